@@ -1,0 +1,44 @@
+"""The errors that bad input raises. Each names the place and the remedy."""
+
+import importlib
+from types import ModuleType
+
+
+class UnseenError(ValueError):
+    """The base of every error that this package raises for bad input."""
+
+
+class InputError(UnseenError):
+    """The data or the model cannot be used as they are."""
+
+
+class AmbiguousInputError(InputError):
+    """The data can be read in several ways; the message names the option that settles it."""
+
+
+class LimitError(InputError):
+    """The input is past a stated limit of size or nesting."""
+
+
+class OptionError(UnseenError):
+    """An option has a value that makes no sense."""
+
+
+class MissingExtraError(UnseenError):
+    """An optional package is needed."""
+
+
+def option(name: str, value: object = ...) -> str:
+    """Spell an option in a message. The command line rewrites this spelling as its flag."""
+    return f"`{name}=`" if value is ... else f"`{name}={value!r}`"
+
+
+def require(module: str, *, extra: str | None = None) -> ModuleType:
+    """Import an optional package, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        remedy = f"pip install {module.partition('.')[0]}"
+        if extra:
+            remedy += f' (or, in a copy of the source, pip install ".[{extra}]")'
+        raise MissingExtraError(f"This needs the package {module}. Run: {remedy}") from error

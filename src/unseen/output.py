@@ -1,0 +1,36 @@
+"""Writing files: whole or not at all, and never over an input."""
+
+import os
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+
+from unseen.errors import OptionError
+
+
+def write_whole(
+    path: str | os.PathLike[str], content: str | bytes, *, inputs: Iterable[Path] = ()
+) -> Path:
+    """Write beside the target and rename, so that a failure leaves the old file as it was."""
+    target = Path(path).resolve()
+    data = content.encode() if isinstance(content, str) else content
+    draft = target.parent / f".unseen-{secrets.token_hex(8)}.part"
+    try:
+        if target.exists():
+            if any(source.exists() and target.samefile(source) for source in inputs):
+                raise OptionError(f"{path} is the input. Choose another name for the output.")
+            if not target.is_file():
+                raise OptionError(f"{path} is not a plain file. Choose another name.")
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise OptionError(f"Cannot write {path}: {error.strerror}.") from error
+    return Path(path)

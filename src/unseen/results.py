@@ -1,0 +1,199 @@
+"""The one result type: a table of estimates, with notes."""
+
+import csv
+import html
+import io
+import json
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from unseen.errors import OptionError, require
+
+Cell: TypeAlias = str | int | float | bool | None
+ROWS_SHOWN = 60
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """A table, usually with the columns sample, quantity, method, value, low, high and note.
+
+    An estimate that does not exist is NaN, with the reason in its row's note.
+
+    Attributes:
+        question: The question's name, which decides the figure that `plot` draws.
+        columns: Equally long lists of plain Python values, by name.
+        notes: Remarks on the whole table.
+        level: The probability that each interval is meant to have.
+        source: What was asked about, a survey or a model.
+    """
+
+    question: str
+    columns: Mapping[str, Sequence[Cell]]
+    notes: tuple[str, ...] = ()
+    level: float | None = None
+    source: object = field(default=None, compare=False)
+
+    @classmethod
+    def from_rows(
+        cls,
+        question: str,
+        rows: Sequence[Mapping[str, Cell]],
+        notes: Iterable[str] = (),
+        level: float | None = None,
+        source: object = None,
+    ) -> "Result":
+        names = dict.fromkeys(name for row in rows for name in row)
+        columns = {name: [row.get(name) for row in rows] for name in names}
+        return cls(question, columns, tuple(dict.fromkeys(notes)), level, source)
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        rows = zip(*self.columns.values(), strict=True)
+        return (dict(zip(self.columns, row, strict=True)) for row in rows)
+
+    def __getitem__(self, column: str) -> list[Any]:
+        return list(self.columns[column])
+
+    def where(self, **wanted: Cell) -> "Result":
+        """The rows with these values, as in `result.where(sample="north", q=1)`."""
+        keep = [
+            at
+            for at in range(len(self))
+            if all(self.columns[name][at] == value for name, value in wanted.items())
+        ]
+        columns = {name: [cells[at] for at in keep] for name, cells in self.columns.items()}
+        return Result(self.question, columns, self.notes, self.level, self.source)
+
+    def _only(self, column: str) -> Any:
+        if len(self) != 1:
+            raise OptionError(
+                f"This table has {len(self)} rows. Take result[{column!r}] for them all, "
+                "or choose one with result.where(...)."
+            )
+        return self.columns[column][0]
+
+    @property
+    def value(self) -> float:
+        value: float = self._only("value")
+        return value
+
+    @property
+    def low(self) -> float:
+        low: float = self._only("low")
+        return low
+
+    @property
+    def high(self) -> float:
+        high: float = self._only("high")
+        return high
+
+    @property
+    def note(self) -> str:
+        return str(self._only("note"))
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        return list(self)
+
+    def to_json(self) -> str:
+        """Strict JSON, in which NaN and infinity are null."""
+        rows = [{name: _finite(cell) for name, cell in row.items()} for row in self]
+        return json.dumps({"rows": rows, "notes": self.notes}, allow_nan=False)
+
+    def to_csv(self) -> str:
+        """CSV at full precision. Text that a spreadsheet would run gets a leading apostrophe."""
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(self.columns)
+        writer.writerows(map(_for_spreadsheet, row.values()) for row in self)
+        return text.getvalue()
+
+    def to_pandas(self) -> Any:
+        return require("pandas").DataFrame(self.columns)
+
+    def to_polars(self) -> Any:
+        return require("polars").DataFrame(dict(self.columns), strict=False)
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw the figure that suits the question, on these matplotlib axes or new ones."""
+        from unseen.plot import draw
+
+        return draw(self, ax)
+
+    def to_text(self, limit: int | None = None) -> str:
+        """An aligned table. Rows' notes are numbered and follow it; the table's own do not."""
+        columns, footnotes = self._shown(limit)
+        padded = []
+        for name, cells in columns.items():
+            width = max(map(len, [name, *cells]))
+            is_text = any(isinstance(cell, str) for cell in self.columns[name])
+            padded.append([(str.ljust if is_text else str.rjust)(c, width) for c in [name, *cells]])
+        lines = ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
+        return "\n".join(lines + footnotes)
+
+    def _shown(self, limit: int | None) -> tuple[dict[str, list[str]], list[str]]:
+        """The cells as people read them, without empty columns, and the lines that follow."""
+        columns = {
+            name: [show(cell) for cell in cells[:limit]]
+            for name, cells in self.columns.items()
+            if any(cell not in (None, "") and cell == cell for cell in cells) or name == "value"
+        }
+        notes = dict.fromkeys(filter(None, columns.get("note", ())))
+        marks = {note: f"[{number}]" for number, note in enumerate(notes, 1)}
+        if "note" in columns:
+            columns["note"] = [marks.get(note, "") for note in columns["note"]]
+        footnotes = [f"{mark} {note}" for note, mark in marks.items()]
+        if limit is not None and len(self) > limit:
+            footnotes.insert(0, f"... and {len(self) - limit:,} more rows")
+        return columns, footnotes
+
+    def __repr__(self) -> str:
+        return "\n".join([self.to_text(ROWS_SHOWN), *map(printable, self.notes)])
+
+    def _repr_html_(self) -> str:
+        def tagged(tag: str, texts: Iterable[str]) -> str:
+            return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
+
+        columns, footnotes = self._shown(ROWS_SHOWN)
+        rows = [tagged("th", columns)]
+        rows += [tagged("td", row) for row in zip(*columns.values(), strict=True)]
+        table = "".join(f"<tr>{row}</tr>" for row in rows)
+        return f"<table>{table}</table>{tagged('p', [*footnotes, *self.notes])}"
+
+
+def show(cell: Cell) -> str:
+    """A cell as people read it: four significant figures, or the whole number if it has more."""
+    if cell is None or cell != cell:
+        return "-"
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    if isinstance(cell, str):
+        return printable(cell)
+    if abs(cell) >= 1e15:
+        return f"{cell:.4g}"
+    if abs(cell) >= 1000:
+        return f"{cell:,.0f}"
+    if 0.999 < cell < 1:  # a coverage just short of 1 must not read as complete
+        return f"{cell:.{2 - math.floor(math.log10(1 - cell))}f}".rstrip("0")
+    return f"{cell:.4g}"
+
+
+def printable(text: str) -> str:
+    """Text with control characters spelled out, so that names cannot drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def _finite(cell: Cell) -> Cell:
+    return None if isinstance(cell, float) and not math.isfinite(cell) else cell
+
+
+def _for_spreadsheet(cell: Cell) -> Cell:
+    if isinstance(cell, str):
+        cell = printable(cell)
+        return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    return None if cell != cell else cell
