@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from unseen import datasets
+from unseen.survey import Survey
 
 T = TypeVar("T")
 
@@ -17,6 +18,6 @@ def reads_survey(command: Callable[..., T]) -> Callable[..., T]:
     @click.argument("file")
     @wraps(command)
     def run(file: str, **options: Any) -> T:
-        return command(getattr(datasets, file)(), **options)
+        return command(Survey([datasets.BUNDLED[file]()]), **options)
 
     return run
