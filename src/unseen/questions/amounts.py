@@ -1,0 +1,132 @@
+"""Amounts of effort as people give them: 500, "5M", "2x", or "3 years" after "2 years"."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from unseen.arrays import Bools, Floats
+from unseen.errors import OptionError, option
+from unseen.questions.ask import as_numbers
+from unseen.results import Cell
+
+Given: TypeAlias = float | str | Iterable[float | str] | None
+
+MAX_AMOUNT = 1e18
+MAX_RATIO = 1e12
+SCALES = {"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "b": 1e9}
+NUMBER = r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d[\d_]*|(?=\.\d))(?:\.\d*)?(?:e[+-]?\d+)?"
+AMOUNT = re.compile(rf"({NUMBER})\s*([kmgbx×]?)", re.IGNORECASE)
+WITH_UNIT = re.compile(rf"({NUMBER})(?:([kKMGB])\s+|\s*)([^\W\d].*)?")
+
+
+@dataclass(frozen=True)
+class OwnUnit:
+    """The effort so far in the user's own unit, such as 2 years."""
+
+    amount: float
+    unit: str
+
+    @classmethod
+    def of(cls, so_far: float | str | None) -> "OwnUnit | None":
+        if so_far is None:
+            return None
+        match = WITH_UNIT.fullmatch(str(so_far).strip())
+        amount = _number(match[1], match[2] or "") if match else 0
+        if not match or not 0 < amount <= MAX_AMOUNT:
+            raise OptionError(
+                f"{option('so_far', so_far)} makes no sense. Give the effort so far as a "
+                "positive number and its unit, such as '2 years'."
+            )
+        return cls(amount, match[3] or "units of effort")
+
+    def without_unit(self, text: str) -> str:
+        """The 3 of "3 years", or the 1 of "1 year"."""
+        return re.sub(rf"\s*{re.escape(self.unit.removesuffix('s') or 's')}s?$", "", text)
+
+    def columns(self, ratios: Floats, name: str = "extra") -> dict[str, list[Cell]]:
+        """Multiples of the effort so far, in this unit."""
+        amounts: list[Cell] = list((ratios * self.amount).tolist())
+        return {f"{name}_own": amounts, "own_unit": [self.unit] * len(amounts)}
+
+
+@dataclass(frozen=True)
+class Amounts:
+    """Each number is individuals or units, or where `is_ratio`, a multiple of the effort so far."""
+
+    numbers: Floats
+    is_ratio: Bools
+    own: OwnUnit | None = None
+
+    def __len__(self) -> int:
+        return self.numbers.size
+
+    def absolute(self, effort: float) -> Floats:
+        return np.where(self.is_ratio, self.numbers * effort, self.numbers)
+
+    def ratios(self, effort: float) -> Floats:
+        return np.where(self.is_ratio, self.numbers, self.numbers / (effort or math.nan))
+
+    def columns(self, effort: float, name: str = "extra") -> dict[str, list[Cell]]:
+        """The columns `name` and `name_ratio`, and with an own unit `name_own` and `own_unit`."""
+        ratios = self.ratios(effort)
+        return {
+            name: self.absolute(effort).tolist(),
+            f"{name}_ratio": ratios.tolist(),
+            **(self.own.columns(ratios, name) if self.own else {}),
+        }
+
+
+def as_amounts(
+    name: str,
+    given: Given,
+    ratio: Given = None,
+    *,
+    so_far: float | str | None = None,
+    default_ratio: float = 1,
+) -> Amounts:
+    """The options `name` and `name_ratio`, each one amount or several, in the order given.
+
+    With `so_far`, the plain numbers in `given` are in its unit.
+    """
+    own = OwnUnit.of(so_far)
+    if given is None and ratio is None:
+        ratio = default_ratio
+    numbers, is_ratio = _parse(name, given, own, MAX_AMOUNT)
+    if own:
+        numbers, is_ratio = np.where(is_ratio, numbers, numbers / own.amount), is_ratio | True
+    if (numbers[is_ratio] > MAX_RATIO).any():
+        raise OptionError(f"{option(name, given)} is over 10^12 times the effort so far.")
+    ratios, _ = _parse(f"{name}_ratio", ratio, None, MAX_RATIO)
+    return Amounts(np.r_[numbers, ratios], np.r_[is_ratio, np.ones(ratios.size, bool)], own)
+
+
+def _parse(name: str, given: Any, own: OwnUnit | None, most: float) -> tuple[Floats, Bools]:
+    if given is None:
+        return np.empty(0), np.empty(0, bool)
+    items = [given] if isinstance(given, str) else given
+    if not (isinstance(items, list | tuple) and any(isinstance(item, str) for item in items)):
+        numbers = as_numbers(name, given, most=most)
+        return numbers, np.zeros(numbers.size, bool)
+    values, is_ratio = [], []
+    for item in items:
+        text = str(item).strip()
+        match = AMOUNT.fullmatch(own.without_unit(text) if own else text)
+        if not match or (own and match[2] == "m"):  # months or metres, as likely as millions
+            remedy = (
+                f"Give a number of {own.unit}, or a multiple such as 2x."
+                if own
+                else "Give a number such as 500 or 5M, or a multiple of the effort so far such "
+                f"as 2x. For a unit of your own, add {option('so_far', '2 years')}."
+            )
+            raise OptionError(f"{option(name, item)} is not an amount of effort. {remedy}")
+        is_ratio.append(match[2].lower() not in SCALES)
+        values.append(_number(match[1], "" if is_ratio[-1] else match[2]))
+    return as_numbers(name, values, most=most), np.array(is_ratio)
+
+
+def _number(digits: str, scale: str) -> float:
+    return float(re.sub("[,_]", "", digits)) * SCALES[scale.lower()]

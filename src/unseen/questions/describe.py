@@ -1,0 +1,25 @@
+"""What was seen."""
+
+from unseen.questions.ask import Data, as_result, as_survey
+from unseen.results import Cell, Result
+
+
+def describe(data: Data) -> Result:
+    """One row a sample, with the columns sample, size, units, species, f1 and f2.
+
+    `size` is individuals, or for incidence presences. `units` is None for abundances. `f1` and
+    `f2` are the species seen once and twice.
+    """
+    survey = as_survey(data)
+    rows: list[dict[str, Cell]] = [
+        {
+            "sample": sample.name,
+            "size": sample.size,
+            "units": sample.units,
+            "species": sample.species,
+            "f1": sample.f(1),
+            "f2": sample.f(2),
+        }
+        for sample in survey.samples
+    ]
+    return as_result("describe", rows, survey, None)

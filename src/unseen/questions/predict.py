@@ -1,0 +1,159 @@
+"""What more sampling will find."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from unseen.arrays import Floats, Seed
+from unseen.counts import whole_option
+from unseen.errors import LimitError, OptionError, option
+from unseen.methods.base import Estimate, PredictsRareSpecies, PredictsSpecies
+from unseen.questions.amounts import MAX_AMOUNT, Amounts, Given, as_amounts
+from unseen.questions.ask import (
+    MAX_POINTS,
+    Columns,
+    Data,
+    MethodChoice,
+    as_confidence,
+    as_numbers,
+    as_survey,
+    ask,
+    choose,
+)
+from unseen.results import Result, show
+from unseen.sample import Sample
+
+
+def new_species(
+    data: Data,
+    *,
+    extra: Given = None,
+    extra_ratio: Given = None,
+    so_far: float | str | None = None,
+    cost: float | None = None,
+    method: MethodChoice = "mixture",
+    level: float = 0.95,
+    rng: Seed = None,
+) -> Result:
+    """How many species not yet seen more sampling will find, with a prediction interval.
+
+    Args:
+        extra: More individuals, or for incidence more units: one amount or several. Text such
+            as "5M" and "2x" is understood.
+        extra_ratio: Multiples of the effort so far, on top of it. With neither, it is 1.
+        so_far: The effort so far in a unit of your own, such as "2 years". `extra` is then in it.
+        cost: Of one of whatever `extra` counts. Adds the total, and the cost of each new species.
+    """
+    survey, confidence = as_survey(data), as_confidence(level, rng)
+    amounts = as_amounts("extra", extra, extra_ratio, so_far=so_far)
+    price = _as_price(cost)
+
+    def points(method: Any, sample: Sample) -> Columns:
+        return {"quantity": ["new_species"] * len(amounts), **_efforts(amounts, method, sample)}
+
+    def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
+        further = np.array(asked["extra"], float)
+        found = hold(method.new_species(sample, further, confidence), sample, further)
+        return _with_costs(found, asked, price)
+
+    methods = choose(method, PredictsSpecies, survey)
+    return ask("new_species", survey, methods, confidence, points, estimate)
+
+
+def new_rare_species(
+    data: Data,
+    *,
+    extra: Given = None,
+    extra_ratio: Given = None,
+    times: int | Iterable[int] | None = None,
+    at_most: int | Iterable[int] | None = None,
+    so_far: float | str | None = None,
+    cost: float | None = None,
+    method: MethodChoice = "mixture",
+    level: float = 0.95,
+    rng: Seed = None,
+) -> Result:
+    """How many new species the further sample will hold only a few times.
+
+    Args:
+        times: Count the new species seen exactly this often (for incidence, in this many units).
+        at_most: Count those seen this often or less. Each takes one number or several; with
+            neither, `times` is 1.
+
+    The other options are those of `new_species`.
+    """
+    survey, confidence = as_survey(data), as_confidence(level, rng)
+    amounts = as_amounts("extra", extra, extra_ratio, so_far=so_far)
+    price = _as_price(cost)
+    exact = _as_counts("times", 1 if times is None and at_most is None else times)
+    upto = _as_counts("at_most", at_most)
+    ranges = [range(k, k + 1) for k in exact] + [range(1, k + 1) for k in upto]
+    if len(amounts) * len(ranges) > MAX_POINTS:
+        raise LimitError(f"Ask for at most {MAX_POINTS:,} pairs of an effort and a count.")
+    fewest = np.tile([counts.start for counts in ranges], len(amounts))
+
+    def points(method: Any, sample: Sample) -> Columns:
+        efforts = _efforts(amounts, method, sample)
+        return {
+            "quantity": ["new_rare_species"] * fewest.size,
+            **{name: [cell for cell in cells for _ in ranges] for name, cells in efforts.items()},
+            "times": [*exact, *[None] * len(upto)] * len(amounts),
+            "at_most": [*[None] * len(exact), *upto] * len(amounts),
+        }
+
+    def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
+        further = np.array(asked["extra"], float)
+        found = method.new_rare_species(sample, further[:: len(ranges)], ranges, confidence)
+        return _with_costs(hold(found, sample, further, fewest), asked, price)
+
+    methods = choose(method, PredictsRareSpecies, survey)
+    return ask("new_rare_species", survey, methods, confidence, points, estimate)
+
+
+def hold(found: Estimate, sample: Sample, extra: Floats, fewest: Any = 1) -> Estimate:
+    """Keep a prediction to what `extra` can hold, when each species takes `fewest` of it."""
+    most = extra / fewest if sample.units is None else np.full(extra.shape, math.inf)
+    most = np.where((extra == 0) | ((fewest > 1) & (extra <= fewest - 1)), 0, most)
+    value, low, high = (np.clip(x, 0, most) + 0.0 for x in (found.value, found.low, found.high))
+    notes = list(found.notes)
+    for at in np.flatnonzero(abs(value - found.value) > 1e-6 * np.maximum(value, 1)):
+        held = f"The formula gives {show(float(found.value[at]))}, which cannot be; it is held to "
+        notes[at] = f"{notes[at]} {held}{show(float(value[at]))}.".lstrip()
+    return Estimate(value, low, high, notes, found.more)
+
+
+def _efforts(amounts: Amounts, method: Any, sample: Sample) -> Columns:
+    return amounts.columns(sample.effort if method.objection(sample) else method.effort(sample))
+
+
+def _as_counts(name: str, given: Any) -> list[int]:
+    if given is None:
+        return []
+    counts = as_numbers(name, given, least=1).tolist()
+    return [whole_option(name, k, least=1) for k in counts]
+
+
+def _as_price(cost: float | None) -> float | None:
+    if cost is None:
+        return None
+    prices = as_numbers("cost", cost, most=MAX_AMOUNT)
+    if prices.size > 1:
+        raise OptionError(f"{option('cost')} takes one number.")
+    return float(prices[0])
+
+
+def _with_costs(found: Estimate, asked: Columns, price: float | None) -> Estimate:
+    if price is None:
+        return found
+    total = price * np.array(asked.get("extra_own", asked["extra"]), float)
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):  # no species, at any cost
+        costs = {
+            "cost": total,
+            "cost_per_species": total / found.value,
+            "cost_per_species_low": total / found.high,
+            "cost_per_species_high": total / found.low,
+        }
+    return replace(found, more={**found.more, **costs})
