@@ -1,0 +1,84 @@
+"""Probability bounds: p-boxes, their arithmetic, and models. The bounds contain the truth."""
+
+from unseen.bounds.arithmetic import (
+    add,
+    divide,
+    exp,
+    log,
+    maximum,
+    minimum,
+    multiply,
+    power,
+    sqrt,
+    subtract,
+)
+from unseen.bounds.distributions import (
+    beta,
+    binomial,
+    exponential,
+    from_scipy,
+    gamma,
+    lognormal,
+    loguniform,
+    normal,
+    poisson,
+    student_t,
+    triangular,
+    uniform,
+    weibull,
+)
+from unseen.bounds.evidence import bootstrap_mean, from_summary, ks_band
+from unseen.bounds.hosts import effective_specialisation, specialists_by_host
+from unseen.bounds.model import Model
+from unseen.bounds.modelfile import BUNDLED, copy_model, load_model
+from unseen.bounds.pbox import Bounds, PBox, interval
+from unseen.bounds.propagate import evaluate
+from unseen.bounds.reshape import envelope, intersection, mixture, trim, truncate, winsorize
+from unseen.bounds.scenario import Scenario, Variable
+
+__all__ = [
+    "BUNDLED",
+    "Bounds",
+    "Model",
+    "PBox",
+    "Scenario",
+    "Variable",
+    "add",
+    "beta",
+    "binomial",
+    "bootstrap_mean",
+    "copy_model",
+    "divide",
+    "effective_specialisation",
+    "envelope",
+    "evaluate",
+    "exp",
+    "exponential",
+    "from_scipy",
+    "from_summary",
+    "gamma",
+    "intersection",
+    "interval",
+    "ks_band",
+    "load_model",
+    "log",
+    "lognormal",
+    "loguniform",
+    "maximum",
+    "minimum",
+    "mixture",
+    "multiply",
+    "normal",
+    "poisson",
+    "power",
+    "specialists_by_host",
+    "sqrt",
+    "student_t",
+    "subtract",
+    "triangular",
+    "trim",
+    "truncate",
+    "uniform",
+    "weibull",
+    "winsorize",
+]

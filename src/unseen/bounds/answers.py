@@ -1,0 +1,92 @@
+"""The rows of a model's table."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import special
+
+from unseen.arrays import Floats
+from unseen.bounds.cells import Span, quietly
+from unseen.bounds.scenario import Scenario
+from unseen.results import Cell
+
+LEVEL = 0.95  # of a simulation's sampling error
+Z = float(special.ndtri((1 + LEVEL) / 2))
+NO_ANSWER = (math.nan, math.nan, math.nan)
+
+
+def quantile_names(quantiles: Sequence[float]) -> dict[str, float]:
+    return {"median" if p == 0.5 else f"{100 * p:.12g}%": p for p in (0.5, *quantiles)}
+
+
+def chance_names(thresholds: Sequence[float]) -> dict[str, float]:
+    return {f"chance above {x:,.15g}": x for x in thresholds}
+
+
+def rows(
+    scenario: Scenario, quantiles: Sequence[float], thresholds: Sequence[float]
+) -> Iterator[dict[str, Cell]]:
+    levels, values = quantile_names(quantiles), chance_names(thresholds)
+    for method in scenario.methods:
+        note = ""
+        if method == "monte-carlo":
+            found, note = _simulated(scenario.draws, levels, values), _caveat(scenario)
+        else:
+            is_cached = method == scenario.bounding_method
+            box = (scenario if is_cached else replace(scenario, methods=(method,))).box
+            spans = {name: box.quantile(p) for name, p in levels.items()}
+            spans |= {"mean": box.mean(), "range": box.range}
+            spans |= {name: box.exceedance(x) for name, x in values.items()}
+            found = {name: (math.nan, *span) for name, span in spans.items()}
+        for quantity, (value, low, high) in found.items():
+            published: Span = scenario.published.get(quantity, (math.nan, math.nan))
+            yield {
+                "scenario": scenario.name,
+                "quantity": quantity,
+                "method": method,
+                "value": float(value),
+                "low": float(low),
+                "high": float(high),
+                "published_low": published[0],
+                "published_high": published[1],
+                "note": note,
+            }
+
+
+@quietly
+def _simulated(
+    draws: Floats, levels: dict[str, float], values: dict[str, float]
+) -> dict[str, tuple[float, float, float]]:
+    """Each with the interval for independent draws, which a Latin hypercube improves on."""
+    n = draws.size
+    if not n:
+        return dict.fromkeys([*levels, "mean", *values], NO_ANSWER)
+    padded = np.concatenate([[-np.inf], draws, [np.inf]])
+    found = {}
+    for name, p in levels.items():
+        margin = Z * math.sqrt(n * p * (1 - p))
+        ranks = [math.floor(n * p - margin), math.ceil(n * p + margin) + 1]
+        low, high = padded.take(ranks, mode="clip")
+        found[name] = draws[max(math.ceil(n * p) - 1, 0)], low, high
+    mean, margin = draws.mean(), Z * draws.std(ddof=1) / math.sqrt(n)
+    found["mean"] = mean, mean - margin, mean + margin
+    for name, x in values.items():
+        k = n - int(draws.searchsorted(x, "right"))  # Clopper and Pearson's interval
+        low = special.betaincinv(k, n - k + 1, (1 - LEVEL) / 2) if k else 0
+        found[name] = k / n, low, special.betaincinv(k + 1, n - k, (1 + LEVEL) / 2) if k < n else 1
+    return found
+
+
+def _caveat(scenario: Scenario) -> str:
+    """What a simulation has to assume beyond what the model says."""
+    if scenario.objection:
+        return scenario.objection
+    assumed = []
+    if wide := [name for name, box in scenario.boxes.items() if box.is_imprecise]:
+        assumed.append(f"one distribution inside the bounds on {', '.join(wide)}")
+    free = scenario.dependence.linked - set(scenario.copula.names if scenario.copula else ())
+    if free and len(scenario.dependence.linked) > 1 and scenario.dependence.kind != "perfect":
+        assumed.append("independence wherever no correlation is given")
+    return f"One case among many: it assumes {', and '.join(assumed)}." if assumed else ""

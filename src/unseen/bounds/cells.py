@@ -1,0 +1,179 @@
+"""Interval arithmetic on arrays, rounded outward.
+
+A low end is never +inf and a high end never -inf. An infinite end means "unbounded" and is not
+itself a value, so zero times it is zero.
+"""
+
+import math
+import operator
+import sys
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from unseen.arrays import Bools, Floats
+from unseen.errors import InputError
+
+Cells: TypeAlias = tuple[Floats, Floats]
+Span: TypeAlias = tuple[float, float]
+
+EPS = sys.float_info.epsilon
+LIBRARY_ERROR = 8 * EPS  # NumPy's exp, log and power are good to 4 units in the last place
+
+# Overflow and inf - inf are expected here, and dealt with where they arise.
+quietly = np.errstate(all="ignore")
+
+
+@quietly
+def down(values: Any, error: Any = None) -> Floats:
+    """A number below each of these, which were correctly rounded or are off by at most `error`."""
+    if error is not None:
+        values = np.minimum(values, sys.float_info.max) - np.minimum(error, 1e300)
+    below: Floats = np.nextafter(values, -np.inf)
+    return below
+
+
+def up(values: Any, error: Any = None) -> Floats:
+    return -down(-values, error)
+
+
+def exact_span(operation: Callable[[Any, Any], Any], a: Span, b: Span) -> Span:
+    """The range of + × or / to the last bit, so that an end such as 0 or 1 stays where it is."""
+    if operation is operator.add:
+        corners = [(a[0], b[0]), (a[1], b[1])]
+    else:
+        corners = [(x, y) for x in a for y in b]
+    ends = [_enclose(operation, x, y) for x, y in corners]
+    return min(low for low, _ in ends), max(high for _, high in ends)
+
+
+def _enclose(operation: Callable[[Any, Any], Any], x: float, y: float) -> Span:
+    near = operation(x, y)
+    if math.isinf(x) or math.isinf(y):
+        return (near, near) if near == near else (0.0, 0.0)
+    below, above = math.nextafter(near, -math.inf), math.nextafter(near, math.inf)
+    if math.isinf(near):
+        return below, above
+    exact, rounded = operation(Fraction(x), Fraction(y)), Fraction(near)
+    if exact == rounded:
+        return near, near
+    return (near, above) if exact > rounded else (below, near)
+
+
+def negative(a: Cells) -> Cells:
+    return -a[1], -a[0]
+
+
+@quietly
+def add(a: Cells, b: Cells) -> Cells:
+    low, high = a[0] + b[0], a[1] + b[1]  # a sum never underflows, so a zero is exact
+    return np.where(low == 0, 0, down(low)), np.where(high == 0, 0, up(high))
+
+
+@quietly
+def multiply(a: Cells, b: Cells) -> Cells:
+    corners = [x * y for x in a for y in b]
+    # Where zero times infinity is skipped another corner is zero or beyond, or else all are NaN.
+    low, high = down(reduce(np.fmin, corners)), up(reduce(np.fmax, corners))
+    a_up, a_down, b_up, b_down = a[0] >= 0, a[1] <= 0, b[0] >= 0, b[1] <= 0
+    return (
+        np.where(a_up & b_up | a_down & b_down, np.fmax(low, 0), low),
+        np.where(a_up & b_down | a_down & b_up, np.fmin(high, 0), high),
+    )
+
+
+def minimum(a: Cells, b: Cells) -> Cells:
+    return np.minimum(a[0], b[0]), np.minimum(a[1], b[1])
+
+
+def maximum(a: Cells, b: Cells) -> Cells:
+    return np.maximum(a[0], b[0]), np.maximum(a[1], b[1])
+
+
+def absolute(a: Cells) -> Cells:
+    return np.maximum(np.maximum(a[0], -a[1]), 0), np.maximum(-a[0], a[1])
+
+
+@quietly
+def reciprocal(a: Cells) -> Cells:
+    if a[0].min() < 0 < a[1].max() or ((a[0] == 0) & (a[1] == 0)).any():
+        raise InputError(
+            f"The divisor runs {_range(a)} and can be zero, so the quotient has no bounds. "
+            "Truncate the divisor to one side of zero."
+        )
+    if a[0].min() < 0:
+        return negative(reciprocal(negative(a)))
+    return np.maximum(down(1 / a[1]), 0), up(1 / np.abs(a[0]))
+
+
+def exp(a: Cells) -> Cells:
+    low, high = _increasing(np.exp, a, lambda x: x == 0)
+    return np.maximum(low, 0), high
+
+
+def log(a: Cells) -> Cells:
+    _refuse_negatives(a, "A logarithm")
+    if a[1].min() == 0:
+        raise InputError("A logarithm is taken of zero. Keep its argument above zero.")
+    return _increasing(np.log, a, lambda x: x == 1)
+
+
+def sqrt(a: Cells) -> Cells:
+    _refuse_negatives(a, "A square root")
+    return _increasing(np.sqrt, a, lambda x: (x == 0) | (x == 1))
+
+
+def raised(a: Cells, exponent: float) -> Cells:
+    """To a fixed power. Only a whole one allows negative numbers."""
+    if exponent == 0:
+        return np.ones_like(a[0]), np.ones_like(a[1])
+    if exponent == 1:
+        return a
+    if exponent < 0:
+        return raised(reciprocal(a), -exponent)
+    if exponent % 1:
+        _refuse_negatives(a, "A fractional power")
+    elif exponent % 2 == 0:
+        a = absolute(a)
+    low, high = _increasing(lambda x: x**exponent, a, lambda x: (x == 0) | (abs(x) == 1))
+    return (
+        np.where(a[0] >= 0, np.maximum(low, 0), low),
+        np.where(a[1] <= 0, np.minimum(high, 0), high),
+    )
+
+
+def log_of_base(a: Cells) -> Cells:
+    """The logarithm through which an uncertain power is taken. The base may be zero."""
+    _refuse_negatives(a, "An uncertain power")
+    return log((a[0], np.maximum(a[1], math.ulp(0))))
+
+
+def power(a: Cells, b: Cells) -> Cells:
+    if b[0].min() == b[1].max():
+        return raised(a, float(b[0].min()))
+    return exp(multiply(log_of_base(a), b))
+
+
+@quietly
+def _increasing(
+    function: Callable[[Floats], Floats], a: Cells, is_exact: Callable[[Floats], Bools]
+) -> Cells:
+    low, high = function(a[0]), function(a[1])
+    return (
+        np.where(is_exact(a[0]), low, down(low, LIBRARY_ERROR * abs(low) + 8 * math.ulp(0))),
+        np.where(is_exact(a[1]), high, up(high, LIBRARY_ERROR * abs(high) + 8 * math.ulp(0))),
+    )
+
+
+def _refuse_negatives(a: Cells, operation: str) -> None:
+    if a[0].min() < 0:
+        raise InputError(
+            f"{operation} is taken of a quantity that runs {_range(a)}. Truncate it at zero."
+        )
+
+
+def _range(a: Cells) -> str:
+    return f"from {a[0].min():.6g} to {a[1].max():.6g}"

@@ -1,0 +1,240 @@
+"""Boxes from named distributions. Any parameter may be an interval, given as (low, high).
+
+At a fixed level each family's quantile is monotone in each parameter, so its extremes lie at
+corners. Both the level and the value are moved outward by more than the error of computing it.
+"""
+
+import itertools
+import math
+import operator
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy import special
+
+from unseen.arrays import Floats
+from unseen.bounds.cells import EPS, Cells, Span, down, exact_span, quietly, up
+from unseen.bounds.checks import STEPS, as_count, as_parameter
+from unseen.bounds.pbox import ANYWHERE, PBox, from_curves, nudged
+from unseen.errors import InputError
+
+Parameter: TypeAlias = float | Sequence[float] | PBox
+Corners: TypeAlias = Sequence[Sequence[float]]
+
+PLAIN_ERROR = 16 * EPS  # of a few arithmetic operations, or of the normal quantile
+SPECIAL_ERROR = 1e-11  # of logarithms and inverse special functions
+SCIPY_ERROR = 1e-8  # of any SciPy distribution, some of which integrate numerically
+POSITIVE = (0.0, math.inf)
+SHAPES = (1e-3, 1e9)  # the inverse special functions are reliable in this range
+
+
+def uniform(low: Parameter, high: Parameter, *, steps: int = STEPS) -> PBox:
+    least, most = corners = _ordered(low=low, high=high)
+    return _family(
+        lambda u, a, b: a + u * (b - a),
+        corners,
+        steps,
+        support=(least[0], most[1]),
+        mean=_average(corners),
+        location=max(-least[0], most[1]),
+    )
+
+
+def triangular(low: Parameter, mode: Parameter, high: Parameter, *, steps: int = STEPS) -> PBox:
+    def quantile(u: Floats, a: float, m: float, b: float) -> Floats:
+        rising = a + np.sqrt(u * (m - a)) * math.sqrt(b - a)
+        falling = b - np.sqrt((1 - u) * (b - m)) * math.sqrt(b - a)
+        return np.where(u * (b - a) <= m - a, rising, falling)
+
+    least, most = corners = _ordered(low=low, mode=mode, high=high)
+    support, location = (least[0], most[2]), max(-least[0], most[2])
+    return _family(quantile, corners, steps, support, _average(corners), location)
+
+
+def loguniform(low: Parameter, high: Parameter, *, steps: int = STEPS) -> PBox:
+    """Uniform on a logarithmic scale."""
+    least, most = corners = _ordered(1e-150, low=low, high=high)
+    support = least[0], most[1]
+    return _family(lambda u, a, b: a * (b / a) ** u, corners, steps, support)
+
+
+def normal(mean: Parameter, sd: Parameter, *, steps: int = STEPS) -> PBox:
+    centre = as_parameter("mean", mean)
+    corners = _corners(centre, as_parameter("sd", sd, 0))
+    return _family(_normal, corners, steps, ANYWHERE, centre, max(map(abs, centre)))
+
+
+def lognormal(meanlog: Parameter, sdlog: Parameter, *, steps: int = STEPS) -> PBox:
+    """The exponential of a normal quantity with this mean and standard deviation."""
+    corners = _corners(
+        as_parameter("meanlog", meanlog, -700, 700), as_parameter("sdlog", sdlog, 0, 100)
+    )
+    mean = _mean_at(corners, lambda m, s: np.exp(m + s * s / 2))
+    return _family(lambda u, m, s: np.exp(_normal(u, m, s)), corners, steps, POSITIVE, mean)
+
+
+def student_t(
+    df: Parameter, centre: Parameter = 0, scale: Parameter = 1, *, steps: int = STEPS
+) -> PBox:
+    def quantile(u: Floats, df: float, centre: float, scale: float) -> Any:
+        # Through the beta function, since stdtrit is good to only 8 digits in some releases.
+        tail = 2 * np.minimum(u, 1 - u)
+        ratio = special.betainccinv(0.5, df / 2, tail) / special.betaincinv(df / 2, 0.5, tail)
+        return centre + scale * np.sign(u - 0.5) * np.sqrt(df * ratio)
+
+    freedom, middle = as_parameter("df", df, 0.1, SHAPES[1]), as_parameter("centre", centre)
+    corners = _corners(freedom, middle, as_parameter("scale", scale, 1e-150))
+    mean = middle if freedom[0] > 1 else ANYWHERE
+    return _family(quantile, corners, steps, ANYWHERE, mean, max(map(abs, middle)), SPECIAL_ERROR)
+
+
+def exponential(mean: Parameter, *, steps: int = STEPS) -> PBox:
+    return weibull(1, as_parameter("mean", mean, 1e-150), steps=steps)
+
+
+def weibull(shape: Parameter, scale: Parameter = 1, *, steps: int = STEPS) -> PBox:
+    shapes, scales = as_parameter("shape", shape, *SHAPES), as_parameter("scale", scale, 1e-150)
+    corners = _corners(shapes, scales)
+    # The mean is not monotone in the shape, so the corners do not bound it.
+    is_fixed = shapes[0] == shapes[1]
+    mean = _mean_at(corners, lambda k, s: s * special.gamma(1 + 1 / k)) if is_fixed else ANYWHERE
+    return _family(lambda u, k, s: s * (-np.log1p(-u)) ** (1 / k), corners, steps, POSITIVE, mean)
+
+
+def gamma(shape: Parameter, scale: Parameter = 1, *, steps: int = STEPS) -> PBox:
+    corners = _corners(as_parameter("shape", shape, *SHAPES), as_parameter("scale", scale, 1e-150))
+    mean = _mean_at(corners, operator.mul)
+    return _family(lambda u, k, s: s * special.gammaincinv(k, u), corners, steps, POSITIVE, mean)
+
+
+def beta(a: Parameter, b: Parameter, *, steps: int = STEPS) -> PBox:
+    corners = _corners(as_parameter("a", a, *SHAPES), as_parameter("b", b, *SHAPES))
+    mean = _mean_at(corners, lambda a, b: a / (a + b))
+    return _family(lambda u, a, b: special.betaincinv(a, b, u), corners, steps, (0, 1), mean)
+
+
+def poisson(mean: Parameter, *, steps: int = STEPS) -> PBox:
+    rate = as_parameter("mean", mean, 0, SHAPES[1])
+    top = math.ceil(rate[1] + 50 * math.sqrt(rate[1]) + 50)
+
+    def quantile(u: Floats, rate: float) -> Floats:
+        found = _search(lambda k: special.gammaincc(k + 1, rate), u, top)
+        return np.where((u == 1) & (rate > 0), np.inf, found)
+
+    return _family(quantile, _corners(rate), steps, POSITIVE, rate, error=SCIPY_ERROR, whole=True)
+
+
+def binomial(trials: int, p: Parameter, *, steps: int = STEPS) -> PBox:
+    n, chance = as_count("trials", trials, int(SHAPES[1])), as_parameter("p", p, 0, 1)
+
+    def quantile(u: Floats, p: float) -> Floats:
+        found = _search(lambda k: special.betaincc(k + 1, n - k, p), u, n)
+        return np.where((u == 1) & (p > 0), n, found)
+
+    mean = exact_span(operator.mul, (n, n), chance)
+    return _family(quantile, _corners(chance), steps, (0, n), mean, error=SCIPY_ERROR, whole=True)
+
+
+@quietly
+def from_scipy(distribution: Any, *, steps: int = STEPS) -> PBox:
+    """Any frozen SciPy distribution of one variable, trusted to eight digits."""
+    inverse = getattr(distribution, "ppf", None) or getattr(distribution, "icdf", None)
+    try:
+        low, high = map(float, distribution.support())
+        first, third = map(float, inverse(np.array([0.25, 0.75])))  # type: ignore[misc]
+        mean = float(distribution.mean())
+    except (AttributeError, TypeError) as error:
+        raise InputError(
+            "Expected one frozen SciPy distribution, such as scipy.stats.gumbel_r(3, 2)."
+        ) from error
+    if not low <= first <= third <= high:
+        raise InputError("SciPy gives no quantiles for this distribution. Check its parameters.")
+
+    def quantile(u: Floats) -> Floats:
+        return np.where(u == 0, low, np.where(u == 1, high, inverse(u)))  # type: ignore[misc]
+
+    slack = 100 * SCIPY_ERROR * (abs(mean) + third - first)
+    known_mean = (mean - slack, mean + slack) if math.isfinite(mean) else ANYWHERE
+    whole = hasattr(distribution, "pmf") and not hasattr(distribution, "pdf")
+    return _family(
+        quantile, [()], steps, (low, high), known_mean, third - first, SCIPY_ERROR, whole
+    )
+
+
+def _family(
+    quantile: Callable[..., Any],
+    corners: Corners,
+    steps: int,
+    support: Span,
+    mean: Span = ANYWHERE,
+    location: float | None = None,
+    error: float | None = None,
+    whole: bool = False,
+) -> PBox:
+    """A box from a quantile function.
+
+    Its error is relative to the value, and to the `location` if it adds one. A discrete (`whole`)
+    distribution has exact values, and errs only in the level at which it passes to the next.
+    """
+    relative = error or (SPECIAL_ERROR if location is None else PLAIN_ERROR)
+
+    @quietly
+    def curves(levels: Floats) -> Cells:
+        below, above = nudged(levels, relative)
+        low = reduce(np.minimum, (quantile(below, *corner) for corner in corners))
+        high = reduce(np.maximum, (quantile(above, *corner) for corner in corners))
+        if not whole:
+            low = down(low, relative * (abs(low) + (location or 0)) + 1e-300)
+            high = up(high, relative * (abs(high) + (location or 0)) + 1e-300)
+        return np.clip(low, *support), np.clip(high, *support)
+
+    @quietly
+    def member(levels: Floats) -> Any:
+        return np.clip(quantile(levels, *np.mean(corners, axis=0)), *support)
+
+    return from_curves(curves, steps, mean, member)
+
+
+def _normal(u: Floats, mean: float, sd: float) -> Floats:
+    return mean + sd * special.ndtri(u) if sd else np.full_like(u, mean)
+
+
+def _search(cdf: Callable[[Floats], Any], u: Floats, top: int) -> Floats:
+    """The least whole number up to `top` at which the distribution function reaches u."""
+    short, enough = np.full_like(u, -1), np.full_like(u, top)
+    while (unsettled := enough - short > 1).any():
+        middle = (short + enough) // 2
+        distinct, places = np.unique(middle, return_inverse=True)
+        reached = cdf(distinct)[places] >= u
+        short = np.where(unsettled & ~reached, middle, short)
+        enough = np.where(unsettled & reached, middle, enough)
+    return enough
+
+
+def _corners(*parameters: Span) -> Corners:
+    return list(itertools.product(*map(set, parameters)))
+
+
+def _ordered(least: float = -1e150, **parameters: Parameter) -> Corners:
+    """The lowest and the highest choice of parameters that are in ascending order."""
+    lows, highs = zip(*(as_parameter(*given, least) for given in parameters.items()), strict=True)
+    lowest = list(itertools.accumulate(lows, max))
+    highest = list(itertools.accumulate(highs[::-1], min))[::-1]
+    if any(low > high for low, high in zip(lowest, highest, strict=True)):
+        raise InputError(f"The parameters are out of order. Give {' ≤ '.join(parameters)}.")
+    return lowest, highest
+
+
+def _average(corners: Corners) -> Span:
+    count = len(corners[0])
+    total = reduce(lambda a, b: exact_span(operator.add, a, b), zip(*corners, strict=True))
+    return exact_span(operator.truediv, total, (count, count))
+
+
+@quietly
+def _mean_at(corners: Corners, mean: Callable[..., Any]) -> Span:
+    means = [mean(*corner) for corner in corners]
+    low, high = min(means), max(means)
+    return float(down(low, SPECIAL_ERROR * low)), float(up(high, SPECIAL_ERROR * high))

@@ -1,0 +1,123 @@
+"""A TOML document, read key by key so that every mistake is reported with its key."""
+
+import difflib
+import re
+import reprlib
+import tomllib
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO, NoReturn
+
+from unseen.errors import InputError, LimitError, UnseenError
+
+MAX_BYTES = 2**20
+MAX_NESTING = 32
+# tomllib takes quadratic time and memory over the parts of one dotted key.
+LONG_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_NESTING}}}"""
+)
+KINDS: dict[type, str] = {
+    str: "text in quotes",
+    list: "a list in square brackets",
+    Mapping: "a table",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    entries: Mapping[str, Any]
+    key: str = ""
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.entries
+
+    def key_of(self, name: str = "") -> str:
+        return ".".join(filter(None, [self.key, str(name)[:80]]))
+
+    def fail(self, name: str, problem: str) -> NoReturn:
+        raise InputError(f"{self.key_of(name)}: {problem}")
+
+    def allow(self, names: Collection[str]) -> None:
+        """Refuse any other key. A misspelt one would otherwise change the answer in silence."""
+        for name in self.entries:
+            if name not in names:
+                self.fail(name, f"this key does not belong here. {choices(name, names)}")
+
+    def get(self, name: str, kind: type, default: Any = ...) -> Any:
+        if name not in self.entries:
+            if default is ...:
+                self.fail(name, "this key is missing. Add it.")
+            return default
+        if not isinstance(value := self.entries[name], kind):
+            self.fail(name, f"expected {KINDS[kind]}, not {reprlib.repr(value)}.")
+        return value
+
+    def text(self, name: str, default: Any = "") -> str:
+        return " ".join(self.get(name, str, default).split())
+
+    def several(self, name: str, default: Collection[Any] = ()) -> list[Any]:
+        """A list, where one item may stand for a list of one."""
+        value = self.entries.get(name, default)
+        return list(value) if isinstance(value, list | tuple) else [value]
+
+    def names(self, name: str, among: Collection[str], default: Collection[str] = ()) -> list[str]:
+        found = self.several(name, default)
+        for item in found:
+            if not isinstance(item, str) or item not in among:
+                self.fail(name, f"{reprlib.repr(item)} is not known. {choices(item, among)}")
+        return found
+
+    def table(self, name: str) -> "Table":
+        return Table(self.get(name, Mapping, {}), self.key_of(name))
+
+    def at(self, name: str = "") -> Any:
+        return prefixed(self.key_of(name))
+
+
+@contextmanager
+def prefixed(place: str) -> Iterator[None]:
+    try:
+        yield
+    except UnseenError as error:
+        raise type(error)(f"{place}: {error}" if place else str(error)) from None
+
+
+def choices(given: object, among: Collection[str]) -> str:
+    guesses = difflib.get_close_matches(str(given)[:80], among, 1)
+    return f"Did you mean {guesses[0]}?" if guesses else f"Choose from: {', '.join(among)}."
+
+
+def read_text(file: Path | BinaryIO, limit: int = MAX_BYTES) -> str:
+    from charset_normalizer import from_bytes
+
+    try:
+        if isinstance(file, Path):
+            with file.open("rb") as stream:
+                data = stream.read(limit + 1)
+        else:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read it: {getattr(error, 'strerror', error)}.") from None
+    if len(data) > limit:
+        raise LimitError(f"The file is too large. Keep it to {limit >> 20} MiB.")
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if text is None:
+        raise InputError("This is not a text file. Save it as UTF-8.")
+    return str(text)
+
+
+def parse_toml(text: str) -> Mapping[str, Any]:
+    too_deep = LimitError(f"The file is nested too deeply. Keep it to {MAX_NESTING} levels.")
+    if LONG_KEY.search(text):
+        raise too_deep
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise InputError(
+            f"This is not valid TOML: {str(error)[:300]}. Text goes in straight quotes, and "
+            "numbers are written as 43000 or 0.25."
+        ) from None

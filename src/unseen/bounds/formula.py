@@ -1,0 +1,157 @@
+"""Formulas, parsed to a tree. Nothing in one is ever run as Python."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NoReturn
+
+from unseen.errors import InputError, LimitError
+
+MAX_LENGTH = 10_000
+MAX_DEPTH = 32
+MAX_FOLDED_POWER = 1000
+
+FUNCTIONS = ("exp", "log", "sqrt", "abs", "min", "max")
+NAME = re.compile(r"[^\W\d]\w*")
+NUMBER = re.compile(r"(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+TOKEN = re.compile(rf"{NUMBER.pattern}|{NAME.pattern}|\*\*|\S")
+SPELLINGS = {"**": "^", "×": "*", "·": "*", "÷": "/", "−": "-", "–": "-"}
+
+
+@dataclass(frozen=True)
+class Node:
+    """A number, a name, a sum, a product, a power, or a call of one of the functions.
+
+    `weights` are the coefficients of a sum's terms, or the exponents of a product's factors.
+    Like ones are collected, so x - x is 0 and x / x is 1.
+    """
+
+    kind: str
+    operands: tuple["Node", ...] = ()
+    weights: tuple[int, ...] = ()
+    name: str = ""
+    number: float = 0.0
+
+    @cached_property
+    def uses(self) -> Counter[str]:
+        """How often each variable appears, in order of appearance."""
+        uses = Counter([self.name] if self.name else [])
+        for operand in self.operands:
+            uses.update(operand.uses)
+        return uses
+
+    @cached_property
+    def size(self) -> int:
+        return 1 + sum(operand.size for operand in self.operands)
+
+    def __str__(self) -> str:
+        if not self.operands:
+            return self.name or f"{self.number:g}"
+        if self.kind in FUNCTIONS:
+            return f"{self.kind}({', '.join(map(str, self.operands))})"
+        parts = [
+            f"({o})" if o.kind in ("sum", "power", self.kind) else str(o) for o in self.operands
+        ]
+        if self.kind == "power":
+            return "^".join(f"({o})" if o.operands else str(o) for o in self.operands)
+        plus, minus, scaled, start = SIGNS[self.kind]
+        text = "".join(
+            (minus if w < 0 else plus) + (part if abs(w) == 1 else scaled.format(part, abs(w)))
+            for part, w in zip(parts, self.weights, strict=True)
+        )
+        return text.removeprefix(plus) if text.startswith(plus) else start + text
+
+
+SIGNS = {"sum": (" + ", " - ", "{1} * {0}", "0"), "product": (" * ", " / ", "{0}^{1}", "1")}
+
+
+def parse(text: str) -> Node:
+    """Parse + - * / ^ and brackets, with the usual precedence, and calls of the functions."""
+    if len(text) > MAX_LENGTH:
+        raise LimitError(f"The formula is too long. Keep it to {MAX_LENGTH:,} characters.")
+    parser = _Parser(text)
+    tree = parser.sum(0)
+    if parser.token:
+        parser.fail("an operator, such as * for a product,")
+    return tree
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        found = [(SPELLINGS.get(m[0], m[0]), m.start()) for m in TOKEN.finditer(text)]
+        self.ahead = [("", len(text)), *reversed(found)]
+
+    @property
+    def token(self) -> str:
+        return self.ahead[-1][0]
+
+    def take(self, *wanted: str) -> str:
+        return self.ahead.pop()[0] if self.token in wanted else ""
+
+    def fail(self, expected: str) -> NoReturn:
+        found = repr(self.token[:40]) if self.token else "the end"
+        raise InputError(f"Expected {expected} at character {self.ahead[-1][1] + 1}, not {found}.")
+
+    def sum(self, depth: int) -> Node:
+        terms = [(self.product(depth), 1)]
+        while sign := self.take("+", "-"):
+            terms.append((self.product(depth), 1 if sign == "+" else -1))
+        return _collect("sum", terms)
+
+    def product(self, depth: int) -> Node:
+        factors = [(self.signed(depth), 1)]
+        while sign := self.take("*", "/"):
+            factors.append((self.signed(depth), 1 if sign == "*" else -1))
+        return _collect("product", factors)
+
+    def signed(self, depth: int) -> Node:
+        if depth > MAX_DEPTH:
+            raise LimitError(f"The formula is nested too deeply. Keep it to {MAX_DEPTH} levels.")
+        if sign := self.take("+", "-"):
+            return _collect("sum", [(self.signed(depth + 1), 1 if sign == "+" else -1)])
+        base = self.atom(depth)
+        if not self.take("^"):
+            return base
+        exponent = self.signed(depth + 1)
+        if exponent.number.is_integer() and 1 < exponent.number <= MAX_FOLDED_POWER:
+            return Node("product", (base,), (int(exponent.number),))
+        return Node("power", (base, exponent))
+
+    def atom(self, depth: int) -> Node:
+        token = self.token
+        if self.take("("):
+            return self.closed(self.sum(depth + 1))
+        if NUMBER.fullmatch(token) and math.isfinite(float(token)):
+            return Node("number", number=float(self.take(token)))
+        if not NAME.fullmatch(token):
+            self.fail("a number, a name or a bracket")
+        self.take(token)
+        if not self.take("("):
+            return Node("name", name=token)
+        if token not in FUNCTIONS:
+            raise InputError(
+                f"{token[:40]} is not a function. Use {', '.join(FUNCTIONS)}, or * for a product."
+            )
+        operands = [self.sum(depth + 1)]
+        while token in ("min", "max") and self.take(","):
+            operands.append(self.sum(depth + 1))
+        return self.closed(Node(token, tuple(dict.fromkeys(operands))))
+
+    def closed(self, node: Node) -> Node:
+        if not self.take(")"):
+            self.fail("an operator or a closing bracket")
+        return node
+
+
+def _collect(kind: str, weighted: Iterable[tuple[Node, int]]) -> Node:
+    weights: Counter[Node] = Counter()
+    for node, sign in weighted:
+        parts = zip(node.operands, node.weights, strict=True) if node.kind == kind else [(node, 1)]
+        for part, weight in parts:
+            weights[part] += sign * weight
+    if list(weights.values()) == [1]:
+        return next(iter(weights))
+    return Node(kind, tuple(weights), tuple(weights.values()))

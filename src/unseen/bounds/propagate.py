@@ -1,0 +1,189 @@
+"""Bounds on a formula, in which a variable that appears twice is the same variable."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from unseen.bounds import arithmetic
+from unseen.bounds.dependence import Dependence
+from unseen.bounds.formula import Node, parse
+from unseen.bounds.grid import on_grid
+from unseen.bounds.pairs import ADD, MAXIMUM, MINIMUM, MULTIPLY, Operation, combine, within
+from unseen.bounds.pbox import Operand, PBox, as_box, interval
+from unseen.errors import InputError
+
+OPERATIONS = {"sum": ADD, "product": MULTIPLY, "min": MINIMUM, "max": MAXIMUM}
+RISING = {"exp": arithmetic.exp, "log": arithmetic.log, "sqrt": arithmetic.sqrt}
+LINKED = ""  # the source that all linked variables share; no variable has this name
+EITHER = frozenset({-1, 1})
+
+
+def evaluate(
+    formula: str,
+    variables: Mapping[str, Operand],
+    *,
+    dependence: str = "unknown",
+    independent: Collection[str] = (),
+    pairwise: bool = False,
+) -> PBox:
+    """Bounds on a formula of named quantities, as in `evaluate("a / (a + b)", {"a": a, "b": b})`.
+
+    Those listed as `independent` are independent of all others, whatever the `dependence`.
+    """
+    tree = parse(formula)
+    if missing := [name for name in tree.uses if name not in variables]:
+        raise InputError(f"The formula uses {missing[0]}, which is not among the variables.")
+    boxes = {name: as_box(variables[name]) for name in tree.uses}
+    return Propagation(boxes, Dependence.of(dependence, boxes, independent), pairwise).box(tree)
+
+
+@dataclass(frozen=True)
+class Part:
+    """Part of a formula: its box, the independent sources that it draws on, and its trends.
+
+    The trends hold 1 if it may rise as a variable rises, and -1 if it may fall.
+    """
+
+    box: PBox
+    sources: frozenset[str] = frozenset()
+    trends: frozenset[int] = frozenset()
+
+    def mapped(self, box: PBox, slopes: Collection[int] = (1,)) -> "Part":
+        return Part(box, self.sources, frozenset(t * s for t in self.trends for s in slopes))
+
+    @property
+    def signs(self) -> frozenset[int]:
+        return frozenset([1] if self.box.low >= 0 else [-1] if self.box.high <= 0 else EITHER)
+
+
+@dataclass(frozen=True)
+class Propagation:
+    variables: Mapping[str, PBox]
+    dependence: Dependence
+    pairwise: bool = False
+
+    def box(self, node: Node) -> PBox:
+        return self._part(node).box
+
+    def _part(self, node: Node) -> Part:
+        if not node.operands:
+            return self._variable(node.name) if node.name else Part(interval(node.number))
+        parts = [self._part(operand) for operand in node.operands]
+        if node.kind in OPERATIONS:
+            return self._refined(node, self._associative(node, parts))
+        first = parts[0]
+        with _naming(node):
+            if node.kind in RISING:
+                return first.mapped(RISING[node.kind](first.box))
+            if node.kind == "abs":
+                return first.mapped(abs(first.box), first.signs)
+            base, exponent = parts
+            if exponent.box.low == exponent.box.high:
+                return _raised(base, exponent.box.low)
+            box = arithmetic.power(base.box, exponent.box, dependence=self._between(*parts))
+        return self._refined(node, Part(box, base.sources | exponent.sources, EITHER))
+
+    def _variable(self, name: str) -> Part:
+        box = self.variables[name]
+        if box.low == box.high:
+            return Part(box)
+        source = LINKED if name in self.dependence.linked else name
+        return Part(box, frozenset([source]), frozenset([self.dependence.direction(name)]))
+
+    def _associative(self, node: Node, parts: list[Part]) -> Part:
+        operation = OPERATIONS[node.kind]
+        divisors = []
+        for at, weight in enumerate(node.weights):
+            part = parts[at]
+            with _naming(node.operands[at]):
+                parts[at] = (_raised if operation is MULTIPLY else _scaled)(part, weight)
+            if operation is MULTIPLY and weight == -1 and part.box.low == part.box.high:
+                parts[at] = Part(
+                    interval(1)
+                )  # dividing rounds once, where a reciprocal would twice
+                divisors.append(part)
+        spread = [part for part in parts if not part.box.is_interval]
+        joined = [self._together(operation, cluster) for cluster in _clusters(spread)]
+        intervals = [part for part in parts if part.box.is_interval]
+        whole = reduce(lambda a, b: self._pair(operation, a, b), joined + intervals)
+        for divisor in divisors:
+            whole = whole.mapped(whole.box / divisor.box, divisor.signs)
+        return whole
+
+    def _together(self, operation: Operation, parts: list[Part]) -> Part:
+        """Parts that depend on each other."""
+        if len(parts) < 3:
+            return reduce(lambda a, b: self._pair(operation, a, b), parts)
+        box = arithmetic.fold(operation, [part.box for part in parts], "unknown", self.pairwise)
+        sources = frozenset().union(*(part.sources for part in parts))
+        if self._is_unknown(sources):
+            return Part(box, sources, EITHER)
+        alike_first = sorted(parts, key=lambda part: (len(part.trends), sum(part.trends)))
+        return _narrowed(reduce(lambda a, b: self._pair(operation, a, b), alike_first), box)
+
+    def _pair(self, operation: Operation, a: Part, b: Part) -> Part:
+        box = combine(operation, a.box, b.box, self._between(a, b))
+        if operation is MULTIPLY:
+            a, b = a.mapped(box, b.signs), b.mapped(box, a.signs)
+        return Part(box, a.sources | b.sources, a.trends | b.trends)
+
+    def _between(self, a: Part, b: Part) -> str:
+        """Rising functions of independent, or of associated, variables are positively dependent."""
+        if not a.sources & b.sources:
+            return "independent"
+        if self._is_unknown(a.sources & b.sources) or EITHER in (a.trends, b.trends):
+            return "unknown"
+        return "positive" if a.trends == b.trends else "negative"
+
+    def _is_unknown(self, sources: frozenset[str]) -> bool:
+        return LINKED in sources and self.dependence.kind == "unknown"
+
+    def _refined(self, node: Node, part: Part) -> Part:
+        """Narrow a part on a grid if its operands share a variable, or move in step."""
+        names = [set(operand.uses) for operand in node.operands]
+        is_shared = sum(map(len, names)) > len(node.uses)
+        linked = sum(not self.dependence.linked.isdisjoint(used) for used in names)
+        if is_shared or (self.dependence.kind == "perfect" and linked > 1):
+            with suppress(InputError):  # coarse steps can stray outside a function's domain
+                if box := on_grid(node, self.variables, self.dependence):
+                    return _narrowed(part, box)
+        return part
+
+
+def _scaled(part: Part, weight: int) -> Part:
+    box = part.box if weight == 1 else -part.box if weight == -1 else part.box * weight
+    return part.mapped(box, [-1 if weight < 0 else 1])
+
+
+def _raised(part: Part, exponent: float) -> Part:
+    box = 1 / part.box if exponent == -1 else arithmetic.power(part.box, exponent)
+    slopes = part.signs if exponent % 2 == 0 else {1}
+    return part.mapped(box, [-slope if exponent < 0 else slope for slope in slopes])
+
+
+def _narrowed(part: Part, box: PBox) -> Part:
+    steps = max(part.box.steps, box.steps)
+    a, b = part.box.edges(steps), box.edges(steps)
+    narrower = np.maximum(a[0], b[0]), np.minimum(a[1], b[1])
+    return replace(part, box=within(narrower, box.range, part.box.known_mean))
+
+
+def _clusters(parts: Sequence[Part]) -> list[list[Part]]:
+    """Groups that share no source, and so are independent of each other."""
+    groups: dict[frozenset[str], list[Part]] = {}
+    for part in parts:
+        touched = [sources for sources in groups if sources & part.sources]
+        members = [member for sources in touched for member in groups.pop(sources)]
+        groups.setdefault(part.sources.union(*touched), []).extend([*members, part])
+    return list(groups.values())
+
+
+@contextmanager
+def _naming(node: Node) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{str(node)[:200]}: {error}") from None

@@ -1,0 +1,125 @@
+"""Boxes from other boxes: truncation, envelope, intersection and mixture."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.bounds.cells import EPS, Cells, Span
+from unseen.bounds.checks import STEPS, as_data, as_number, as_range
+from unseen.bounds.pbox import ANYWHERE, Operand, PBox, as_box, from_curves, interval, nudged
+from unseen.errors import InputError
+
+
+def truncate(x: Operand, low: float = -np.inf, high: float = np.inf) -> PBox:
+    """The distribution given that the value lies from `low` to `high`.
+
+    To move the mass outside onto the ends instead, use minimum and maximum.
+    """
+    box, (low, high) = as_box(x), as_range(low, high)
+    # Bisect for the least and most mass that can lie below `low`, and up to `high`.
+    short, enough = np.zeros(4), np.ones(4)
+    for _ in range(64):
+        middle = (short + enough) / 2
+        left, right = box.at(middle)
+        reached = np.array([right[0] >= low, left[1] >= low, right[2] > high, left[3] > high])
+        short, enough = np.where(reached, short, middle), np.where(reached, middle, enough)
+    if box.low > high or box.high < low or enough[3] - short[0] < 1e-14:
+        raise InputError(
+            f"Next to none of the mass lies from {low:g} to {high:g}. Widen the range."
+        )
+    if box.is_interval:
+        return interval(max(low, box.low), min(high, box.high), steps=box.steps)
+    return _between(box, (short[0], short[2]), (enough[1], enough[3]), (low, high))
+
+
+def trim(x: Operand, lower: float, upper: float) -> PBox:
+    """The distribution between two of its own quantiles, such as 0.005 and 0.995."""
+    levels = _levels(lower, upper)
+    return _between(as_box(x), levels, levels, ANYWHERE)
+
+
+def winsorize(x: Operand, lower: float, upper: float) -> PBox:
+    """The distribution with its tails moved in onto two of its own quantiles."""
+    box, levels = as_box(x), _levels(lower, upper)
+    return from_curves(lambda u: box.at(np.clip(u, *levels)), box.steps)
+
+
+def _levels(lower: float, upper: float) -> Span:
+    levels = as_number("lower", lower, 0, 1), as_number("upper", upper, 0, 1)
+    if levels[0] >= levels[1]:
+        raise InputError(f"The levels {lower} and {upper} leave nothing. Give the lower one first.")
+    return levels
+
+
+def _between(box: PBox, earliest: Span, latest: Span, span: Span) -> PBox:
+    """The part of a box between two levels, each of which is known only within bounds."""
+
+    def curves(u: Floats) -> Cells:
+        below = nudged((1 - u) * earliest[0] + u * earliest[1])[0]
+        above = nudged((1 - u) * latest[0] + u * latest[1])[1]
+        return np.clip(box.at(below)[0], *span), np.clip(box.at(above)[1], *span)
+
+    return from_curves(curves, box.steps)
+
+
+def envelope(*operands: Operand) -> PBox:
+    """The narrowest box that holds them all: for when at least one of them is right."""
+    boxes, (lefts, rights) = _stacked(operands)
+    lows, highs = zip(*(box.mean() for box in boxes), strict=True)
+    return PBox(lefts.min(axis=0), rights.max(axis=0), (min(lows), max(highs)))
+
+
+def intersection(*operands: Operand) -> PBox:
+    """The distributions that are in every box: for when all of them are right."""
+    boxes, (lefts, rights) = _stacked(operands)
+    lows, highs = zip(*(box.mean() for box in boxes), strict=True)
+    left, right = lefts.max(axis=0), rights.min(axis=0)
+    if (left <= right).all():
+        box = PBox(left, right, (max(lows), min(highs)))
+        if box.mean().low <= box.mean().high:
+            return box
+    raise InputError("The boxes contradict each other. If only one need be right, use envelope.")
+
+
+def mixture(
+    *operands: Operand, weights: Sequence[float] | None = None, steps: int | None = None
+) -> PBox:
+    """A quantity that follows each box with a probability in proportion to its weight."""
+    boxes, _ = _stacked(operands)
+    shares = np.ones(len(boxes)) if weights is None else as_data("weights", weights)
+    if shares.size != len(boxes) or shares.min() < 0 or not shares.any():
+        raise InputError(f"Give {len(boxes)} weights, none negative and not all zero.")
+    boxes, shares = [box for box, s in zip(boxes, shares, strict=True) if s], shares[shares > 0]
+    shares = shares / shares.max()
+    shares /= shares.sum()
+    sizes = [box.steps for box in boxes]
+    masses = np.repeat(shares / sizes, sizes)
+    slack = 2 * (masses.size + 4) * EPS
+
+    def edge(values: Floats, levels: Floats) -> Floats:
+        order = values.argsort()
+        found: Floats = values[order].take(masses[order].cumsum().searchsorted(levels), mode="clip")
+        return found
+
+    def curves(levels: Floats) -> Cells:
+        return (
+            edge(np.concatenate([box.left for box in boxes]), levels - slack),
+            edge(np.concatenate([box.right for box in boxes]), levels + slack),
+        )
+
+    lows, highs = np.array([box.mean() for box in boxes]).T
+    with np.errstate(over="ignore"):
+        mean = shares @ (lows - slack * abs(lows)), shares @ (highs + slack * abs(highs))
+    if steps is None:
+        steps = max((box.steps for box in boxes if not box.is_interval), default=STEPS)
+    return from_curves(curves, steps, (float(mean[0]), float(mean[1])))
+
+
+def _stacked(operands: Sequence[Operand]) -> tuple[list[PBox], Cells]:
+    if not operands:
+        raise InputError("There is nothing to combine. Give at least one box.")
+    boxes = [as_box(operand) for operand in operands]
+    steps = max(box.steps for box in boxes)
+    lefts, rights = np.stack([box.edges(steps) for box in boxes], axis=1)
+    return boxes, (lefts, rights)

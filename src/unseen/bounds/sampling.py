@@ -1,0 +1,153 @@
+"""Latin hypercube Monte Carlo, with the ranks of some variables taken from a copula."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import TypeAlias
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.bounds.cells import EPS, quietly
+from unseen.bounds.checks import as_number
+from unseen.bounds.dependence import Dependence
+from unseen.bounds.formula import Node
+from unseen.bounds.pbox import PBox
+from unseen.errors import InputError
+
+Scores: TypeAlias = Callable[[np.random.Generator, int], Floats]
+
+UFUNCS: dict[str, np.ufunc] = {
+    "sum": np.add,
+    "product": np.multiply,
+    "power": np.power,
+    "min": np.minimum,
+    "max": np.maximum,
+    "exp": np.exp,
+    "log": np.log,
+    "sqrt": np.sqrt,
+    "abs": np.abs,
+}
+
+
+@dataclass(frozen=True)
+class Copula:
+    """`scores` draws a row for each of `names`. Only the ranks within a row matter.
+
+    `allows` holds "positive" or "negative" if the copula is of that kind.
+    """
+
+    names: tuple[str, ...]
+    scores: Scores
+    allows: tuple[str, ...] = ("positive",)
+
+
+def rank_correlations(pairs: Sequence[tuple[str, str, float]]) -> Copula:
+    """The Gaussian copula with these Spearman correlations ρ, through r = 2 sin(πρ / 6)."""
+    names = tuple(dict.fromkeys(name for pair in pairs for name in pair[:2]))
+    matrix = np.eye(len(names))
+    seen = set()
+    for a, b, rho in pairs:
+        if a == b or frozenset((a, b)) in seen:
+            raise InputError(f"{a} and {b}: give each pair of different variables once.")
+        seen.add(frozenset((a, b)))
+        i, j = names.index(a), names.index(b)
+        rho = as_number(f"The correlation of {a} and {b}", rho, -1, 1)
+        matrix[i, j] = matrix[j, i] = 2 * math.sin(math.pi * rho / 6)
+    return _gaussian(names, matrix)
+
+
+def copula(family: str, names: Sequence[str], tau: float) -> Copula:
+    """A copula with Kendall's τ between each pair. Clayton's and Gumbel's use a frailty."""
+    size = len(names)
+    if size < 2 or len(set(names)) < size:
+        raise InputError("A copula joins different variables. Name at least two, each once.")
+    if family == "gaussian":
+        r = math.sin(math.pi * as_number("tau", tau, -1, 1) / 2)
+        return _gaussian(tuple(names), np.where(np.eye(size), 1, r))
+    if family not in FRAILTIES:
+        raise InputError(f"{family!r} is not a copula. Choose gaussian, {' or '.join(FRAILTIES)}.")
+    tau = as_number("tau", tau, 0.001, 0.999)
+
+    def scores(rng: np.random.Generator, samples: int) -> Floats:
+        return FRAILTIES[family](rng, samples, tau) + rng.gumbel(size=(size, samples))
+
+    return Copula(tuple(names), scores)
+
+
+def _log_gamma(rng: np.random.Generator, samples: int, tau: float) -> Floats:
+    shape = (1 - tau) / (2 * tau)
+    return np.log(rng.gamma(shape + 1, size=samples)) - rng.exponential(size=samples) / shape
+
+
+def _log_stable(rng: np.random.Generator, samples: int, tau: float) -> Floats:
+    """Kanter's form of the positive stable law of index 1 - τ."""
+    angle, index = rng.uniform(EPS, math.pi, samples), 1 - tau
+    sines = index * np.log(np.sin(index * angle)) + tau * np.log(np.sin(tau * angle))
+    logs: Floats = (sines - np.log(np.sin(angle)) + tau * rng.gumbel(size=samples)) / index
+    return logs
+
+
+FRAILTIES = {"clayton": _log_gamma, "gumbel": _log_stable}
+
+
+def _gaussian(names: tuple[str, ...], matrix: Floats) -> Copula:
+    values, vectors = np.linalg.eigh(matrix)
+    if values[0] < -1e-9:
+        raise InputError(
+            "No Gaussian copula has all of these correlations; pairs left out count as 0. "
+            "Weaken them, or give the missing pairs."
+        )
+    root = vectors * np.sqrt(np.maximum(values, 0)) @ vectors.T
+    pairs = matrix[np.triu_indices(len(names), 1)]
+    kinds = {"positive": pairs.min() >= 0, "negative": pairs.max() <= 0}
+    return Copula(
+        names,
+        lambda rng, samples: root @ rng.standard_normal((len(names), samples)),
+        tuple(kind for kind, holds in kinds.items() if holds),
+    )
+
+
+def latin_hypercube(
+    variables: Mapping[str, PBox],
+    dependence: Dependence,
+    joined: Copula | None,
+    samples: int,
+    seed: int,
+) -> dict[str, Floats]:
+    """One draw of each variable from each of `samples` equally likely strata."""
+    rng = np.random.default_rng(seed)
+    scores = dict(zip(joined.names, joined.scores(rng, samples), strict=True)) if joined else {}
+
+    def strata() -> Floats:
+        return np.clip((np.arange(samples) + rng.random(samples)) / samples, EPS, 1 - EPS)
+
+    in_step = rng.permutation(strata())
+    draws = {}
+    for name, box in variables.items():
+        if box.low == box.high:
+            draws[name] = np.broadcast_to(box.low, samples)
+        elif dependence.kind == "perfect" and name in dependence.linked:
+            draws[name] = box.draw(1 - in_step if name == dependence.reversed else in_step)
+        else:
+            draws[name] = box.draw(strata())
+            if name in scores:
+                draws[name][scores[name].argsort()] = draws[name].copy()
+            else:
+                rng.shuffle(draws[name])
+    return draws
+
+
+@quietly
+def on_numbers(node: Node, values: Mapping[str, Floats]) -> Floats:
+    if not node.operands:
+        return values[node.name] if node.name else np.array(node.number)
+    f = UFUNCS[node.kind]
+    operands = (on_numbers(operand, values) for operand in node.operands)
+    if node.weights:
+        weigh = np.multiply if node.kind == "sum" else np.power
+        pairs = zip(operands, node.weights, strict=True)
+        operands = (x if weight == 1 else weigh(x, float(weight)) for x, weight in pairs)
+    result: Floats = f(next(operands)) if f.nin == 1 else reduce(f, operands)
+    return result

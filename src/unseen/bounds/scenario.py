@@ -1,0 +1,107 @@
+"""A formula with one choice of inputs and of dependence."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.bounds.cells import Span
+from unseen.bounds.dependence import Dependence
+from unseen.bounds.formula import Node
+from unseen.bounds.pbox import PBox
+from unseen.bounds.propagate import Propagation
+from unseen.bounds.sampling import Copula, latin_hypercube, on_numbers
+from unseen.errors import InputError
+
+METHODS = ("bounds", "pairwise", "monte-carlo")
+SAMPLES = 200_000
+MAX_SAMPLES = 10**7
+MAX_DRAWS = 10**8  # samples times variables
+
+
+@dataclass(frozen=True)
+class Variable:
+    """An input. `summary` says how its box was made; `note` is repeated with every answer."""
+
+    box: PBox
+    summary: str = ""
+    description: str = ""
+    unit: str = ""
+    source: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    """`box` and `draws` are the result, each computed when it is first wanted.
+
+    Attributes:
+        variables: Those that the formula uses.
+        methods: Those whose answers are reported.
+        published: Figures to print beside the answers, by quantity.
+    """
+
+    name: str
+    formula: str
+    tree: Node = field(repr=False)
+    variables: Mapping[str, Variable] = field(repr=False)
+    dependence: Dependence
+    methods: tuple[str, ...]
+    copula: Copula | None = field(default=None, repr=False)
+    samples: int = SAMPLES
+    seed: int = 0
+    description: str = ""
+    published: Mapping[str, Span] = field(default_factory=dict)
+
+    @property
+    def boxes(self) -> dict[str, PBox]:
+        return {name: variable.box for name, variable in self.variables.items()}
+
+    @property
+    def bounding_method(self) -> str:
+        return (
+            "pairwise" if "pairwise" in self.methods and "bounds" not in self.methods else "bounds"
+        )
+
+    @cached_property
+    def box(self) -> PBox:
+        """Bounds on the result."""
+        propagation = Propagation(self.boxes, self.dependence, self.bounding_method == "pairwise")
+        try:
+            return propagation.box(self.tree)
+        except InputError as error:
+            raise type(error)(f"Scenario {self.name}: {error}") from None
+
+    @cached_property
+    def objection(self) -> str:
+        """Why the scenario cannot be simulated, if it cannot."""
+        for name, box in self.boxes.items():
+            if not np.isfinite(box.median()).all():
+                return f"{name} is unbounded, so there is nothing to draw it from. Truncate it."
+        return ""
+
+    def sample(self) -> dict[str, Floats]:
+        """The Latin hypercube: each variable's draws, from one distribution inside its box."""
+        if self.objection:
+            raise InputError(f"Scenario {self.name}: {self.objection}")
+        return latin_hypercube(self.boxes, self.dependence, self.copula, self.samples, self.seed)
+
+    @cached_property
+    def draws(self) -> Floats:
+        """Monte Carlo values of the result, ascending. There are none if there is an objection."""
+        if self.objection:
+            return np.empty(0)
+        draws = np.sort(np.broadcast_to(on_numbers(self.tree, self.sample()), self.samples))
+        if failed := np.count_nonzero(~np.isfinite(draws)):
+            raise InputError(
+                f"Scenario {self.name}: the formula has no finite value in {failed:,} of "
+                f"{self.samples:,} draws. Truncate the variables to where it has one."
+            )
+        return draws
+
+    def given(self, name: str, box: PBox) -> "Scenario":
+        """The same with another box for one variable."""
+        variable = replace(self.variables[name], box=box, summary="", source="", note="")
+        return replace(self, variables={**self.variables, name: variable}, published={})
