@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from unseen.arrays import Floats
+from unseen.arrays import Bools, Floats
 from unseen.sample import Sample
 
 
@@ -86,6 +86,15 @@ class Estimate:
                 name: np.concatenate([p.more.get(name, p.value * math.nan) for p in parts])
                 for name in dict.fromkeys(name for part in parts for name in part.more)
             },
+        )
+
+    def where(self, chosen: Bools, otherwise: "Estimate") -> "Estimate":
+        """These points where chosen, and the other's elsewhere. One point may stand for all."""
+        return Estimate.of(
+            np.where(chosen, self.value, otherwise.value),
+            np.where(chosen, self.low, otherwise.low),
+            np.where(chosen, self.high, otherwise.high),
+            np.where(chosen, self.notes, otherwise.notes).tolist(),
         )
 
 

@@ -1,0 +1,152 @@
+"""A sample with its fit: what lies unseen, and what more effort will bring."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.methods.base import Estimate
+from unseen.methods.mixture import grid, priors
+from unseen.methods.mixture.grid import RATES
+from unseen.methods.mixture.posterior import Posterior
+from unseen.results import show
+from unseen.sample import Sample
+
+Levels = Sequence[float]
+
+RICHNESS_EFFORT = 100
+TESTED = 100  # times the effort so far
+FARTHEST = 1e6  # beyond it the grid's least rate would begin to show
+MISSED = np.exp(-RATES)
+
+
+@dataclass(frozen=True, eq=False)
+class Community:
+    """`extra` is further effort, in individuals or units."""
+
+    sample: Sample
+    posterior: Posterior
+
+    @cached_property
+    def completed(self) -> Sample:
+        """The sample with the species that a filter is inferred to have removed."""
+        sample = self.sample
+        if sample.min_count == 1:
+            return sample
+        counts = np.arange(1, sample.min_count)
+        chances = grid.between(counts[:, None], counts[:, None], RATES, 1, sample.units)
+        frequencies = (chances @ self.posterior.mean).round().clip(0, 1e15).astype(np.int64)
+        return replace(
+            sample,
+            counts=np.append(counts[frequencies > 0], sample.counts),
+            frequencies=np.append(frequencies[frequencies > 0], sample.frequencies),
+            size=sample.size + int(counts @ frequencies),
+            min_count=1,
+            detail=None,
+        )
+
+    @property
+    def effort(self) -> int:
+        return self.completed.effort
+
+    @cached_property
+    def filtered(self) -> Floats:
+        """The chance, at each rate, that a species was seen and then filtered out."""
+        return grid.between(1, self.sample.min_count - 1, RATES, 1, self.sample.units)
+
+    def discovery(self, extra: Floats) -> Floats:
+        """The chance, at each rate, of being missed so far and found in each extra effort."""
+        return np.asarray(MISSED * -np.expm1(-RATES * (extra[:, None] / self.effort)))
+
+    def novelty(self, extra: Floats) -> Floats:
+        """The share of the next draws that a species of each rate gives if it is still unseen."""
+        missed = np.exp(-RATES * (1 + extra[:, None] / self.effort))
+        return np.asarray(missed * grid.yields(self.sample.units) / self.posterior.size)
+
+    def predict(self, kernel: Floats, extra: Floats, levels: Levels, new: bool = True) -> Estimate:
+        """A count of species. If they are `new`, each takes one of the extra individuals."""
+        sample = self.sample
+        bounded = new and sample.units is None and sample.min_count == 1
+        error = self._error(extra)
+        if sample.units is not None:
+            error = error + self._patchiness / extra.clip(1)
+        limits = self.posterior.limits(kernel, levels, error, extra if bounded else None)
+        value = kernel @ self.posterior.mean
+        return Estimate.of(value, limits[0], np.where(value > 0, limits[-1], 0))
+
+    def new_species(self, extra: Floats, levels: Levels) -> Estimate:
+        return self.predict(self.discovery(extra), extra, levels)
+
+    def new_rare_species(self, extra: Floats, times: Sequence[range], levels: Levels) -> Estimate:
+        ratio, units = extra[:, None] / self.effort, self.sample.units
+
+        def kernel(counts: range) -> Floats:
+            return grid.tabulate(
+                lambda r: np.exp(-r) * grid.between(counts[0], counts[-1], r, ratio, units),
+                counts[-1],
+            )
+
+        kernels = np.stack([kernel(counts) for counts in times], axis=1).reshape(-1, RATES.size)
+        return self.predict(kernels, extra.repeat(len(times)), levels)
+
+    def missing_share(self, extra: Floats, levels: Levels) -> Estimate:
+        """The share of the next draws that is new, after each extra effort."""
+        posterior, kernel = self.posterior, self.novelty(extra)
+        value = kernel @ posterior.mean
+        # The share moves in steps the size of a typical unseen species.
+        shares = grid.yields(self.sample.units) / posterior.size
+        grain = (kernel @ (posterior.mean * shares) / value.clip(1e-300)).clip(shares[0], 1)
+        low, high = posterior.limits(kernel, levels, self._error(extra), np.ones(extra.size), grain)
+        # No sample can rule out one species whose share lets it be missed that often.
+        draws = posterior.size * (1 + extra / self.effort)
+        unnoticed = -np.expm1(np.log(levels[0] + 1 - levels[1]) / draws)
+        return Estimate.of(value.clip(max=1), low, np.maximum(high, unnoticed))
+
+    def richness(self, level: float) -> Estimate:
+        extra = np.array([(RICHNESS_EFFORT - 1.0) * self.effort])
+        kernel = self.discovery(extra) + self.filtered
+        unseen = self.predict(kernel, extra, [1 - level])
+        note = (
+            f"The total is at least the lower limit. The value is what {RICHNESS_EFFORT} times "
+            "the effort is expected to find; the data set no upper limit."
+        )
+        seen = self.sample.species
+        return self.noted(Estimate.of(seen + unseen.value, seen + unseen.low, np.inf, note))
+
+    def _error(self, extra: Floats) -> Floats:
+        """The variance that the fit cannot see: the model's own, and that between units."""
+        own = priors.ERROR_FLOOR**2 + priors.ERROR**2 * np.log1p(extra / self.effort) ** 3
+        return np.asarray(own + self._patchiness / self.effort)
+
+    @cached_property
+    def _patchiness(self) -> float:
+        """The squared variation, beyond chance, of the units' yields of rare species."""
+        return 0.0 if self.sample.units is None else priors.PATCHINESS
+
+    def noted(self, found: Estimate, extra: Floats | None = None) -> Estimate:
+        """Add what a reader must know of the sample and of how far the answer reaches."""
+        sample, general = self.sample, ""
+        if sample.min_count > 1:
+            inferred = show(self.completed.species - sample.species)
+            general = (
+                f"Counts below {sample.min_count} were filtered out. The {sample.terms.species} "
+                f"that had them are inferred from the rest (about {inferred}) and count as seen."
+            )
+        elif sample.species == sample.size:
+            general = (
+                "Nothing was seen twice, so the data set no upper limit on how much is unseen, "
+                "and the value rests largely on what other communities are like."
+            )
+        ratio = np.zeros(found.value.size) if extra is None else extra / self.effort
+        far = f"The method is not tested beyond {TESTED} times the effort so far."
+        notes = [
+            " ".join(filter(None, (note, general, far if t > TESTED else "")))
+            for note, t in zip(found.notes, ratio.tolist(), strict=True)
+        ]
+        found = replace(found, notes=notes, more={})
+        if (ratio <= FARTHEST).all():
+            return found
+        too_far = Estimate.undefined(1, "Nothing can be said past a million times the effort.")
+        return too_far.where(ratio > FARTHEST, found)

@@ -1,0 +1,97 @@
+"""Curves over total effort: rarefaction up to the sample, joined to the prediction beyond it."""
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.methods import rarefaction
+from unseen.methods.base import Confidence, Estimate, Undefined
+from unseen.methods.mixture import grid
+from unseen.methods.mixture.community import Community
+
+
+def species(community: Community, times: int, size: Floats, confidence: Confidence) -> Estimate:
+    """The species seen at least `times` times.
+
+    Like rarefaction's, the interval describes a fresh sample of each size, so that curves can be
+    compared: it is that of the part already seen, combined with that of the prediction.
+    """
+    sample, effort = community.completed, community.effort
+    within, extra = size.clip(max=effort), (size - effort).clip(0)
+    seen = rarefaction.accumulation(sample, within, confidence, times)
+    down, up = (seen.value - seen.low) ** 2, (seen.high - seen.value) ** 2
+    value = seen.value
+    if extra.any():
+        added = community.predict(
+            _promotion(community, times, extra), extra, confidence.tails, new=times == 1
+        )
+        # A sample that is rich by chance also predicts more.
+        together = 2 * added.value * down / seen.value.clip(1) if times == 1 else 0
+        down = down + together + (added.value - added.low) ** 2
+        up = up + together + (added.high - added.value) ** 2
+        value = value + added.value
+    if times < community.sample.min_count:
+        inferred = community.predict(community.filtered[None], np.zeros(1), confidence.tails)
+        down = down + ((inferred.value - inferred.low) * within / effort) ** 2
+        up = up + ((inferred.high - inferred.value) * within / effort) ** 2
+    most = size / times if sample.units is None else np.inf
+    low, high = (value - np.sqrt(down)).clip(0), (value + np.sqrt(up)).clip(max=most)
+    return Estimate.of(np.minimum(value, most), low, high, seen.notes)
+
+
+def _promotion(community: Community, times: int, extra: Floats) -> Floats:
+    """The kernel of the species that reach `times` in each extra effort.
+
+    Those with a count x now have rates in proportion to the intensity times the chance of x.
+    """
+    if times == 1:
+        return community.discovery(extra)
+    sample = community.completed
+    if times > min(grid.LAST_COUNT, sample.censored_above + 1 if sample.censored else np.inf):
+        raise Undefined(
+            f"Predictions need every count below {times}, and reach {grid.LAST_COUNT} at most."
+        )
+    units, ratio = sample.units, extra[:, None] / community.effort
+    below = sample.counts < times
+    counts = sample.counts[below, None]
+    expected = grid.tabulate(lambda r: grid.between(counts, counts, r, 1, units), times)
+    scale = sample.frequencies[below] / (expected @ community.posterior.mean).clip(1e-300)
+
+    def kernel(rates: Floats) -> Floats:
+        now = scale[:, None] * grid.between(counts, counts, rates, 1, units)
+        reached = np.exp(-rates) * grid.at_least(times, rates, ratio, units)
+        for count, weight in zip(counts[:, 0], now, strict=True):
+            live = weight > 1e-9 * weight.max()
+            reached[:, live] += weight[live] * grid.at_least(
+                times - count, rates[live], ratio, units
+            )
+        return reached
+
+    return grid.tabulate(kernel, times)
+
+
+def coverage(community: Community, size: Floats, confidence: Confidence) -> Estimate:
+    """Below the sample this is rarefied coverage, scaled to end at the model's."""
+    effort = community.effort
+    missing = community.missing_share((size - effort).clip(0), confidence.tails)
+    value, low, high = 1 - missing.value, 1 - missing.high, 1 - missing.low
+    if (size >= effort).all():
+        return Estimate.of(value, low, high)
+    share = share_of_coverage(community, size)
+    rarefied = rarefaction.coverage(community.completed, size.clip(max=effort - 1), confidence)
+    value = value * share
+    low = np.minimum(low * share, value - (rarefied.value - rarefied.low) * (size < effort))
+    high = np.maximum(high * share, value + (rarefied.high - rarefied.value) * (size < effort))
+    return Estimate.of(value, low.clip(0), high.clip(max=1), rarefied.notes)
+
+
+def share_of_coverage(community: Community, size: Floats) -> Floats:
+    """The coverage at each size as a share of the sample's own, and 1 beyond the sample."""
+    sample, effort = community.completed, community.effort
+    if sample.species == sample.size:
+        return (size / effort).clip(max=1)
+    share, below = np.ones(size.size), size < effort - 1
+    if below.any():
+        counts, frequencies = rarefaction.spread_tail(sample)
+        uncovered = frequencies @ rarefaction.uncovered(counts, size[below], effort)
+        share[below] = ((sample.size - uncovered) / (sample.size - sample.f(1))).clip(0, 1)
+    return share

@@ -1,0 +1,122 @@
+"""The default method: every answer is an integral over one fitted intensity of rates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.methods.base import Confidence, Estimate, Method
+from unseen.methods.mixture import curves, grid, planning
+from unseen.methods.mixture.community import Community
+from unseen.methods.mixture.posterior import Posterior, posteriors
+from unseen.progress import track
+from unseen.sample import Sample
+
+KEPT = 2048  # fits, of about 50 kB each
+CHUNK = 32  # samples fitted together: more would spill out of the processor's cache
+
+_FITTED: WeakKeyDictionary[Sample, Posterior] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Mixture(Method):
+    """Species have rates r, their expected counts in the sample, with intensity exp g(log r).
+
+    The number seen k times is Poisson with mean ∫ Pois(k; r), or for incidence
+    ∫ Binomial(k; T, 1 - e^(-r/T)). Smooth and even shapes of g are fitted and averaged by their
+    evidence. In t times the effort, ∫ e^-r (1 - e^-rt) new species are expected (Good and Toulmin
+    1956; Efron and Thisted 1976), and the other answers are integrals of the same kind.
+    """
+
+    name = "mixture"
+    citation = "a Poisson mixture (Efron and Thisted 1976), averaged over shapes by their evidence"
+    needs_singletons = False
+
+    def objection(self, sample: Sample) -> str | None:
+        if sample.species and sample.min_count > grid.LAST_COUNT / 2:
+            return "Too many of the low counts were filtered out to say anything of rare species."
+        return super().objection(sample)
+
+    def prepare(self, samples: Sequence[Sample]) -> None:
+        waiting = [sample for sample in samples if sample not in _FITTED]
+        for first in range(0, len(waiting), CHUNK):
+            chunk = waiting[first : first + CHUNK]
+            _FITTED.update(zip(chunk, posteriors(chunk), strict=True))
+        if waiting and len(_FITTED) > KEPT:
+            for sample in list(_FITTED)[: -KEPT // 2]:
+                _FITTED.pop(sample, None)
+
+    def community(self, sample: Sample) -> Community:
+        """The sample with its fit, which is reused from one question to the next."""
+        while (posterior := _FITTED.get(sample)) is None:
+            self.prepare([sample])
+        return Community(sample, posterior)
+
+    def effort(self, sample: Sample) -> float:
+        return sample.effort if sample.min_count == 1 else self.community(sample).effort
+
+    def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
+        community = self.community(sample)
+        return community.noted(community.new_species(extra, confidence.tails), extra)
+
+    def new_rare_species(
+        self, sample: Sample, extra: Floats, times: Sequence[range], confidence: Confidence
+    ) -> Estimate:
+        community = self.community(sample)
+        found = community.new_rare_species(extra, times, confidence.tails)
+        return community.noted(found, extra.repeat(len(times)))
+
+    def richness(self, samples: Sequence[Sample], confidence: Confidence) -> Estimate:
+        """The total that 100 times the effort is expected to find, with a one-sided lower limit."""
+        parts = []
+        for first in track(range(0, len(samples), CHUNK), "richness"):
+            chunk = samples[first : first + CHUNK]
+            self.prepare(chunk)
+            parts += [self.community(sample).richness(confidence.level) for sample in chunk]
+        return Estimate.join(parts)
+
+    def coverage(self, sample: Sample, size: Floats, confidence: Confidence) -> Estimate:
+        community = self.community(sample)
+        return community.noted(
+            curves.coverage(community, size, confidence), size - community.effort
+        )
+
+    def seen_at_least(
+        self, sample: Sample, times: int, size: Floats, confidence: Confidence
+    ) -> Estimate:
+        community = self.community(sample)
+        found = curves.species(community, times, size, confidence)
+        return community.noted(found, size - community.effort)
+
+    def diversity(
+        self, sample: Sample, q: Floats, size: Floats, confidence: Confidence
+    ) -> Estimate:
+        """Order 0 is the discovery curve. Higher orders rest on the common species, and are Chao's."""
+        community, limit = self.community(sample), np.isinf(size)
+        parts = []
+        for order in q:
+            if order == 0:
+                found = self.seen_at_least(sample, 1, np.where(limit, 0, size), confidence)
+                parts.append(
+                    community.richness(confidence.level).where(limit, found)
+                    if limit.any()
+                    else found
+                )
+            else:
+                from unseen.methods.chao import Chao
+
+                found = Chao().diversity(community.completed, np.array([order]), size, confidence)
+                parts.append(found)
+        return Estimate.join(parts)
+
+    def size_for_coverage(
+        self, sample: Sample, coverage: Floats, confidence: Confidence
+    ) -> Estimate:
+        community = self.community(sample)
+        return community.noted(planning.size_for_coverage(community, coverage, confidence))
+
+    def extra_for_species(self, sample: Sample, new: Floats, confidence: Confidence) -> Estimate:
+        community = self.community(sample)
+        return community.noted(planning.extra_for_species(community, new, confidence))

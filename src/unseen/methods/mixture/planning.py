@@ -1,0 +1,64 @@
+"""The effort that a target takes: where a curve, and each edge of its band, reaches it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.methods.base import Confidence, Estimate
+from unseen.methods.mixture import curves
+from unseen.methods.mixture.community import Community
+from unseen.methods.roots import crossing
+
+HORIZON = 1000  # times the effort so far; a target further off may never be met
+FAR = f"Not expected within {HORIZON:,} times the effort so far."
+
+
+def size_for_coverage(community: Community, coverage: Floats, confidence: Confidence) -> Estimate:
+    effort = community.effort
+
+    def expected(size: Floats) -> Floats:
+        missing = community.novelty((size - effort).clip(0)) @ community.posterior.mean
+        return (1 - missing) * curves.share_of_coverage(community, size)
+
+    below = np.append(np.geomspace(min(1 / effort, 0.01), 0.2, 12), np.linspace(0.3, 0.9, 7))
+    sizes = effort * np.concatenate([[0], below, np.geomspace(1, HORIZON, 48)])
+    band = curves.coverage(community, sizes, confidence)
+    return _reach(sizes, band, expected, coverage, coverage)
+
+
+def extra_for_species(community: Community, new: Floats, confidence: Confidence) -> Estimate:
+    def expected(extra: Floats) -> Floats:
+        return community.discovery(extra) @ community.posterior.mean
+
+    extras = np.append(0, np.geomspace(0.5, HORIZON * community.effort, 96))
+    band = community.new_species(extras, confidence.tails)
+    found = _reach(extras, band, expected, new, (new - 0.5).clip(new / 2))  # counts are smoothed
+    least = new if community.sample.units is None else 0
+    return Estimate.of(found.value, np.maximum(found.low, least), found.high, found.notes)
+
+
+def _reach(
+    efforts: Floats,
+    band: Estimate,
+    expected: Callable[[Floats], Floats],
+    target: Floats,
+    edge: Floats,
+) -> Estimate:
+    """Where `expected` reaches each target, and where the band's edges reach `edge`."""
+
+    def first(curve: Floats) -> Floats:
+        curve = np.maximum.accumulate(curve)
+        at = curve.searchsorted(edge).clip(1, curve.size - 1)
+        part = ((edge - curve[at - 1]) / (curve[at] - curve[at - 1]).clip(1e-300)).clip(0, 1)
+        return np.where(edge > curve[-1], np.inf, efforts[at - 1] + part * np.diff(efforts)[at - 1])
+
+    at = np.maximum.accumulate(band.value).searchsorted(target).clip(1, efforts.size - 1)
+    value = crossing(lambda effort: expected(effort) - target, efforts[at - 1], efforts[at], 12)
+    never = target > band.value[-1]
+    return Estimate.of(
+        np.where(never, np.inf, value),
+        first(band.high).clip(max=efforts[-1]),
+        first(band.low),
+        [FAR if far else "" for far in never],
+    )

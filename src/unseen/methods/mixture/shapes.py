@@ -1,0 +1,149 @@
+"""The shapes that a community may have: how many species lie at each rate of the grid.
+
+A family maps parameters that are standard normal a priori to species a node, up to a factor.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from unseen.arrays import Floats, Ints
+from unseen.methods.mixture.grid import LOG_RATES, RATES, spacing
+
+X = LOG_RATES
+LOG_WIDTHS = np.log(spacing(X))
+NEVER = -40.0  # the log of a share that is left out
+
+
+class Family(Protocol):
+    weights: Floats  # each member's prior weight
+
+    def starts(self) -> Floats:
+        """Where a search may begin: members × candidates × parameters."""
+
+    def species(self, member: Ints, theta: Floats, log_size: Floats) -> tuple[Floats, Floats]:
+        """Species a node (fits × nodes), and their slopes (fits × parameters × nodes)."""
+
+
+class Curve(NamedTuple):
+    """The prior of a smooth log intensity g(log r). Pairs are a mean and a standard deviation."""
+
+    weight: float
+    slope: tuple[float, float]  # at r = 1
+    curvature: tuple[float, float]
+    roughness: float  # the standard deviation of an Ornstein-Uhlenbeck term in the curvature
+    ceiling: tuple[float, float] = (-1.5, 1.5)  # the log share at which species run out
+    errors: tuple[float, float] = (NEVER, 0.0)  # log of pure singletons over species near r = 1
+    reach: float = 1.5  # the length of the rough term
+    growth: float = 0.2  # it grows as r to this power, so that common species count for less
+
+
+class Curves:
+    """Smooth communities with no least rate: g is a Gaussian process under a soft ceiling."""
+
+    TERMS = 9
+
+    def __init__(self, members: Sequence[Curve]) -> None:
+        self.members = members
+        self.weights = np.array([member.weight for member in members])
+        self.means = np.array([m.slope[0] * X + m.curvature[0] * X**2 / 2 for m in members])
+        self.ceilings = np.array([member.ceiling for member in members])
+        self.errors = np.array([member.errors for member in members])
+
+    @cached_property
+    def bases(self) -> Floats:
+        """Each process's leading eigenfunctions, judged most where the data and answers lie."""
+        steps = np.diff(X)[:, None] / 2 * (np.eye(X.size)[1:] + np.eye(X.size)[:-1])
+        integral = np.vstack([np.zeros(X.size), steps.cumsum(axis=0)])
+        integral -= integral[abs(X).argmin()]
+        twice = integral @ integral
+        focus = np.exp(np.minimum(0.45 * X, -0.25 * X) + LOG_WIDTHS / 2)
+        bases = []
+        for member in self.members:
+            scale = member.roughness * np.exp(member.growth * X.clip(-3))
+            rough = np.outer(scale, scale) * np.exp(-abs(X[:, None] - X) / member.reach)
+            covariance = twice @ (rough + member.curvature[1] ** 2) @ twice.T
+            covariance += member.slope[1] ** 2 * np.outer(X, X)
+            values, vectors = np.linalg.eigh(covariance * np.outer(focus, focus))
+            bases.append((vectors * np.sqrt(abs(values)))[:, -self.TERMS :].T / focus)
+        return np.array(bases)
+
+    def starts(self) -> Floats:
+        return np.zeros((len(self.members), 1, self.TERMS + 2))
+
+    def species(self, member: Ints, theta: Floats, log_size: Floats) -> tuple[Floats, Floats]:
+        basis, ceiling, errors = self.bases[member], self.ceilings[member], self.errors[member]
+        top = log_size + ceiling[:, 0] + ceiling[:, 1] * theta[:, -2]
+        drop = np.exp(np.minimum(X - top[:, None], 6))
+        g = self.means[member] + (theta[:, None, :-2] @ basis)[:, 0] - drop + LOG_WIDTHS
+        species = np.exp(g.clip(-200, 200))
+        slopes = np.zeros((*theta.shape, X.size))
+        np.multiply(basis, species[:, None], out=slopes[:, :-2])
+        slopes[:, -2] = species * drop * ceiling[:, 1:]
+        singletons = np.exp(errors[:, 0] + errors[:, 1] * theta[:, -1]) / RATES[0]
+        species[:, 0] += singletons
+        slopes[:, -1, 0] = singletons * errors[:, 1]
+        return species, slopes
+
+
+class Hump(NamedTuple):
+    """The prior of a finite community. Pairs are a mean and a standard deviation."""
+
+    weight: float
+    log_spread: tuple[float, float]  # of the log rates
+    skew: tuple[float, float]  # 0 is the lognormal, the spread the gamma, and far below 0 Zipf's
+    log_odds: tuple[float, float] = (NEVER, 0.0)  # of a second group, all at one lower rate
+    log_gap: tuple[float, float] = (0.0, 0.0)  # of the distance between the two log rates
+    centre: tuple[float, float] = (0.0, 2.0)
+
+
+class Humps:
+    """Finite, even communities: log rates follow Prentice's generalised gamma, in one or two groups."""
+
+    def __init__(self, members: Sequence[Hump]) -> None:
+        self.members = members
+        self.weights = np.array([member.weight for member in members])
+        self.priors = np.array([member[1:] for member in members])
+
+    def starts(self) -> Floats:
+        starts = np.zeros((len(self.members), 7, self.priors.shape[1]))
+        starts[..., -1] = np.linspace(-2.25, 2.25, 7)
+        return starts
+
+    def species(self, member: Ints, theta: Floats, log_size: Floats) -> tuple[Floats, Floats]:
+        mean, deviation = self.priors[member].transpose(2, 1, 0)[..., None]
+        log_spread, skew, log_odds, log_gap, centre = mean + deviation * theta.T[..., None]
+        skew = np.where(abs(skew) < 1e-3, 1e-3, skew)
+        spread, gap = np.exp(log_spread.clip(max=5)), np.exp(log_gap.clip(max=5))
+        width = np.sqrt(spread**2 + _least_width(centre) ** 2 * (1 + skew**2))
+        z = (X - centre) / width
+        y = (skew * z).clip(max=30)
+        bend = np.expm1(y)
+        g = (y - bend) / skew**2
+        first = np.exp((g + LOG_WIDTHS).clip(-200)) / width
+        lower = centre - gap
+        z2 = (X - lower) / _least_width(lower)
+        second = np.exp((log_odds - z2**2 / 2 + LOG_WIDTHS).clip(-200, 200)) / _least_width(lower)
+
+        by_width = first * (bend / skew * z - 1) / width**2  # d/d(width² / 2)
+        floor = _least_width(centre) ** 2
+        by_lower = second * (z2 / _least_width(lower) + (z2**2 - 1) * lower / (4 + lower**2))
+        slopes = np.stack(
+            [
+                by_width * spread**2,
+                by_width * floor * skew - first * (z * bend / skew + 2 * g) / skew,
+                second,
+                -by_lower * gap,
+                first * bend / (skew * width)
+                + by_width * floor * (1 + skew**2) * centre / (4 + centre**2)
+                + by_lower,
+            ]
+        )
+        return first + second, (slopes * deviation).transpose(1, 0, 2)
+
+
+def _least_width(log_rate: Floats) -> Floats:
+    """The narrowest hump that the grid can hold."""
+    return 0.55 * spacing(log_rate)
