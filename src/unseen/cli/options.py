@@ -19,7 +19,8 @@ def method_options(protocol: type, default: str = "mixture") -> Callable[[F], F]
             multiple=True,
             default=[default],
             metavar="NAME",
-            help=f"{names}, or all. Several are allowed.  [default: {default}]",
+            help=f"{names}, or all. Several are allowed, and options follow a colon, "
+            f"as in efron-thisted:k=9.  [default: {default}]",
         ),
         click.option("--level", default=0.95, show_default=True, help="The intervals' level."),
         click.option("--rng", type=int, metavar="SEED", help="Another seed for any resampling."),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import ClassVar, Protocol, runtime_checkable
 
 import numpy as np
@@ -119,6 +119,16 @@ class Method:
     for_abundance: ClassVar[bool] = True
     for_incidence: ClassVar[bool] = True
     needs_singletons: ClassVar[bool] = True
+
+    @property
+    def label(self) -> str:
+        """The name with any options that were changed, as `method=` accepts them."""
+        changed = [
+            f"{option.name}={value}"
+            for option in fields(self)
+            if (value := getattr(self, option.name)) != option.default
+        ]
+        return f"{self.name}:{','.join(changed)}" if changed else self.name
 
     def suits(self, sample: Sample) -> bool:
         return self.for_abundance if sample.units is None else self.for_incidence

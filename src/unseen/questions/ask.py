@@ -3,7 +3,7 @@
 import difflib
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -70,8 +70,9 @@ def choose(choice: MethodChoice, protocol: type, survey: Survey) -> list[Any]:
             chosen += [m for m in able.values() if any(map(m.suits, survey.samples))]
         elif isinstance(wish, Method) and isinstance(wish, protocol):
             chosen.append(wish)
-        elif isinstance(wish, str) and wish in able:
-            chosen.append(able[wish])
+        elif isinstance(wish, str) and wish.partition(":")[0] in able:
+            name, _, settings = wish.partition(":")
+            chosen.append(_configured(able[name], settings))
         else:
             name = wish.name if isinstance(wish, Method) else str(wish)
             guess = "".join(f" Did you mean {n}?" for n in difflib.get_close_matches(name, able, 1))
@@ -80,6 +81,23 @@ def choose(choice: MethodChoice, protocol: type, survey: Survey) -> list[Any]:
                 f"Choose from: {', '.join(able)}, all."
             )
     return chosen
+
+
+def _configured(method: Method, settings: str) -> Method:
+    """The method with options written as `k=9,smoothing=poisson`."""
+    known = [field.name for field in fields(method)]
+    changes: dict[str, Any] = {}
+    for setting in filter(None, settings.split(",")):
+        name, _, text = map(str.strip, setting.partition("="))
+        name = name.replace("-", "_")
+        if name not in known:
+            has = f"It has: {', '.join(known)}." if known else "It has none."
+            raise OptionError(f"{method.name} has no option {name!r}. {has}")
+        try:
+            changes[name] = int(text) if text.lstrip("-").isdecimal() else float(text)
+        except ValueError:
+            changes[name] = text
+    return replace(method, **changes)
 
 
 def ask(
@@ -109,7 +127,7 @@ def ask(
                 found = estimate(method, sample, asked)
             except Undefined as reason:
                 found = Estimate.undefined(len(asked["quantity"]), str(reason))
-            rows += as_rows([sample.name] * found.value.size, method.name, asked, found)
+            rows += as_rows([sample.name] * found.value.size, method.label, asked, found)
     return as_result(question, rows, survey, confidence, notes)
 
 

@@ -11,7 +11,8 @@ CURVES = (
 )
 HUMPS = (
     Hump(0.03, log_spread=(-6, 0), skew=(0, 0)),
-    Hump(0.02, log_spread=(-6, 0), skew=(0, 0), log_odds=(0.5, 1.2), log_gap=(0.3, 0.5)),
+    Hump(0.02, log_spread=(-6, 0), skew=(0, 0), log_odds=(-1, 1.2), log_gap=(0.3, 0.5)),
+    Hump(0.01, log_spread=(-1, 0.7), skew=(0.2, 0.4), log_odds=(-2, 1.5), log_gap=(1.7, 0.3)),
     Hump(0.04, log_spread=(0, 0.7), skew=(0.2, 0.4)),
     Hump(0.02, log_spread=(-1.5, 0.4), skew=(-3.5, 0)),
 )

@@ -94,7 +94,7 @@ class Hump(NamedTuple):
     weight: float
     log_spread: tuple[float, float]  # of the log rates
     skew: tuple[float, float]  # 0 is the lognormal, the spread the gamma, and far below 0 Zipf's
-    log_odds: tuple[float, float] = (NEVER, 0.0)  # of a second group, all at one lower rate
+    log_odds: tuple[float, float] = (NEVER, 0.0)  # of the individuals in a second, rarer group
     log_gap: tuple[float, float] = (0.0, 0.0)  # of the distance between the two log rates
     centre: tuple[float, float] = (0.0, 2.0)
 
@@ -125,7 +125,9 @@ class Humps:
         first = np.exp((g + LOG_WIDTHS).clip(-200)) / width
         lower = centre - gap
         z2 = (X - lower) / _least_width(lower)
-        second = np.exp((log_odds - z2**2 / 2 + LOG_WIDTHS).clip(-200, 200)) / _least_width(lower)
+        second = np.exp((log_odds + gap - z2**2 / 2 + LOG_WIDTHS).clip(-200, 200)) / _least_width(
+            lower
+        )
 
         by_width = first * (bend / skew * z - 1) / width**2  # d/d(width² / 2)
         floor = _least_width(centre) ** 2
@@ -135,7 +137,7 @@ class Humps:
                 by_width * spread**2,
                 by_width * floor * skew - first * (z * bend / skew + 2 * g) / skew,
                 second,
-                -by_lower * gap,
+                (second - by_lower) * gap,
                 first * bend / (skew * width)
                 + by_width * floor * (1 + skew**2) * centre / (4 + centre**2)
                 + by_lower,
