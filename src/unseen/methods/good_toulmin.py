@@ -20,42 +20,43 @@ LEAST_WEIGHT = 0.2  # of the singletons' term; below it the series has stopped g
 class GoodToulmin(Method):
     """U = -Σ (-t)^i f_i, for extra effort t ≤ 1 times that so far (Good and Toulmin 1956).
 
-    Any such sum Σ h_i f_i has variance Σ h_i² f_i, and U adds its own Poisson scatter.
+    Any such sum Σ h_i f_i has variance Σ h_i² f_i, and U adds its own Poisson scatter. For
+    incidence the series is the same, and n in the smoothed forms is the number of presences.
     """
 
     name = "good-toulmin"
     citation = "Good and Toulmin (1956), Biometrika 43:45-63"
 
-    def weights(self, i: Floats, t: Floats, effort: float) -> Floats:
+    def weights(self, i: Floats, t: Floats, n: float) -> Floats:
         """P(L ≥ i), for a series cut at a random term L. NaN where there is no answer."""
         return np.where(t <= 1, np.ones_like(i), math.nan)
 
-    def terms(self, i: Floats, t: Floats, effort: float) -> Floats:
+    def terms(self, i: Floats, t: Floats, n: float) -> Floats:
         """h_i, a row for each t."""
-        weights = self.weights(i, t[:, None], effort)
+        weights = self.weights(i, t[:, None], n)
         with np.errstate(over="ignore"):
             size = np.minimum(t[:, None] ** np.where(weights > 0, i, 0), 1e100) * weights
         return np.asarray(np.where(i % 2, size, -size))
 
     def series(self, sample: Sample, t: Floats) -> Floats:
         """The raw sum, which may be negative."""
-        return self.terms(sample.counts.astype(float), t, sample.effort) @ sample.frequencies
+        return self.terms(sample.counts.astype(float), t, sample.size) @ sample.frequencies
 
     def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
         t = extra / sample.effort
-        terms = self.terms(sample.counts.astype(float), t, sample.effort)
+        terms = self.terms(sample.counts.astype(float), t, sample.size)
         value = terms @ sample.frequencies
         se = np.sqrt(terms**2 @ sample.frequencies + self._cut_off(sample, t) ** 2)
         # One more singleton might have been seen, so the interval has width even with none.
         reach = confidence.z * np.sqrt(se**2 + np.maximum(value, 0) + t * (1 + t))
         # Smoothing counts the rarest species at only this share of their worth.
-        share = self.weights(np.ones(1), t, sample.effort)
+        share = self.weights(np.ones(1), t, sample.size)
         high = (np.maximum(value, 0) + reach) / np.maximum(share, LEAST_WEIGHT)
         reasons = self._reasons(sample, t, share, se)
         lost = np.where([bool(reason) for reason in reasons], math.nan, 0)
-        far = "Past ln(effort so far) times that effort, this method tends to predict too few."
+        far = "This far ahead, past t = ln n, this method tends to predict too few."
         notes = [
-            reason or (far if ratio > max(math.log(sample.effort), 1) else "")
+            reason or (far if ratio > max(math.log(sample.size), 1) else "")
             for reason, ratio in zip(reasons, t, strict=True)
         ]
         return Estimate.of(value + lost, value - reach, high, notes, se=se + lost)
@@ -64,7 +65,7 @@ class GoodToulmin(Method):
         """An alternating series that stops at a censored tail is off by about half a term."""
         if not sample.censored:
             return np.zeros(t.size)
-        following = self.terms(np.array([sample.censored_above + 1.0]), t, sample.effort)[:, 0]
+        following = self.terms(np.array([sample.censored_above + 1.0]), t, sample.size)[:, 0]
         return following * min(sample.censored, sample.f(sample.censored_above) or math.inf) / 2
 
     def _reasons(self, sample: Sample, t: Floats, share: Floats, se: Floats) -> list[str]:
@@ -92,7 +93,7 @@ class GoodToulmin(Method):
         """What the species in every unit add. They all add it with one sign, and it is no noise."""
         if sample.units is None:
             return np.zeros(t.size)
-        last = self.terms(np.array([float(sample.units)]), t, sample.effort)[:, 0]
+        last = self.terms(np.array([float(sample.units)]), t, sample.size)[:, 0]
         return np.abs(last) * sample.f(sample.units)
 
 
@@ -113,10 +114,10 @@ class EfronThisted(GoodToulmin):
         if self.k is not None:
             whole_option("k", self.k, least=1, most=MAX_TERMS)
 
-    def weights(self, i: Floats, t: Floats, effort: float) -> Floats:
+    def weights(self, i: Floats, t: Floats, n: float) -> Floats:
         if self.k is not None:
             return _binomial_tail(i, np.float64(self.k), 1 / (t + 1))
-        return np.where(t <= 1, 1, _binomial_tail(i, _length(t, effort, base=2), 1 / (t + 1)))
+        return np.where(t <= 1, 1, _binomial_tail(i, _length(t, n, base=2), 1 / (t + 1)))
 
 
 @dataclass(frozen=True)
@@ -138,12 +139,12 @@ class SmoothedGoodToulmin(GoodToulmin):
                 f"{option('smoothing', self.smoothing)} is unknown. Give binomial or poisson."
             )
 
-    def weights(self, i: Floats, t: Floats, effort: float) -> Floats:
+    def weights(self, i: Floats, t: Floats, n: float) -> Floats:
         if self.smoothing == "binomial":
-            smoothed = _binomial_tail(i, _length(t, effort, base=3), 2 / (t + 2))
+            smoothed = _binomial_tail(i, _length(t, n, base=3), 2 / (t + 2))
         else:
             u = _past_one(t)
-            smoothed = gammainc(i, np.log(effort * (u + 1) ** 2 / (u - 1)) / (2 * u))
+            smoothed = gammainc(i, np.log(n * (u + 1) ** 2 / (u - 1)) / (2 * u))
         return np.where(t <= 1, 1, smoothed)
 
 
@@ -152,9 +153,9 @@ def _past_one(t: Floats) -> Floats:
     return np.where(t > 1, t, 2)
 
 
-def _length(t: Floats, effort: float, base: int) -> Floats:
+def _length(t: Floats, n: float, base: int) -> Floats:
     t = _past_one(t)
-    return np.asarray(np.ceil(np.log(effort * t**2 / (t - 1)) / math.log(base) / 2 - 1e-12))
+    return np.asarray(np.ceil(np.log(n * t**2 / (t - 1)) / math.log(base) / 2 - 1e-12))
 
 
 def _binomial_tail(i: Floats, k: Floats | np.float64, p: Floats) -> Floats:
