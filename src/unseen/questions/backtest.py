@@ -1,0 +1,191 @@
+"""How well each method predicts these very data."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from unseen.arrays import Floats, Seed
+from unseen.counts import whole_option
+from unseen.methods.base import Confidence, Estimate, PredictsRepeats, PredictsSpecies, Undefined
+from unseen.methods.drift import drift_p_value
+from unseen.methods.splits import Split, at_random, by_units, has_units
+from unseen.questions.ask import (
+    Columns,
+    Data,
+    MethodChoice,
+    as_confidence,
+    as_numbers,
+    as_survey,
+    ask,
+    choose,
+    sample_notes,
+)
+from unseen.questions.predict import hold
+from unseen.results import Result
+from unseen.sample import Sample
+from unseen.survey import Survey
+
+HIDE = (0.5, 0.75, 0.9)
+DRIFT_LEVEL = 0.01  # the chance of a false alarm
+FEWEST_UNITS = 6  # fewer have too few orders for any to be that unlikely
+SCORES = ("truth", "error", "held", "extra_ratio", "trials")
+RANDOM, IN_ORDER = "random", "in order"
+
+
+def backtest(
+    data: Data,
+    *,
+    hide: float | Iterable[float] = HIDE,
+    repeats: int | None = None,
+    method: MethodChoice = "all",
+    level: float = 0.95,
+    rng: Seed = None,
+) -> Result:
+    """Hide part of the data, predict its new species from the rest, and score each method.
+
+    Each row averages the trials of one method and hidden share. `value`, `low` and `high` are the
+    prediction and `truth` what the hidden part held; `error` is the mean miss as a share of the
+    truth, and `held` the share of intervals that held it. Where the real units are known, the last
+    ones are also hidden in order, and `drift_p` tests whether the species change along it.
+
+    Args:
+        hide: The shares of the individuals or units to hide.
+        repeats: Random splits for each share. By default 20, and fewer in a large survey.
+    """
+    survey, confidence = as_survey(data), as_confidence(level, rng)
+    shares = as_numbers("hide", hide, least=0.01, most=0.999).tolist()
+    if repeats is None:
+        repeats = min(20, math.ceil(100 / len(survey)))
+    draws = whole_option("repeats", repeats, least=1, most=1000)
+    drift = {s.name: drift_p_value(s, confidence.rng()) for s in survey.samples if _ordered(s)}
+
+    def designs(sample: Sample) -> list[tuple[str, float]]:
+        kinds = (RANDOM, IN_ORDER) if has_units(sample) else (RANDOM,)
+        return [(kind, share) for kind in kinds for share in shares]
+
+    @lru_cache(maxsize=2 * len(shares))  # every method gets the same splits
+    def splits(sample: Sample, kind: str, share: float) -> list[Split]:
+        if kind == IN_ORDER:
+            return [by_units(sample, share, np.arange(sample.effort))]
+        generator = confidence.rng()
+        return [at_random(sample, share, generator) for _ in range(draws)]
+
+    def points(method: Any, sample: Sample) -> Columns:
+        kinds, hidden = zip(*designs(sample), strict=True)
+        return {"quantity": ["new_species"] * len(kinds), "split": kinds, "hidden": hidden}
+
+    def row(method: Any, sample: Sample, kind: str, share: float) -> Estimate:
+        try:
+            found = _score(method, splits(sample, kind, share), confidence)
+        except Undefined as reason:
+            found = Estimate.of(math.nan, notes=str(reason))
+        more = {name: found.more.get(name, found.value) for name in SCORES}
+        if kind == IN_ORDER:
+            more["drift_p"] = np.array([drift.get(sample.name, math.nan)])
+        return replace(found, more=more)
+
+    def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
+        return Estimate.join(row(method, sample, *design) for design in designs(sample))
+
+    methods = choose(method, PredictsSpecies, survey)
+    result = ask("backtest", survey, methods, confidence, points, estimate)
+    caveats = Survey(replace(s, notes=_caveats(s, drift.get(s.name))) for s in survey.samples)
+    return replace(result, notes=(*result.notes, *_verdict(result), *sample_notes(caveats)))
+
+
+def _ordered(sample: Sample) -> bool:
+    return has_units(sample) and sample.effort >= FEWEST_UNITS and sample.species > 0
+
+
+def _predict(method: Any, split: Split, confidence: Confidence) -> Estimate:
+    kept = split.kept
+    try:
+        if objection := method.objection(kept):
+            raise Undefined(objection)
+        extra: Floats = np.array([split.ratio * method.effort(kept)])
+        if kept.min_count == 1:
+            return hold(method.new_species(kept, extra, confidence), kept, extra)
+        if not isinstance(method, PredictsRepeats):
+            raise Undefined("This method cannot predict how many species will pass the filter.")
+        size = extra * (1 + 1 / split.ratio)
+        total = method.seen_at_least(kept, kept.min_count, size, confidence)
+        value, low, high = (np.array([total.value, total.low, total.high]) - kept.species).clip(0)
+        return Estimate.of(value, low, high)
+    except Undefined as reason:
+        return Estimate.undefined(1, str(reason))
+
+
+def _score(method: Any, splits: list[Split], confidence: Confidence) -> Estimate:
+    method.prepare([split.kept for split in splits if not method.objection(split.kept)])
+    found = Estimate.join(_predict(method, split, confidence) for split in splits)
+    answered = ~np.isnan(found.value)
+    reason = found.notes[int(answered.argmin())]
+    if not answered.any():
+        raise Undefined(reason)
+    value, low, high = (x[answered] for x in (found.value, found.low, found.high))
+    truth, ratio = np.array([(split.new, split.ratio) for split in splits])[answered].T
+    return Estimate.of(
+        value.mean(),
+        low.mean(),
+        high.mean(),
+        "" if answered.all() else f"Some trials had no answer. {reason}",
+        truth=truth.mean(),
+        error=abs(value - truth).mean() / max(truth.mean(), 1),
+        held=((low <= truth) & (truth <= high)).mean(),
+        extra_ratio=ratio.mean(),
+        trials=truth.size,
+    )
+
+
+def _verdict(result: Result) -> Iterator[str]:
+    """Rank the methods that answered wherever any did, on the random splits."""
+    rows = [row for row in result.where(split=RANDOM) if not math.isnan(row["value"])]
+    scores: dict[str, list[tuple[float, float]]] = {}
+    for row in rows:
+        scores.setdefault(row["method"], []).append((row["error"], row["held"]))
+    if not scores:
+        return
+    tests = len({(row["sample"], row["hidden"]) for row in rows})
+    means = {name: np.mean(pairs, axis=0) for name, pairs in scores.items() if len(pairs) >= tests}
+    ranked = sorted(means.items(), key=lambda item: item[1][0])[:3]
+    if ranked:
+        listed = "; ".join(
+            f"{name}, off by {error:.1%} on average, its interval holding {held:.0%} of the time"
+            for name, (error, held) in ranked
+        )
+        yield f"{'Closest on' if len(means) > 1 else 'On'} random splits: {listed}."
+    yield (
+        "All trials reuse the same data, so small differences between methods mean little, and "
+        "the share of intervals that held is rough."
+    )
+
+
+def _caveats(sample: Sample, drift: float | None) -> tuple[str, ...]:
+    species, units = sample.terms.species, sample.terms.units
+    notes = []
+    if sample.min_count > 1:
+        notes.append(
+            f"Here 'new' means newly reaching the count of {sample.min_count}, the filter."
+        )
+    if sample.censored:
+        notes.append("The censored counts were filled in from their mean before hiding.")
+    if sample.units and not has_units(sample):
+        notes.append(
+            f"Only totals are known, so {species} were hidden independently of each other, and "
+            "drift cannot be tested."
+        )
+    elif drift is not None and drift <= DRIFT_LEVEL:
+        notes.append(
+            f"The community is drifting: early and late {units}, in the order of the input, hold "
+            f"different {species} (p ≤ {DRIFT_LEVEL}). If further {units} continue that order, "
+            "every method will predict too few."
+        )
+    elif drift is not None:
+        notes.append(f"There is no clear sign of drift along the order of the {units}.")
+    elif sample.units and sample.species:
+        notes.append(f"Drift cannot be tested with fewer than {FEWEST_UNITS} {units}.")
+    return tuple(notes)
