@@ -49,17 +49,18 @@ class GoodToulmin(Method):
         se = np.sqrt(terms**2 @ sample.frequencies + self._cut_off(sample, t) ** 2)
         # One more singleton might have been seen, so the interval has width even with none.
         reach = confidence.z * np.sqrt(se**2 + np.maximum(value, 0) + t * (1 + t))
-        # Smoothing counts the rarest species at only this share of their worth.
+        # Smoothing counts the rarest species at only this share of their worth, and makes up
+        # for it with others. That bias can fall either way.
         share = self.weights(np.ones(1), t, sample.size)
         high = (np.maximum(value, 0) + reach) / np.maximum(share, LEAST_WEIGHT)
-        reasons = self._reasons(sample, t, share, se)
+        reasons = self._reasons(sample, t, share, value, se)
         lost = np.where([bool(reason) for reason in reasons], math.nan, 0)
         far = "This far ahead, past t = ln n, this method tends to predict too few."
         notes = [
             reason or (far if ratio > max(math.log(sample.size), 1) else "")
             for reason, ratio in zip(reasons, t, strict=True)
         ]
-        return Estimate.of(value + lost, value - reach, high, notes, se=se + lost)
+        return Estimate.of(value + lost, (value - reach) * share, high, notes, se=se + lost)
 
     def _cut_off(self, sample: Sample, t: Floats) -> Floats:
         """An alternating series that stops at a censored tail is off by about half a term."""
@@ -68,7 +69,7 @@ class GoodToulmin(Method):
         following = self.terms(np.array([sample.censored_above + 1.0]), t, sample.size)[:, 0]
         return following * min(sample.censored, sample.f(sample.censored_above) or math.inf) / 2
 
-    def _reasons(self, sample: Sample, t: Floats, share: Floats, se: Floats) -> list[str]:
+    def _reasons(self, sample: Sample, t: Floats, share: Floats, value: Floats, se: Floats) -> list[str]:
         """Why there is no answer at each t, or nothing where there is one."""
         f1 = sample.f(1)
         most = t * (f1 + 3 * math.sqrt(f1) + 5)  # discovery never speeds up, so U ≤ t E f_1
@@ -80,6 +81,9 @@ class GoodToulmin(Method):
                 share < LEAST_WEIGHT
             ),
             "The series' noise here is larger than any possible answer": (t > 1) & (se > most),
+            "The sum is impossible, as the counts are unlike those of a random sample": (
+                abs(value - most / 2) > most / 2 + 5 * se
+            ),
             "Species found in most of the units upset the series here": (
                 self._from_widespread(sample, t) > se
             ),
