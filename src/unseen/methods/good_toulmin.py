@@ -69,7 +69,9 @@ class GoodToulmin(Method):
         following = self.terms(np.array([sample.censored_above + 1.0]), t, sample.size)[:, 0]
         return following * min(sample.censored, sample.f(sample.censored_above) or math.inf) / 2
 
-    def _reasons(self, sample: Sample, t: Floats, share: Floats, value: Floats, se: Floats) -> list[str]:
+    def _reasons(
+        self, sample: Sample, t: Floats, share: Floats, value: Floats, se: Floats
+    ) -> list[str]:
         """Why there is no answer at each t, or nothing where there is one."""
         f1 = sample.f(1)
         most = t * (f1 + 3 * math.sqrt(f1) + 5)  # discovery never speeds up, so U ≤ t E f_1

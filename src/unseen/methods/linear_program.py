@@ -13,8 +13,6 @@ from unseen.errors import OptionError, option
 from unseen.methods.base import Confidence, Estimate, Method, Undefined, each
 from unseen.sample import Sample
 
-# Rates, as the expected count in the sample. The first stands for species as rare as can be.
-RATES = np.r_[1e-14, np.geomspace(1e-5, 0.05, 40, endpoint=False), np.geomspace(0.05, 40, 160)]
 ROOM = 0.5  # standard errors left between the nearest fit and the edge of the band, if it widens
 MAX_ERRORS = 5
 
@@ -46,14 +44,16 @@ class LinearProgram(Method):
 
     def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
         program = Program(self, sample)
-        gains = [-np.expm1(-RATES * t) / np.expm1(RATES) for t in extra / sample.effort]
+        rates = program.rates
+        gains = [-np.expm1(-rates * t) / np.expm1(rates) for t in extra / sample.effort]
         low = [program.least(gain) for gain in gains]
         return Estimate.of(low, low, [-program.least(-gain) for gain in gains], program.note)
 
     def richness(self, samples: Sequence[Sample], confidence: Confidence) -> Estimate:
         def at_least(sample: Sample) -> Estimate:
             program = Program(self, sample)
-            total = sample.species + program.least(1 / np.expm1(np.maximum(RATES, RATES[1])))
+            rates = np.maximum(program.rates, program.rates[1])
+            total = sample.species + program.least(1 / np.expm1(rates))
             return Estimate.of(total, total, math.inf, f"{program.note} There is no upper bound.")
 
         return each(samples, at_least)
@@ -66,18 +66,19 @@ class Program:
         known = sample.censored_above if sample.censored else math.inf
         i = np.arange(1, min(method.terms, known, sample.units or math.inf) + 1)[:, None]
         observed = np.array([sample.f(count) for count in i[:, 0]], float)
-        if sample.units is None:
-            kernel = RATES**i / factorial(i)
-        else:
-            odds = np.expm1(RATES / sample.units)
-            kernel = binom(sample.units, i) * odds**i
         se = np.sqrt(np.maximum(observed, 1))
         self.scale = se.max()
-        rows = kernel / np.expm1(RATES) * (self.scale / se)[:, None]
+        self.rates = rates = _rates(self.scale)
+        if sample.units is None:
+            kernel = rates**i / factorial(i)
+        else:
+            odds = np.expm1(rates / sample.units)
+            kernel = binom(sample.units, i) * odds**i
+        rows = kernel / np.expm1(rates) * (self.scale / se)[:, None]
         self.rows, self.centre = np.r_[rows, -rows], np.r_[observed / se, -observed / se]
         # Chance alone often leaves no community within one standard error of nine counts.
         widening = np.c_[self.rows, -np.ones(self.centre.size)]
-        nearest = _minimum(np.r_[np.zeros(RATES.size), 1], widening, self.centre)
+        nearest = _minimum(np.r_[np.zeros(rates.size), 1], widening, self.centre)
         if nearest > MAX_ERRORS:
             raise Undefined("No community, sampled at random, gives counts like these.")
         self.errors = method.errors if nearest < method.errors - 1e-6 else nearest + ROOM
@@ -89,9 +90,19 @@ class Program:
         )
 
     def least(self, gain: Floats) -> float:
-        size = abs(np.median(gain[RATES < 1])) or 1  # the solver's tolerances are absolute
+        size = abs(np.median(gain[self.rates < 1])) or 1  # the solver's tolerances are absolute
         limits = self.centre + self.errors
         return float(_minimum(gain / size, self.rows, limits) * size * self.scale)
+
+
+def _rates(largest_se: float) -> Floats:
+    """Expected counts in the sample, on a grid whose error stays well under the data's.
+
+    The first stands for species as rare as can be.
+    """
+    points = round(40 * np.clip(math.sqrt(largest_se / 200), 1, 40))
+    rare = np.geomspace(1e-5, 0.05, points, endpoint=False)
+    return np.r_[1e-14, rare, np.geomspace(0.05, 40, 4 * points)]
 
 
 def _minimum(costs: Floats, rows: Floats, limits: Floats) -> float:
