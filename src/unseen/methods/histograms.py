@@ -70,5 +70,6 @@ class Histograms:
 
     @cached_property
     def deficit(self) -> Floats:
-        """One minus the coverage of Chao and Jost (2012)."""
-        return np.asarray(self.unseen * self.unseen_chance * self.effort / self.size.clip(1))
+        """One minus the coverage of Chao and Jost (2012). One draw alone covers nothing."""
+        expected = self.unseen * self.unseen_chance * self.effort / self.size.clip(1)
+        return np.where(self.effort > 1, expected, 1)

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln, softmax
 
-from unseen.arrays import Floats
+from unseen.arrays import Floats, Ints
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.histograms import Histograms
+from unseen.methods.roots import crossing
 from unseen.sample import Sample
 
 Kernel = Callable[[Floats], Floats]  # counts to a table of counts × sizes
@@ -83,7 +84,7 @@ def between(size: Floats, at_whole: Callable[[Floats], Floats]) -> Floats:
     return values
 
 
-def seen(x: Floats, m: Floats, n: float, times: int = 1) -> Floats:
+def seen(x: Floats | Ints, m: Floats, n: float, times: int = 1) -> Floats:
     """The chance that m of the n draws hold at least `times` of a species' x."""
     chance: Floats = -np.expm1(log_missed(x, m, n))
     if times == 1:
@@ -130,12 +131,12 @@ def spread_tail(sample: Sample) -> tuple[Floats, Floats]:
     grid, mean = _tail(sample)
     height = np.log(grid / grid[0]) ** 2
     width = np.diff(np.log(np.append(grid, 2 * grid[-1])))
-    low, high = -40.0, 40.0
-    for _ in range(60):
-        middle = (low + high) / 2
-        weights = softmax(np.sinh(middle) * height + np.log(width))
-        low, high = (middle, high) if weights @ grid < mean else (low, middle)
-    return np.append(counts, grid), np.append(frequencies, sample.censored * weights)
+
+    def weights(tilt: Floats) -> Floats:
+        return np.asarray(softmax(np.sinh(tilt) * height + np.log(width)))
+
+    tilt = crossing(lambda t: weights(t) @ grid - mean, np.array(-40.0), np.array(40.0), 30)
+    return np.append(counts, grid), np.append(frequencies, sample.censored * weights(tilt))
 
 
 def allow_for_tail(estimate: Estimate, sample: Sample, kernel: Kernel) -> Estimate:

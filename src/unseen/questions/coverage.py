@@ -1,0 +1,62 @@
+"""How complete a sample is."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from unseen.arrays import Seed
+from unseen.methods.base import Estimate, EstimatesCoverage
+from unseen.questions.amounts import Given, as_amounts
+from unseen.questions.ask import Columns, Data, MethodChoice, as_confidence, as_survey, ask, choose
+from unseen.questions.points import at_most_one, effort_of
+from unseen.results import Result
+from unseen.sample import Sample
+
+
+def coverage(
+    data: Data,
+    *,
+    extra: Given = None,
+    extra_ratio: Given = None,
+    size: Given = None,
+    so_far: float | str | None = None,
+    method: MethodChoice = "mixture",
+    level: float = 0.95,
+    rng: Seed = None,
+) -> Result:
+    """The chance that the next individual is of a species already seen, now or later.
+
+    The column `share_new` is the rest: the share of the next individuals that would be new.
+
+    Args:
+        extra: After this many more individuals or units: one amount or several.
+        extra_ratio: After this multiple of the effort so far, on top of it.
+        size: At this total effort, which may be less than the sample's.
+        so_far: The effort so far in a unit of your own, such as "2 years". Amounts are then in it.
+    """
+    survey, confidence = as_survey(data), as_confidence(level, rng)
+    at_most_one(size=size, extra=extra if extra_ratio is None else extra_ratio)
+    later = extra is not None or extra_ratio is not None
+    name = "extra" if later else "size"
+    amounts = as_amounts(name, extra if later else size, extra_ratio, so_far=so_far)
+
+    def points(method: Any, sample: Sample) -> Columns:
+        effort = effort_of(method, sample)
+        return {
+            "quantity": ["coverage"] * len(amounts),
+            **(amounts.columns(effort, name) if later or so_far else {}),
+            "size": (amounts.absolute(effort) + later * effort).tolist(),
+        }
+
+    def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
+        found: Estimate = method.coverage(sample, np.array(asked["size"], float), confidence)
+        return replace(found, more={"share_new": 1 - found.value})
+
+    terms = survey.terms
+    note = (
+        f"Coverage is the share of the {terms.individuals} that belong to {terms.species} already "
+        f"seen. It is not the share of the {terms.species} found, which richness gives."
+    )
+    methods = choose(method, EstimatesCoverage, survey)
+    return ask("coverage", survey, methods, confidence, points, estimate, [note])

@@ -1,0 +1,139 @@
+"""The discovery curve: rarefaction up to the sample, and prediction beyond it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from unseen.arrays import Floats, Seed
+from unseen.counts import whole_option
+from unseen.errors import LimitError, OptionError, option
+from unseen.methods.base import Estimate, EstimatesCoverage, EstimatesDiversity, PredictsRepeats
+from unseen.questions.amounts import Amounts, Given, as_amounts
+from unseen.questions.ask import (
+    MAX_POINTS,
+    Columns,
+    Data,
+    MethodChoice,
+    as_confidence,
+    as_survey,
+    ask,
+    choose,
+)
+from unseen.questions.points import (
+    ReachesCoverage,
+    as_orders,
+    at_coverage,
+    at_most_one,
+    effort_of,
+    one_of,
+    with_kinds,
+)
+from unseen.results import Result
+from unseen.sample import Sample
+
+MAX_TIMES = 1000
+
+
+def curve(
+    data: Data,
+    *,
+    q: float | Sequence[float] = 0,
+    points: int = 40,
+    size: Given = None,
+    end: float | str | None = None,
+    times: int = 1,
+    base: str = "size",
+    method: MethodChoice = "mixture",
+    level: float = 0.95,
+    rng: Seed = None,
+) -> Result:
+    """Species, or other Hill numbers, against effort and coverage.
+
+    The column `point` says whether each row is interpolated, observed or predicted.
+
+    Args:
+        q: One order or several; 0 counts species.
+        points: How many, from 1 individual or unit to the end. The sample itself is one of them.
+        size: Instead, these totals of individuals or units, or multiples such as "0.5x".
+        end: The total effort at which to stop. By default it is "2x", twice the sample.
+        times: Count only the species seen at least this often, such as bases covered 10 times.
+        base: What the intervals hold fixed: each point's `size`, or its `coverage`.
+        method: Also `rarefaction`, for the exact curve with its standard errors, and `collector`,
+            for the units in the order of the input. Both stop at the sample.
+    """
+    survey, confidence, orders = as_survey(data), as_confidence(level, rng), as_orders(q)
+    at_most_one(size=size, end=end)
+    count = whole_option("points", points, least=2, most=MAX_POINTS)
+    times = whole_option("times", times, least=1, most=MAX_TIMES)
+    by_coverage = one_of("base", base, ("size", "coverage")) == "coverage"
+    amounts = as_amounts("size", size) if size is not None else _as_end(end)
+    if times > 1 and (orders.tolist() != [0] or by_coverage):
+        raise OptionError(f"With {option('times')}, leave out {option('q')} and {option('base')}.")
+    if orders.size * (count if size is None else len(amounts)) > 3 * MAX_POINTS:
+        raise LimitError(f"Ask for at most {3 * MAX_POINTS:,} pairs of an order and a size.")
+
+    def rows(method: Any, sample: Sample) -> Columns:
+        effort = effort_of(method, sample)
+        sizes = amounts.absolute(effort)
+        if size is None:
+            stops = end is None and not getattr(method, "extrapolates", True)
+            sizes = _grid(effort, effort if stops else sizes[0], count)
+        total = orders.size * sizes.size
+        return {
+            "quantity": ["hill_number" if times == 1 else "seen_at_least"] * total,
+            "q": orders.repeat(sizes.size).tolist(),
+            **({"times": [times] * total} if times > 1 else {}),
+            "size": np.tile(sizes, orders.size).tolist(),
+        }
+
+    def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
+        sizes = np.array(asked["size"], float).reshape(orders.size, -1)[0]
+        found: Estimate = (
+            method.seen_at_least(sample, times, sizes, confidence)
+            if times > 1
+            else method.diversity(sample, orders, sizes, confidence)
+        )
+        if not isinstance(method, EstimatesCoverage):
+            return found
+        covered = method.coverage(sample, sizes, confidence)
+        if by_coverage:
+            there = at_coverage(method, sample, orders, np.nan_to_num(covered.value), confidence)
+            found = Estimate.of(found.value, there.low, there.high, found.notes)
+        shares = {
+            "coverage": covered.value,
+            "coverage_low": covered.low,
+            "coverage_high": covered.high,
+        }
+        return replace(
+            found, more=found.more | {k: np.tile(v, orders.size) for k, v in shares.items()}
+        )
+
+    protocol = (
+        PredictsRepeats if times > 1 else ReachesCoverage if by_coverage else EstimatesDiversity
+    )
+    methods = choose(method, protocol, survey)
+    return with_kinds(ask("curve", survey, methods, confidence, rows, estimate), survey, methods)
+
+
+def _as_end(end: float | str | None) -> Amounts:
+    amounts = as_amounts("end", end, default_ratio=2)
+    if len(amounts) > 1 or not amounts.numbers[0]:
+        raise OptionError(
+            f"{option('end', end)} makes no sense. Give one total above 0, such as 2x."
+        )
+    return amounts
+
+
+def _grid(effort: float, end: float, points: int) -> Floats:
+    """Whole sizes from 1: half of them up to the sample, and the rest beyond it."""
+    if not effort:
+        return np.zeros(1)
+    turn, end = min(effort, max(end, 1)), max(end, 1)
+    beyond = int(min(points // 2, np.ceil(end - turn)))
+    inside = int(min(points - beyond, np.ceil(turn)))
+    beyond = int(min(points - inside, np.ceil(end - turn)))
+    before = np.linspace(1, turn, inside)[:-1].round()
+    after = np.linspace(turn, end, beyond + 1)[1:-1].round()
+    return np.unique(np.r_[before, turn, after, end])

@@ -1,0 +1,112 @@
+"""Hill numbers: the effective number of species."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from unseen.arrays import Floats, Seed
+from unseen.errors import OptionError, option
+from unseen.methods import hill
+from unseen.methods.base import Estimate, EstimatesDiversity
+from unseen.methods.histograms import Histograms
+from unseen.questions.amounts import Given, as_amounts
+from unseen.questions.ask import Columns, Data, MethodChoice, as_confidence, as_survey, ask, choose
+from unseen.questions.points import (
+    ReachesCoverage,
+    as_orders,
+    as_shares,
+    at_coverage,
+    at_most_one,
+    effort_of,
+    one_of,
+    with_kinds,
+)
+from unseen.results import Result
+from unseen.sample import Sample
+
+PROFILE = np.arange(0, 3.1, 0.25)
+# Each index is a function of the Hill number of one order.
+INDICES: dict[str, tuple[str, int, Callable[[Floats], Floats]]] = {
+    "shannon": ("shannon_entropy", 1, np.log),
+    "simpson": ("simpson_index", 2, np.reciprocal),
+    "gini-simpson": ("gini_simpson_index", 2, lambda number: 1 - 1 / number),
+}
+
+
+def diversity(
+    data: Data,
+    *,
+    q: float | Sequence[float] | None = None,
+    size: Given = None,
+    coverage: Given = None,
+    profile: bool = False,
+    index: str | None = None,
+    method: MethodChoice = "mixture",
+    level: float = 0.95,
+    rng: Seed = None,
+) -> Result:
+    """The Hill number of order q: how many equally common species would be as diverse.
+
+    It is given in the limit of endless sampling, unless a size or a coverage is. The column
+    `observed` has the plain value from the sample's own shares.
+
+    Args:
+        q: One order or several. 0 counts species, 1 (the default) is the exponential of Shannon's
+            entropy, and 2 is the inverse of Simpson's index.
+        size: A total of individuals or units, or a multiple of the effort: "1x" is the sample.
+        coverage: Such as 0.95 or "95%".
+        profile: Every order from 0 to 3, in quarters.
+        index: Instead of an effective number, `shannon` (entropy, in nats), `simpson` (Σ p²) or
+            `gini-simpson` (1 - Σ p²).
+    """
+    survey, confidence = as_survey(data), as_confidence(level, rng)
+    at_most_one(size=size, coverage=coverage)
+    at_most_one(q=q, profile=profile or None, index=index)
+    quantity, order, convert = (
+        ("hill_number", 1, np.positive)
+        if index is None
+        else INDICES[one_of("index", index, list(INDICES))]
+    )
+    orders = PROFILE if profile else as_orders(order if q is None else q)
+    endless = size is None or (isinstance(size, float) and size == np.inf)
+    amounts = None if endless else as_amounts("size", size)
+    shares = None if coverage is None else as_shares("coverage", coverage)
+    methods = choose(method, EstimatesDiversity if shares is None else ReachesCoverage, survey)
+
+    def sizes(method: Any, sample: Sample) -> Floats:
+        return amounts.absolute(effort_of(method, sample)) if amounts else np.array([np.inf])
+
+    def points(method: Any, sample: Sample) -> Columns:
+        name, places = ("size", sizes(method, sample)) if shares is None else ("coverage", shares)
+        return {
+            "quantity": [quantity] * orders.size * places.size,
+            "q": orders.repeat(places.size).tolist(),
+            name: np.tile(places, orders.size).tolist(),
+        }
+
+    def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
+        if shares is None:
+            found: Estimate = method.diversity(sample, orders, sizes(method, sample), confidence)
+        else:
+            found = at_coverage(method, sample, orders, shares, confidence)
+        plain = _observed(sample, orders).repeat(found.value.size // orders.size)
+        if index is None:
+            return replace(found, more={**found.more, "observed": plain})
+        low, high = np.sort([convert(found.low), convert(found.high)], axis=0)
+        kept = {name: column for name, column in found.more.items() if name == "size"}
+        return Estimate.of(
+            convert(found.value), low, high, found.notes, **kept, observed=convert(plain)
+        )
+
+    if amounts and (amounts.numbers == 0).any():
+        raise OptionError(f"{option('size', 0)} holds no species. Give a size above 0.")
+    return with_kinds(
+        ask("diversity", survey, methods, confidence, points, estimate), survey, methods
+    )
+
+
+def _observed(sample: Sample, orders: Floats) -> Floats:
+    h = Histograms.of([sample])
+    return np.array([np.nan if q and sample.censored else hill.observed(h, q)[0] for q in orders])

@@ -1,0 +1,119 @@
+"""How much more sampling a target needs."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from unseen.arrays import Floats, Seed
+from unseen.methods.base import Confidence, Estimate, PlansEffort
+from unseen.methods.chao import PlansFraction
+from unseen.questions.amounts import Given, OwnUnit
+from unseen.questions.ask import (
+    Columns,
+    Data,
+    MethodChoice,
+    as_confidence,
+    as_numbers,
+    as_survey,
+    ask,
+    choose,
+)
+from unseen.questions.points import NEVER, as_shares
+from unseen.results import Cell, Result
+from unseen.sample import Sample
+
+COMPLETE = "100% coverage cannot be reached: a rarer species may always remain. Try 99%."
+
+
+def effort(
+    data: Data,
+    *,
+    coverage: Given = None,
+    new_species: Given = None,
+    fraction: Given = None,
+    so_far: float | str | None = None,
+    method: MethodChoice | None = None,
+    level: float = 0.95,
+    rng: Seed = None,
+) -> Result:
+    """The extra individuals or units that a target needs: a whole number, with an interval.
+
+    It is 0 where the target is already met, and infinite where it may never be. Each target takes
+    one value or several; with none, it is a coverage of 95%.
+
+    Args:
+        coverage: Such as 0.95, 95 or "95%".
+        new_species: How many species not yet seen are to be found.
+        fraction: The share of Chao's estimate of richness that is to be found.
+        so_far: The effort so far in a unit of your own, such as "2 years". Adds the answer in it.
+        method: By default `mixture`; for a fraction, `chao`.
+    """
+    survey, confidence, own = as_survey(data), as_confidence(level, rng), OwnUnit.of(so_far)
+    given = {"coverage": coverage, "new_species": new_species, "fraction": fraction}
+    targets = {
+        name: as_numbers(name, goal, most=1e18) if name == "new_species" else as_shares(name, goal)
+        for name, goal in given.items()
+        if goal is not None
+    } or {"coverage": np.array([0.95])}
+    names = [name for name, goals in targets.items() for _ in goals]
+
+    def points(method: Any, sample: Sample) -> Columns:
+        return {
+            "quantity": ["extra_effort"] * len(names),
+            "target": names,
+            "goal": np.concatenate(list(targets.values())).tolist(),
+            "unit": [sample.effort_term] * len(names),
+        }
+
+    def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
+        found = Estimate.join(
+            _needed(method, sample, name, goals, confidence) for name, goals in targets.items()
+        )
+        ratio = found.value / method.effort(sample)
+        return replace(found, more={"extra_ratio": ratio})
+
+    protocol, default = (PlansEffort, "mixture") if fraction is None else (PlansFraction, "chao")
+    methods = choose(default if method is None else method, protocol, survey)
+    result = ask("effort", survey, methods, confidence, points, estimate)
+    columns = dict(result.columns)
+    for name in ("value", "low", "high"):
+        columns[name] = list(map(_whole, result[name]))
+    if own and "extra_ratio" in columns:
+        columns |= own.columns(np.array(result["extra_ratio"], float))
+    columns["note"] = columns.pop("note")
+    return replace(result, columns=columns)
+
+
+def _needed(
+    method: Any, sample: Sample, target: str, goals: Floats, confidence: Confidence
+) -> Estimate:
+    complete = (goals == 1) & (target == "coverage")
+    if target == "coverage":
+        found = method.size_for_coverage(sample, np.where(complete, 0.5, goals), confidence)
+        extra = np.array([found.value, found.low, found.high]) - method.effort(sample)
+    else:
+        plan = method.extra_for_species if target == "new_species" else method.extra_for_fraction
+        found = plan(sample, goals, confidence)
+        extra = np.array([found.value, found.low, found.high])
+    if target == "new_species":
+        extra = np.where(goals > 0, np.maximum(extra, goals * (sample.units is None)), 0)
+    value, low, high = np.where(complete, np.inf, np.ceil(extra - 1e-6).clip(0) + 0.0)
+    notes = [
+        COMPLETE if whole else _verdict(best, worst) or note
+        for whole, best, worst, note in zip(complete, value, high, found.notes, strict=True)
+    ]
+    return Estimate.of(value, low, high, notes)
+
+
+def _verdict(value: float, high: float) -> str:
+    if value == 0:
+        return "This target is already met" + (", though not for certain." if high > 0 else ".")
+    if math.isinf(value):
+        return f"This target {NEVER}."
+    return f"At worst this target {NEVER}." if math.isinf(high) else ""
+
+
+def _whole(number: float) -> Cell:
+    return int(number) if number < 2**62 else number
