@@ -1,23 +1,102 @@
 """The FILE argument and the reading options, which are the same for every command."""
 
+import sys
 from collections.abc import Callable
+from dataclasses import fields
 from functools import wraps
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from unseen import datasets
+from unseen.counts import drop_below
+from unseen.datasets import BUNDLED
+from unseen.errors import InputError
+from unseen.read.files import read
+from unseen.read.formats import NAMES
+from unseen.read.options import Options
 from unseen.survey import Survey
 
 T = TypeVar("T")
 
 
+def _conditions(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
+    values: dict[str, list[str]] = {}
+    for condition in given:
+        column, equals, value = condition.partition("=")
+        if not equals:
+            raise click.BadParameter(f"{condition!r} is not COLUMN=VALUE.")
+        values.setdefault(column, []).append(value)
+    return values or None
+
+
+def _columns(flag: str, help: str) -> Any:
+    return click.option(flag, multiple=True, metavar="COLUMN", help=help)
+
+
+def _switch(name: str, help: str) -> Any:
+    return click.option(f"--{name}/--no-{name}", default=None, help=help)
+
+
+OPTIONS = (
+    click.option("--layout", metavar="NAME", help=f"What the file is: {', '.join(NAMES)}."),
+    _columns("--species", "The column of species. Several together may name one."),
+    click.option("--count", metavar="COLUMN", help="The column of counts, or rows: one a record."),
+    _columns("--by", "The column that names the samples, or none: one pooled sample."),
+    _columns("--unit", "The column that names the plots, traps or other units."),
+    click.option("--units", type=int, help="How many units there were, if not all are listed."),
+    click.option(
+        "--where",
+        multiple=True,
+        metavar="COLUMN=VALUE",
+        callback=_conditions,
+        help="Keep only such records.",
+    ),
+    _columns("--ignore", "A column to leave out."),
+    click.option("--species-in", type=click.Choice(["rows", "columns"]), help="For a table."),
+    _switch("incidence", "Make the sites the units of one sample; or count individuals."),
+    click.option(
+        "--min-count", type=int, help="Lower counts were filtered out, or are not trusted."
+    ),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option("--cutoff", metavar="LABEL", help="The cut-off in a mothur file."),
+    click.option("--word", metavar="REGEX", help="What a word of a text is."),
+    _switch("exact-names", "Keep names apart that differ only in letter case."),
+    _switch("keep-unidentified", "Count names such as 'Parus sp.' as species."),
+    _switch("header", "Whether the first row of the table is its header."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252."),
+    _switch("detail", "Keep species' names and units however many; or only histograms."),
+    click.option("--memory", metavar="SIZE", help="Memory for a large file, such as 500MB."),
+)
+
+
 def reads_survey(command: Callable[..., T]) -> Callable[..., T]:
     """Read FILE, and pass the survey to the command as its first argument."""
 
-    @click.argument("file")
     @wraps(command)
-    def run(file: str, **options: Any) -> T:
-        return command(Survey([datasets.BUNDLED[file]()]), **options)
+    def run(files: tuple[str, ...], **options: Any) -> T:
+        given = {field.name: options.pop(field.name) for field in fields(Options)}
+        return command(_read(files, {k: v for k, v in given.items() if v != ()}), **options)
 
-    return run
+    # Click lists these last, after the command's own options.
+    own = getattr(command, "__click_params__", [])
+    run.__click_params__ = []  # type: ignore[attr-defined]
+    for option in reversed(OPTIONS):
+        option(run)
+    run.__click_params__ += own  # type: ignore[attr-defined]
+    return click.argument("files", metavar="FILE", nargs=-1, required=True)(run)
+
+
+def _read(files: tuple[str, ...], given: dict[str, Any]) -> Survey:
+    missing = [file for file in files if file != "-" and not Path(file).exists()]
+    if len(missing) == len(files) and set(files) <= BUNDLED.keys():
+        options = Options.among(given)
+        options.allow((), "a bundled data set")
+        return Survey(drop_below(BUNDLED[file](), options.min_count or 1) for file in files)
+    if missing:
+        raise InputError(
+            f"There is no file {missing[0]!r}. Give a file, - for standard input, or one of: "
+            f"{', '.join(BUNDLED)}."
+        )
+    return read([sys.stdin.buffer if file == "-" else file for file in files], **given)

@@ -1,11 +1,28 @@
 """Counts and tables that are already in memory."""
 
+import re
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from unseen.arrays import Ints
 from unseen.counts import whole_numbers
+from unseen.errors import InputError, OptionError, option
+from unseen.read import headings
 from unseen.read.assemble import POOLED, Tally, assemble
+from unseen.read.formats import RECORDS, read_grid
+from unseen.read.grid import Grid, as_text, is_numeric
+from unseen.read.matrix import Labels, Matrix, as_line
+from unseen.read.names import Numbered, are_latin, fold, spaced
+from unseen.read.options import Columns, Options
+from unseen.read.plan import make_plan
+from unseen.read.records import aside_note, count_rows
+from unseen.read.source import Scratch
+from unseen.read.table import read_matrix
+from unseen.read.wording import quoted
+from unseen.read.words import count_words
 from unseen.sample import Detail, Sample
 from unseen.survey import Survey
 
@@ -13,31 +30,253 @@ from unseen.survey import Survey
 def from_counts(
     counts: Any, *, units: int | None = None, min_count: int | None = None, name: str = POOLED
 ) -> Sample:
-    """A sample from one count a species."""
-    if hasattr(counts, "items"):
-        names, counts = [str(k) for k, _ in counts.items()], [v for _, v in counts.items()]
+    """A sample from one count a species: a list, an array, a mapping or a Series.
+
+    Args:
+        units: For incidence, the number of units; each count is then of the units occupied.
+        min_count: Species seen fewer times were filtered out, or are not trusted. By default
+            this is found from the data where it is plain; 1 takes the counts as they are.
+    """
+    if isinstance(counts, str | bytes | Set) or not isinstance(counts, Iterable):
+        raise InputError(
+            f"Give one count for each species, not a {type(counts).__name__}. "
+            "For a text use from_text, and for a file, read."
+        )
+    labels = None
+    if isinstance(counts, Mapping):
+        labels, counts = list(map(str, counts)), list(counts.values())
+    elif hasattr(counts, "items") and hasattr(counts, "index"):
+        labels = list(map(str, counts.index))
+    values = _as_array(counts if hasattr(counts, "__len__") else list(counts))
+    if values.ndim != 1:
+        raise InputError("Give one count for each species. For several samples, use from_table.")
+    values = whole_numbers(
+        values, lambda at: f"The count of {quoted(labels[at]) if labels else f'species {at + 1}'}"
+    )
+    if labels and (are_latin(labels) or _ends_in_total(labels, values)):
+        # Variants, totals and names such as "Parus sp." are dealt with as in any records.
+        grid = _plain_records({"species": labels, "count": values.tolist()})
+        plan = make_plan(grid, Options(), "", species=["species"], count="count")
+        found = count_rows(grid, plan)
+        tally, caveats = found.tallies[0], (*found.notes, *aside_note(found, remedy=False))
     else:
-        names = [f"species {at + 1}" for at in range(len(counts))]
-    values = whole_numbers(counts, lambda at: f"The count of {names[at]}")
-    found = values.nonzero()[0]
-    tally = Tally.of(name, Detail(names, found, values[found]), units)
-    return assemble([tally], min_count=min_count).samples[0]
+        tally, caveats = (
+            Tally.of(name, Detail(labels or Numbered(values.size), *as_line(values))),
+            (),
+        )
+    tally = replace(tally, name=name, units=units)
+    return assemble([tally], min_count=min_count, caveats=caveats).samples[0]
+
+
+def _ends_in_total(labels: list[str], values: Ints) -> bool:
+    return bool(re.fullmatch(headings.TOTAL, fold(labels[-1]))) and 2 * values[-1] == values.sum()
 
 
 def from_table(
-    table: Any, *, incidence: bool | None = None, min_count: int | None = None
+    table: Any,
+    *,
+    species_in: str | None = None,
+    incidence: bool | None = None,
+    species: Columns = None,
+    by: Columns = None,
+    unit: Columns = None,
+    units: int | None = None,
+    ignore: Columns = None,
+    min_count: int | None = None,
+    exact_names: bool | None = None,
+    keep_unidentified: bool | None = None,
 ) -> Survey:
-    """A survey from a table of samples by species."""
-    values = whole_numbers(table, lambda at: f"Cell {at}")
-    names = [f"species {at + 1}" for at in range(values.shape[1])]
-    if incidence or (incidence is None and values.max() == 1):
-        unit, species = values.nonzero()
-        tallies = [
-            Tally.of(POOLED, Detail(names, species, values[unit, species], unit), len(values))
-        ]
+    """A survey from a table of samples by species: an array, a sparse matrix or a data frame.
+
+    A frame's index and its columns of text are labels; if they show that the species are in the
+    rows, it is read that way. Sparse tables stay sparse. The options are those of `read`.
+    """
+    options = Options.among(locals())
+    if isinstance(table, Mapping):
+        matrix = _from_mapping(table)
+    elif hasattr(table, "columns"):
+        matrix = _from_frame(table, options)
+    elif options.ignore:
+        raise OptionError(f"{option('ignore')} names columns, and an array has no names.")
+    elif hasattr(table, "tocsr"):
+        matrix = _from_sparse(table)
     else:
-        tallies = [
-            Tally.of(str(at + 1), Detail(names, found := (row != 0).nonzero()[0], row[found]))
-            for at, row in enumerate(values)
+        matrix = _from_dense(_as_array(table), {}, {})
+    return read_matrix(matrix, options, usual="columns")
+
+
+def from_records(
+    records: Any,
+    *,
+    species: Columns = None,
+    count: str | None = None,
+    by: Columns = None,
+    unit: Columns = None,
+    units: int | None = None,
+    where: Mapping[str, Any] | None = None,
+    incidence: bool | None = None,
+    min_count: int | None = None,
+    exact_names: bool | None = None,
+    keep_unidentified: bool | None = None,
+    detail: bool | None = None,
+    memory: str | None = None,
+) -> Survey:
+    """A survey from a pandas, polars, pyarrow, DuckDB or PySpark frame with a row for each record.
+
+    The counting runs in the frame's own library. A mapping of columns or a list of dicts also
+    serves. The options are those of `read`, except that once `species` is named, the records
+    are one pooled sample unless `by` is named too.
+    """
+    options = Options.among(locals())
+    if options.species and options.by is None:
+        options = replace(options, by=())
+    with Scratch() as scratch:
+        if isinstance(records, Mapping | list | tuple):
+            grid = _plain_records(records)
+        else:
+            from unseen.read.frames import as_grid
+
+            grid = as_grid("The frame", records, options, scratch)
+        return read_grid(grid, options, RECORDS)
+
+
+def _plain_records(records: Any) -> Grid:
+    try:
+        if isinstance(records, Mapping):
+            titles, rows = list(records), list(zip(*records.values(), strict=True))
+        else:
+            titles = list(dict.fromkeys(key for record in records for key in record.keys()))  # noqa: SIM118
+            rows = [tuple(map(record.get, titles)) for record in records]
+    except (AttributeError, TypeError, ValueError):
+        raise InputError("Give a frame, a list of dicts, or a dict of equal columns.") from None
+    cells = [[spaced(as_text(cell)) for cell in row] for row in rows]
+    return Grid(
+        "The data", list(map(str, titles)), cells[:1000], lambda: enumerate(cells, 1), decimal="."
+    )
+
+
+def from_text(
+    text: str | Iterable[str],
+    *,
+    word: str | None = None,
+    exact_names: bool | None = None,
+    min_count: int | None = None,
+    name: str = POOLED,
+) -> Sample:
+    """A sample of the words in a text, which may also come line by line.
+
+    Args:
+        word: A regular expression for one word. By default a word is a run of letters in any
+            script, with any apostrophes inside it.
+        exact_names: Keep upper and lower case apart.
+    """
+    options = Options.among(locals())
+    lines = [text] if isinstance(text, str) else text
+    if isinstance(lines, bytes) or not isinstance(lines, Iterable):
+        raise InputError(f"Give a text, not a {type(text).__name__}. For a file, use read.")
+    words = count_words(lines, options)
+    counts = np.fromiter(words.values(), np.int64, len(words))
+    tally = Tally.of(name, Detail(list(words), *as_line(counts)))
+    return assemble([tally], min_count=options.min_count or 1, terms=headings.WORDS).samples[0]
+
+
+def _as_array(values: Any) -> Any:
+    if isinstance(values, np.ma.MaskedArray):
+        return np.ma.filled(values.astype(float), np.nan)
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise InputError("The rows differ in length. Give 0 for a species not found.") from None
+
+
+def _from_dense(array: Any, rows: Labels, columns: Labels) -> Matrix:
+    if array.ndim != 2:
+        raise InputError(
+            "Give a table with a row for each sample and a column for each species. "
+            "For one sample use from_counts, and for a file, read."
+        )
+    if array.dtype.kind not in "biuf":
+        array = whole_numbers(
+            array, lambda at: "Row {}, column {}".format(*np.add(divmod(at, array.shape[1]), 1))
+        )
+    return Matrix([_exact(*as_line(row)) for row in array], array.shape[1], rows, columns)
+
+
+def _exact(columns: Any, values: Any) -> Any:
+    """Narrow types would overflow, and whole floats are counts."""
+    if values.dtype != np.int64:
+        with np.errstate(invalid="ignore"):
+            whole = values.astype(np.int64)
+        values = whole if (whole == values).all() else values.astype(float)
+    return columns, values
+
+
+def _from_sparse(table: Any, rows: Labels | None = None, columns: Labels | None = None) -> Matrix:
+    if table.ndim != 2:
+        raise InputError("Give a table with a row for each sample and a column for each species.")
+    table = table.astype(float).tocsr(copy=True)
+    table.sum_duplicates()
+    table.eliminate_zeros()
+    indices, values = _exact(table.indices.astype(np.int64), table.data)
+    ends = table.indptr[1:-1]
+    lines = list(zip(np.split(indices, ends), np.split(values, ends), strict=True))
+    return Matrix(lines[: table.shape[0]], table.shape[1], rows or {}, columns or {})
+
+
+def _from_mapping(table: Mapping[Any, Any]) -> Matrix:
+    """{sample: {species: count}}, or {sample: counts}."""
+    rows = {"site": list(map(str, table))}
+    if not all(isinstance(counts, Mapping) for counts in table.values()):
+        return _from_dense(_as_array(list(table.values())), rows, {})
+    species = list(dict.fromkeys(name for counts in table.values() for name in counts))
+    cells = [[counts.get(name, 0) for name in species] for counts in table.values()]
+    return _from_dense(_as_array(cells), rows, {"species": list(map(str, species))})
+
+
+def _from_frame(native: Any, options: Options) -> Matrix:
+    import narwhals as nw
+
+    from unseen.read.frames import wrap
+
+    frame = wrap(native)
+    frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
+    index = nw.maybe_get_index(frame)
+    rows = {} if index is None else _index_labels(index)
+    titles = [spaced(str(column)) for column in frame.columns]
+    named = headings.label_columns(titles, options)
+    ignored = {headings.choose(titles, "ignore", wish) for wish in options.ignore or ()}
+    numeric = []
+    for at, (title, dtype) in enumerate(zip(titles, frame.schema.dtypes(), strict=True)):
+        if title in ignored:
+            continue
+        if title not in named and (dtype.is_numeric() or dtype in (nw.Boolean, nw.Unknown)):
+            numeric.append(at)
+            continue
+        texts = [spaced(as_text(cell)) for cell in frame[:, at].to_list()]
+        if title not in named and at and any(texts) and is_numeric(texts):
+            raise InputError(f"The column {quoted(title)} holds numbers as text. Convert it.")
+        rows[title] = texts
+    columns = {"": [titles[at] for at in numeric]}
+    if index is not None:
+        columns = _index_labels(native.columns[numeric])
+        part = native if len(numeric) == len(titles) else native.iloc[:, numeric]
+        if numeric and hasattr(part, "sparse"):
+            if any(dtype.fill_value != 0 for dtype in part.dtypes):
+                raise InputError("The sparse columns are not filled with 0. Use fillna(0).")
+            return _from_sparse(part.sparse.to_coo(), rows, columns)
+    cells = frame if len(numeric) == len(titles) else frame[:, numeric]
+    array = cells.to_numpy() if numeric else np.zeros((len(frame), 0))
+    if array.dtype == object:
+        array = cells.select(nw.all().cast(nw.Float64)).to_numpy()
+    return _from_dense(array, rows, columns)
+
+
+def _index_labels(index: Any) -> dict[str, list[str]]:
+    if index.names == [None] and index.dtype.kind == "i" and list(index) == list(range(len(index))):
+        return {}
+    return {
+        str(name) if name is not None else " " * level: [
+            spaced(as_text(label)) for label in index.get_level_values(level)
         ]
-    return assemble(tallies, min_count=min_count)
+        for level, name in enumerate(index.names)
+    }

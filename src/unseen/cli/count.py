@@ -1,0 +1,33 @@
+"""unseen count"""
+
+from pathlib import Path
+
+import click
+
+from unseen.cli.printing import remark
+from unseen.cli.reading import reads_survey
+from unseen.read.formats.saved import save, to_json
+from unseen.survey import Survey
+
+
+@click.command()
+@reads_survey
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write.  [default: standard output]",
+)
+def count(survey: Survey, output: Path | None) -> None:
+    """Reduce FILE once to a small file of counts, which every command reads.
+
+    \b
+      unseen count occurrences.parquet --by country -o counts.json
+      unseen richness counts.json
+    """
+    remark(survey.notes)
+    if output is None or str(output) == "-":
+        click.echo(to_json(survey), nl=False)
+    else:
+        save(survey, output)
+        remark([f"Saved the counts in {output}."])

@@ -1,0 +1,63 @@
+"""Tables whose values are not counts: presences, cover, biomass and percentages."""
+
+import numpy as np
+
+from unseen.errors import AmbiguousInputError, option
+from unseen.read import headings
+from unseen.read.assemble import Tally, histogram, pool
+from unseen.read.matrix import Matrix
+from unseen.read.numbers import PRESENT
+
+
+def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str | None:
+    """What shows that only presence can be used; None if the values may be counts."""
+    if len(matrix.lines) < 2:
+        if headings.is_measure(" ".join([*matrix.row_names, hints])):
+            raise _ask("The heading says that the values are percentages or measurements")
+        return None
+    if all((values == 1).all() for _, values in matrix.lines):
+        return "Every value is 0 or 1" if any(v.size for _, v in matrix.lines) else None
+    if not (matrix.row_labels or matrix.column_labels):
+        return None  # a bare array is what its caller says it is
+    if all(values.dtype.kind == "i" for _, values in matrix.lines):
+        titles = " ".join([*matrix.row_labels, *matrix.column_labels, hints])
+        if any(v.max(initial=0) > 101 for _, v in matrix.lines) and not headings.is_measure(titles):
+            return None
+    values = matrix.entries()[2]
+    if not (values > 0).all():
+        return None
+    marks, broken = np.count_nonzero(values == PRESENT), np.count_nonzero(values % 1)
+    if broken:
+        # A stray fraction among counts is a slip, and is refused by its place.
+        if marks == values.size or (broken >= max(4, values.size / 10) and len(matrix.lines) > 2):
+            return "The values are marks or percentages" if marks else "The values are not whole"
+        return None
+    if whole_is_counted:
+        return None
+    if headings.is_measure(" ".join([*matrix.row_labels, *matrix.column_labels, hints])):
+        raise _ask("The title says that the values are percentages or measurements")
+    if values.max() > 101:
+        return None
+    if _are_classes(matrix):
+        return "The values keep to a few steps, as cover classes do"
+    sums = np.array([values.sum() for _, values in matrix.lines])
+    if (np.abs(sums - 100) <= 3).all() and (sums.size > 3 or (sums == 100).all()):
+        raise _ask("Every sample adds up to about 100, as percentages do")
+    return None
+
+
+def _are_classes(matrix: Matrix) -> bool:
+    """Among counts, a common value has neighbours: 18 does not come ten times with no 17 or 19."""
+    tallies = [Tally("", *histogram(values.astype(np.int64))) for _, values in matrix.lines]
+    seen = dict(zip(*(column.tolist() for column in pool(tallies)), strict=True))
+    high = {value: times for value, times in seen.items() if value > 5}
+    alone = [n for v, n in high.items() if n >= 4 and v - 1 not in high and v + 1 not in high]
+    return len(alone) >= 2 and sum(alone) >= max(16, 0.8 * sum(high.values()))
+
+
+def _ask(evidence: str) -> AmbiguousInputError:
+    return AmbiguousInputError(
+        f"{evidence}. Raw counts are needed, to tell which species were seen only once. Give "
+        f"{option('incidence', True)} to use only presence in units, or "
+        f"{option('incidence', False)} if these are counts of individuals."
+    )

@@ -1,0 +1,101 @@
+"""The formats. To add one, write its module and put it in one of the lists here.
+
+Each module has `recognises`, `read`, its `KIND` in words, and the `OPTIONS` that apply to it. Those
+in `FILES` are given a source of bytes, and return a survey, or else the grid or the sources found
+within (their `OPTIONS` are None). Those in `LAYOUTS` are given a grid, and have a `NAME` by which
+to ask for them. The first that recognises its input reads it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from types import ModuleType
+
+from unseen.errors import InputError, OptionError, option
+from unseen.read.assemble import POOLED, with_shared_names
+from unseen.read.delimited import as_grid, find_dialect
+from unseen.read.formats import (
+    airr,
+    archive,
+    biom,
+    counts,
+    darwin_archive,
+    darwin_core,
+    ebird,
+    histogram,
+    inaturalist,
+    incidence_frequencies,
+    long,
+    mothur,
+    parquet,
+    picard,
+    qiime2,
+    saved,
+    spreadsheet,
+    text,
+    wide,
+)
+from unseen.read.grid import Grid
+from unseen.read.options import Options
+from unseen.read.source import Source
+from unseen.survey import Survey
+
+FILES = (parquet, qiime2, darwin_archive, spreadsheet, archive, saved, biom, picard, text)
+RECORDS = (ebird, inaturalist, darwin_core, airr, long)
+LAYOUTS = (mothur, *RECORDS[:-1], histogram, counts, incidence_frequencies, wide, long)
+NAMES = (text.NAME, *(layout.NAME for layout in LAYOUTS))
+
+
+def read_sources(sources: Sequence[Source], options: Options) -> Survey:
+    """Parquet files are parts of one table, and texts of one corpus. Other files stay apart."""
+    if options.layout not in (None, *NAMES):
+        choices = ", ".join(NAMES)
+        raise OptionError(f"{option('layout', options.layout)} is unknown. Choose from: {choices}.")
+    if len(sources) == 1:
+        return _read_source(sources[0], options)
+    if all(map(parquet.recognises, sources)):
+        return read_grid(parquet.read_many(sources, options), options)
+    if options.layout == text.NAME or all(_format(s, options) is text for s in sources):
+        return text.read_many(sources, options)
+    surveys = {name: _read_source(s, options) for name, s in text.by_name(sources).items()}
+    samples = [
+        replace(sample, name=name if sample.name == POOLED else f"{name} / {sample.name}")
+        for name, survey in surveys.items()
+        for sample in survey.samples
+    ]
+    notes = (f"{name}: {note}" for name, survey in surveys.items() for note in survey.notes)
+    return Survey(with_shared_names(samples), notes=notes)
+
+
+def _format(source: Source, options: Options) -> ModuleType | None:
+    found = next((format for format in FILES[:-1] if format.recognises(source)), None)
+    is_text = options.layout == text.NAME or (
+        found is None and options.layout is None and (options.word or text.recognises(source))
+    )
+    return text if is_text and found is not archive else found
+
+
+def _read_source(source: Source, options: Options) -> Survey:
+    format = _format(source, options)
+    if options.sheet is not None and format not in (spreadsheet, archive):
+        raise OptionError(f"{source.name} is no workbook. Leave out {option('sheet')}.")
+    if format is None:
+        return read_grid(as_grid(source, options, find_dialect(source)), options)
+    if format.OPTIONS is not None:
+        options.allow(format.OPTIONS, format.KIND)
+    found = format.read(source, options)
+    if isinstance(found, Survey):
+        return found
+    return read_grid(found, options) if isinstance(found, Grid) else read_sources(found, options)
+
+
+def read_grid(grid: Grid, options: Options, among: Sequence[ModuleType] = LAYOUTS) -> Survey:
+    if not grid.sample:
+        raise InputError(f"{grid.name} has no rows of data. Give counts, records or text.")
+    if options.layout:
+        layout = next(layout for layout in among if options.layout == layout.NAME)
+    else:
+        layout = next(layout for layout in among if layout.recognises(grid, options))
+    options.allow(layout.OPTIONS, layout.KIND)
+    survey: Survey = layout.read(grid, options)
+    notes = [*survey.notes[:1], *grid.notes, *survey.notes[1:]]
+    return Survey(survey.samples, notes=notes)

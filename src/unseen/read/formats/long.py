@@ -1,0 +1,115 @@
+"""Plain records: a row for each individual, or for each species in each place."""
+
+from dataclasses import replace
+
+from unseen.errors import AmbiguousInputError, option
+from unseen.read import headings, names, plan
+from unseen.read.grid import Grid
+from unseen.read.numbers import is_number
+from unseen.read.options import Options
+from unseen.read.plan import ROWS, Key, make_plan
+from unseen.read.records import read_records
+from unseen.read.wording import either, quoted
+from unseen.survey import Survey
+
+NAME = KIND = "records"
+OPTIONS = plan.OPTIONS
+
+
+def recognises(grid: Grid, options: Options) -> bool:
+    return True
+
+
+def read(grid: Grid, options: Options) -> Survey:
+    free = free_columns(grid, options)
+    numeric = {grid.headings[at] for at in grid.numeric}
+    site, plot = headings.find(free, headings.SITE), headings.find(free, headings.UNIT)
+    species = [] if options.species else _species(grid, free, numeric)
+    count = None
+    if options.count is None:
+        count = _count(grid, [h for h in free if h in numeric and h not in species], options)
+    by = options.by if options.by is not None else [site] if site else []
+    nested = bool(by and plot) and not (options.incidence or options.unit or options.units)
+    made = make_plan(
+        grid,
+        options,
+        KIND,
+        species=species,
+        count=count,
+        site=site,
+        unit=Key((plot,)) if plot else None,
+        in_units=nested,
+    )
+    notes = []
+    if plot and not by and "unit" not in made.keys and options.incidence is None:
+        notes.append(
+            f"If each {quoted(plot)} is a replicate, give {option('unit', plot)}; "
+            f"for a sample from each, {option('by', plot)}."
+        )
+    made = replace(made, guessed_unit=nested and "unit" in made.keys, notes=tuple(notes))
+    return read_records(grid, made, options)
+
+
+def free_columns(grid: Grid, options: Options) -> list[str]:
+    """The headings to which the options give no part."""
+    taken = {
+        headings.choose(grid.headings, name, wish)
+        for name in ("species", "by", "unit", "ignore")
+        for wish in getattr(options, name) or ()
+    }
+    return [grid.headings[at] for at in grid.used if grid.headings[at] not in taken]
+
+
+def _species(grid: Grid, free: list[str], numeric: set[str]) -> list[str]:
+    latin = [h for h in free if h not in numeric and names.are_latin(grid.column(h))]
+    if best := headings.find(free, headings.SPECIES):
+        genus = headings.find(free, ["genus"])
+        is_epithet = headings.plain(best) not in headings.SEQUENCE and best not in latin
+        return [genus, best] if genus and is_epithet else [best]
+    texts = [h for h in free if h not in numeric and not headings.describes(h)]
+    if len(latin) == 1 or len(texts) == 1:
+        return (latin if len(latin) == 1 else texts)[:1]
+    # A column that differs in nearly every row names the records themselves.
+    repeating = [h for h in texts if len(set(grid.column(h))) < 0.8 * len(grid.sample)]
+    if len(repeating) == 1 and len(grid.sample) >= 20:
+        return repeating
+    ids = [h for h in free if headings.plain(h) in ("id", "name", "item")]
+    return ids if not texts and len(ids) == 1 else free if len(free) == 1 else []
+
+
+def _count(grid: Grid, numeric: list[str], options: Options) -> str | None:
+    """Weights, ids and the like are not counts. Of any other numbers, it is asked."""
+    plain = [h for h in numeric if {headings.plain(h), headings.squeezed(h)} & set(headings.COUNT)]
+    if len(plain) == 1:
+        return plain[0]
+    if "f" in numeric and set(grid.headings) <= {"k", "f", "type"}:  # zipfR's type frequency list
+        return "f"
+    others = plain or [
+        h
+        for h in numeric
+        if h and not headings.describes(h) and any(map(is_number, grid.column(h)))
+    ]
+    if len(others) == 1 and headings.is_measure(others[0]):
+        if options.incidence is None and not options.unit:
+            raise _not_counts(grid, others[0])
+        return others[0]
+    if len(others) == 1 and len(grid.used) == 2:
+        labels = grid.column(
+            next(grid.headings[at] for at in grid.used if grid.headings[at] != others[0])
+        )
+        if len(set(labels)) >= 0.8 * len(labels):
+            return others[0]
+    if others:
+        raise AmbiguousInputError(
+            f"{grid.name}: {quoted(others[0])} may hold the number of individuals. Give "
+            f"{either('count', others)}, or {option('count', ROWS)} to count each row once."
+        )
+    return None
+
+
+def _not_counts(grid: Grid, heading: str) -> AmbiguousInputError:
+    return AmbiguousInputError(
+        f"{grid.name}: {quoted(heading)} holds percentages or measurements. Raw counts are needed, "
+        "to tell which species were seen only once. To use only presence, name the column of "
+        f"units with {option('unit')}; if they are counts, give {option('count', heading)}."
+    )

@@ -1,0 +1,31 @@
+"""Parquet, in one file or a folder of them."""
+
+import os
+from collections.abc import Sequence
+
+from unseen.read.grid import Grid
+from unseen.read.options import Options
+from unseen.read.source import Source
+
+OPTIONS = None
+
+
+def recognises(source: Source) -> bool:
+    return source.start.startswith(b"PAR1")
+
+
+def read(source: Source, options: Options) -> Grid:
+    return read_many([source], options)
+
+
+def read_many(sources: Sequence[Source], options: Options) -> Grid:
+    from unseen.read import duck, frames
+
+    scratch, paths = sources[0].scratch, [source.file for source in sources]
+    name = sources[0].name if len(paths) == 1 else os.path.commonpath([p.absolute() for p in paths])
+    # Folders named key=value are columns, but only below the folder that was given.
+    partitioned = len({path.parent for path in paths}) > 1 and "=" in paths[0].parent.name
+    with duck.explained(name):
+        database = duck.Database(scratch, options.memory)
+        relation = database.parquet(paths, partitioned=partitioned)
+        return frames.as_grid(name, relation, options, scratch, database)

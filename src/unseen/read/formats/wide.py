@@ -1,0 +1,149 @@
+"""A table of species by sites, either way round, including BIOM's text form and DADA2's."""
+
+import numpy as np
+
+from unseen.errors import InputError, option
+from unseen.read import headings, names, table
+from unseen.read.grid import Grid
+from unseen.read.matrix import Matrix, as_line
+from unseen.read.numbers import is_number
+from unseen.read.options import Options
+from unseen.read.wording import listed
+from unseen.survey import Survey
+
+NAME, KIND = "table", "a table"
+OPTIONS = table.OPTIONS
+
+
+def recognises(grid: Grid, options: Options) -> bool:
+    if options.count is not None or options.where:
+        return False
+    if options.species_in:
+        return True
+    labels, values = split_columns(grid, options)
+    titles = [grid.headings[at] for at in labels]
+    heads = [grid.headings[at] for at in values]
+    if not any(row[at] for row in grid.sample for at in values):
+        return False
+    counts = headings.find(heads, headings.COUNT)
+    species = options.species or headings.find(titles, headings.SPECIES)
+    species = species or next((t for t in titles if names.are_latin(grid.column(t))), None)
+    if not species:
+        return len(values) > 1 + bool(counts) or (
+            not counts and grid.has_header and len(labels) == 1 and _distinct(grid, labels[0])
+        )
+    if len(values) > 2 and sum(map(bool, map(headings.is_known, heads))) < len(values) / 2:
+        return len(labels) == 1 or any(_distinct(grid, at) for at in labels) or len(values) > 8
+    placed = options.by or options.unit or headings.find(titles, headings.SITE + headings.UNIT)
+    if counts or placed or (not grid.has_header and len(values) == 1) or heads == ["f"]:
+        return False
+    named = titles.index(species) if species in titles else 0
+    return bool(labels) and _distinct(grid, labels[named])
+
+
+def _distinct(grid: Grid, at: int) -> bool:
+    return len({row[at] for row in grid.sample}) >= 0.75 * len(grid.sample)
+
+
+def split_columns(grid: Grid, options: Options) -> tuple[list[int], list[int]]:
+    """The columns of labels, and those of values."""
+    ignored = {headings.choose(grid.headings, "ignore", wish) for wish in options.ignore or ()}
+    named = headings.label_columns(grid.headings, options)
+    used = [at for at in grid.used if grid.headings[at] not in ignored]
+    values = {at for at in grid.numeric if grid.headings[at] not in named}
+    if len(used) > 1 and used[0] in values and grid.has_header:
+        first = [row[used[0]] for row in grid.sample]
+        numbered = len(first) > 3 and first[:50] == [str(n + 1) for n in range(len(first))][:50]
+        if numbered or grid.headings[used[0]] in ("", "...1"):
+            values.remove(used[0])
+    return [at for at in used if at not in values], [at for at in used if at in values]
+
+
+def read(grid: Grid, options: Options) -> Survey:
+    matrix = as_matrix(grid, options)
+    usual = "rows" if matrix.width == 1 else "columns" if len(matrix.lines) == 1 else None
+    return table.read_matrix(matrix, options, usual=usual, hints=grid.hints)
+
+
+def as_matrix(grid: Grid, options: Options) -> Matrix:
+    labels, values = split_columns(grid, options)
+    if not values:
+        raise InputError(f"{grid.name} has no column of counts. Try {option('layout', 'records')}.")
+    wordy = bool(labels) and names.are_words(row[labels[0]] for row in grid.sample)
+    writes_zeros = any("0" in row for row in grid.sample)
+    unnamed = sorted(set(range(len(grid.headings))) - set(grid.used))
+    lines, texts, header_rows = [], [[] for _ in labels], list(grid.below)  # type: ignore[var-annotated]
+    for line, cells in grid.rows(ragged=not writes_zeros):
+        label = names.spaced(cells[labels[0]]) if labels else ""
+        if len(label) < 30 and headings.describes(label) and not wordy and label[-1:].isalpha():
+            header_rows.append([names.spaced(cell) for cell in cells])
+            continue
+        if any(cells[at].strip() for at in unnamed):
+            raise InputError(f"{grid.name}, line {line:,} has a value under no heading. Add one.")
+        row = np.fromiter(map(grid.numbers.__getitem__, map(cells.__getitem__, values)), float)
+        if np.isnan(row).any():
+            at = values[int(np.isnan(row).argmax())]
+            remedy = (
+                f"To leave the column out, give {option('ignore', grid.headings[at] or at + 1)}."
+            )
+            grid.number(cells[at], line, at, remedy)
+        lines.append(as_line(row))
+        for column, at in zip(texts, labels, strict=True):
+            column.append(names.spaced(cells[at]))
+
+    row_labels = {
+        grid.headings[at] if grid.has_header else " " * at: column
+        for at, column in zip(labels, texts, strict=True)
+    }
+    if len(row_labels) > 1 and all(map(is_number, row_labels.get("", ["-"]))):
+        del row_labels[""]  # row numbers
+    column_labels = _column_labels(grid, labels, values, header_rows)
+    described = [grid.headings[at] for at in labels[1:] if at in set(grid.numeric)]
+    described += [title for title in column_labels if title.strip()]
+    if described and grid.has_header:
+        grid.note(f"Taken as labels, not counts: {listed(described)}.")
+    return _without_blanks(Matrix(lines, len(values), row_labels, column_labels))
+
+
+def _column_labels(
+    grid: Grid, labels: list[int], values: list[int], below: list[list[str]]
+) -> dict[str, list[str]]:
+    """The header, and the rows over or under it that group or describe the columns."""
+    if not grid.has_header:
+        return {}
+    found = {"": [grid.headings[at] for at in values]}
+    for row in [*grid.above, *below]:
+        title = next((row[at] for at in labels if row[at]), "")
+        texts = [row[at] for at in values]
+        if headings.describes(title) and sum(map(bool, texts)) > 1:
+            found[title] = texts
+        elif not title and row in grid.above[-1:] and texts[0] and _are_plots(found[""]):
+            found = {"plot": found[""], "site": texts}
+    if "" not in found:
+        return found
+    # With a second row of names, the corner cell heads the row that it stands in.
+    corner = grid.headings[labels[0]] if labels else ""
+    if len(found) > 1 and headings.find([corner], headings.SITE + headings.UNIT):
+        return {corner: found.pop(""), **found}
+    if headings.find(list(found), headings.SITE) and not headings.find(list(found), headings.UNIT):
+        return {"plot" if _are_plots(found[""]) else "": found.pop(""), **found}
+    for row in (row for row in below if "" in found and not headings.describes(row[0])):
+        if "" in found[""] and not row[0]:
+            return {"site": found[""], "plot": [row[at] for at in values]}
+    return found
+
+
+def _are_plots(texts: list[str]) -> bool:
+    pattern = f"(?i)(?:{'|'.join(headings.UNIT)})"
+    return len(set(texts)) < len(texts) or names.share(texts, pattern) >= 0.9
+
+
+def _without_blanks(matrix: Matrix) -> Matrix:
+    """Rows with neither a name nor a value, such as the zeros of a dragged formula."""
+    labels = list(matrix.row_labels.values())
+    blank = [
+        at
+        for at, (columns, _) in enumerate(matrix.lines)
+        if labels and not columns.size and not any(texts[at] for texts in labels)
+    ]
+    return matrix.without_rows(blank) if blank else matrix

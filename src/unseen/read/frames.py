@@ -1,0 +1,95 @@
+"""Data frames of any library, as grids of records."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import narwhals as nw
+from narwhals.exceptions import NarwhalsError
+
+from unseen.errors import InputError, option
+from unseen.read.gather import Counted
+from unseen.read.grid import Grid, Row, as_text
+from unseen.read.groupby import Engine, Frame, count_records
+from unseen.read.names import spaced
+from unseen.read.numbers import is_text
+from unseen.read.options import Options
+from unseen.read.plan import Plan
+from unseen.read.source import Scratch
+from unseen.read.wording import quoted
+
+SAMPLE_ROWS = 100  # enough to tell what kind of names there are
+
+
+def wrap(native: Any) -> Any:
+    try:
+        return nw.from_native(native)
+    except (TypeError, NarwhalsError) as error:
+        raise InputError(
+            f"Cannot use this {type(native).__name__}. Give a pandas, polars, pyarrow, DuckDB or "
+            "PySpark frame whose columns have distinct names."
+        ) from error
+
+
+def as_grid(
+    name: str, native: Any, options: Options, scratch: Scratch, database: Any = None
+) -> Grid:
+    """`database` is our own DuckDB connection, if the frame belongs to it."""
+    frame = wrap(native)
+    headings = [spaced(str(column)) for column in frame.columns]
+    if not headings:
+        raise InputError(f"{name} has no columns. Give records with a column of species.")
+    numbered = [f"c{at}" for at in range(len(headings))]
+    columns = dict(zip(headings[::-1], numbered[::-1], strict=True))
+    if frame.implementation.is_duckdb():
+        from unseen.read import duck
+
+        frame = nw.from_native(duck.numbered(frame.to_native()))
+        ours = database or duck.Database(scratch, options.memory)
+        scratch.enter_context(duck.explained(name))
+        engine = Engine(frame, columns, ours.keep if database else ours.adopt, duck.fetch)
+    elif frame.implementation.is_spark_like():
+        frame = nw.from_native(frame.to_native().toDF(*numbered))
+        engine = Engine(frame, columns, partial(_persist, scratch), _collect, remote=True)
+    else:
+        frame = frame.rename(dict(zip(frame.columns, numbered, strict=True)))
+        position = "position" if isinstance(frame, nw.DataFrame) else None
+        engine = Engine(
+            (frame.with_row_index(position) if position else frame).lazy(),
+            columns,
+            lambda frame: frame.collect().lazy(),
+            lambda frame: frame.collect().rows(),
+            position,
+        )
+    first = engine.rows(frame.lazy().head(SAMPLE_ROWS))
+
+    def body() -> Iterator[Row]:
+        for line, cells in enumerate(engine.rows(frame.lazy()), start=1):
+            yield line, list(map(as_text, cells))
+
+    def count(plan: Plan) -> Counted:
+        if plan.count:
+            dtype = frame.collect_schema()[columns[plan.count]]
+            texts = grid.column(plan.count)
+            if not (dtype.is_numeric() or dtype == nw.Boolean) and any(map(is_text, texts)):
+                raise InputError(
+                    f"The column {quoted(plan.count)} holds "
+                    f"{quoted(next(filter(is_text, texts)))}, not a count. "
+                    f"Name the counts with {option('count')}."
+                )
+        return count_records(engine, plan, options.detail)
+
+    sample = [[spaced(as_text(cell)) for cell in cells] for cells in first]
+    grid = Grid(name, headings, sample, body, decimal=".", engine=count)
+    return grid
+
+
+def _persist(scratch: Scratch, frame: Frame) -> Frame:
+    kept = frame.to_native().persist()
+    scratch.callback(kept.unpersist)
+    return nw.from_native(kept)  # type: ignore[no-any-return]
+
+
+def _collect(frame: Frame) -> list[Any]:
+    rows: list[Any] = frame.to_native().collect()
+    return rows

@@ -1,0 +1,133 @@
+"""What column headings mean."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from unseen.errors import OptionError, option
+from unseen.read.names import are_words
+from unseen.read.options import Options
+from unseen.read.wording import listed, quoted
+from unseen.sample import Terms
+
+
+def words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# Each list holds headings as `plain` leaves them, the most telling first.
+SEQUENCE = words("otu asv zotu feature")
+WORD = words("word wordform lemma token ngram")
+SPECIES = (
+    *SEQUENCE,
+    *words("""species scientific latin binomial taxon taxa morphospecies morphotype spp sp spec
+    especie especies espece especes art arten soort specie clonotype clone haplotype"""),
+    *WORD,
+    *words("common vernacular"),
+)
+COUNT = words("""count counts abundance individuals individualcount nindividuals numindividuals
+    noofindividuals numberofindividuals noindividuals n number num freq frequency reads readcount
+    quantity qty howmany tally abund specimens occurrences copies anzahl abundancia abondance
+    individuos individus effectif nombre aantal presence present""")
+SITE = words("site locality location station assemblage community sample sitio standort")
+UNIT = words("""plot trap quadrat quadrate subplot transect pitfall replicate rep samplingunit
+    checklist parcela placette""")
+DATE = words("date eventdate observationdate observedon samplingdate collectiondate datum fecha")
+MEASURE = words("""cover coverage percent percentage pct proportion relative biomass density
+    basalarea importance""")
+# Columns that may hold numbers, yet are neither counts, nor a species, nor a sample.
+OTHER = words("""id index row record key unnamed0 year month day week time hour season visit lat
+    latitude lon long lng longitude decimallatitude decimallongitude easting northing elevation elev
+    altitude depth slope aspect ph temperature temp moisture humidity salinity rainfall area effort
+    duration distance weight mass length height width diameter dbh age sex stage tag block treatment
+    habitat observer note notes comment comments remarks confidence taxonomy rank""")
+# Usual headings of text, which show that a row is the header.
+LABEL = words("name title work item type category family genus country region")
+
+TOTAL = r"(?:grand |sub[ -]?)?(?:totals?|totale|totaal|totaux|sums?|summe|suma|somme|gesamt|σ)"
+
+
+@lru_cache(maxsize=4096)
+def squeezed(heading: str) -> str:
+    """A heading without its case, accents, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", heading).lower())
+
+
+def plain(heading: str) -> str:
+    """A heading without its unit or its ending: 'Plot ID' is 'plot'."""
+    bare = squeezed(heading.partition("(")[0] or heading)
+    for ending in ("id", "name", "code", "number", "no", "nr"):
+        if bare.endswith(ending) and len(bare) > len(ending) + 1:
+            return bare.removesuffix(ending)
+    return bare
+
+
+def find(headings: Sequence[str], words: Iterable[str]) -> str | None:
+    """The heading that is the earliest of the words."""
+    known = {plain(heading): heading for heading in reversed(headings)}
+    known |= {squeezed(heading): heading for heading in reversed(headings)}
+    return next((known[word] for word in words if word in known), None)
+
+
+_DESCRIBING = frozenset(SPECIES + SITE + UNIT + DATE + OTHER)
+_KNOWN = _DESCRIBING | frozenset(COUNT + MEASURE + LABEL)
+
+
+def describes(heading: str) -> bool:
+    """Whether a column says something about its row, and so holds no counts."""
+    return plain(heading) in _DESCRIBING or bool(
+        re.search(r"[ _.](?:id|ID|Id|key|length|weight|mm|cm|kg)$|[a-z](?:ID|Key)$", heading)
+    )
+
+
+def is_known(heading: str) -> bool:
+    return plain(heading) in _KNOWN or describes(heading)
+
+
+def is_measure(text: str) -> bool:
+    """Whether a heading or title speaks of something measured, not counted."""
+    return "%" in text or not set(MEASURE).isdisjoint(re.findall(r"[a-z]+", text.lower()))
+
+
+def choose(headings: Sequence[str], name: str, wish: str) -> str:
+    """The heading that an option names, in any letter case or by its position from 1."""
+    for same in (str, str.lower, squeezed):
+        if found := [heading for heading in headings if same(heading) == same(wish)]:
+            if len(found) > 1:
+                raise OptionError(f"Several columns are headed {quoted(wish)}. Rename all but one.")
+            return found[0]
+    if wish.isdecimal() and len(wish) < 9 and 1 <= int(wish) <= len(headings):
+        return headings[int(wish) - 1]
+    close = difflib.get_close_matches(wish, headings[:1000], 1)
+    raise OptionError(
+        f"{option(name, wish)} names no column that can be used."
+        + "".join(f" Did you mean {quoted(heading)}?" for heading in close)
+        + (f" Choose from {listed(headings, 20)}." if headings else "")
+    )
+
+
+WORDS = Terms("distinct words", "words", "texts")
+
+
+def terms_for(species: str, unit: str = "") -> Terms:
+    """The user's own words, from the headings of the species and of the units."""
+    kind, units = plain(species), plain(unit)
+    units = f"{units}s" if units in (*UNIT[:6], "checklist", "site", "sample", "visit") else "units"
+    if kind in WORD:
+        return Terms(WORDS.species, WORDS.individuals, units)
+    if kind in SEQUENCE:
+        return Terms("features" if kind == "feature" else f"{kind.upper()}s", "reads", units)
+    return Terms(units=units)
+
+
+def label_columns(headings: Sequence[str], options: Options) -> set[str]:
+    """The columns of a table that are labels even if they hold numbers."""
+    found = set() if are_words(headings) else set(filter(describes, headings))
+    if {"x", "y"} <= set(map(str.lower, headings)) and sum(len(h) > 3 for h in headings) >= 5:
+        found |= {"x", "y", "X", "Y"}
+    for name in ("species", "by", "unit"):
+        wishes = getattr(options, name) or ()
+        found |= {heading for heading in headings if squeezed(heading) in map(squeezed, wishes)}
+    return found

@@ -1,0 +1,54 @@
+"""Which way round a table is. Its names decide, and never its shape."""
+
+from collections.abc import Sequence
+
+from unseen.read import headings
+from unseen.read.matrix import Labels, Matrix
+from unseen.read.names import LATIN, SEQUENCE, are_words, share
+
+SPECIES_ID = (
+    r"(?i:(?:z?otu|asv|e?sv|denovo|species|spp?|taxon|morpho[a-z]*)[ _.-]*(?:\d+|[a-z])$)"
+    rf"|[0-9a-f]{{32}}$|{SEQUENCE}|[dk]__|(?:Bacteria|Archaea|Eukaryota);|[A-Z][a-z]+(?:idae|aceae)$"
+)
+SAMPLE_ID = (
+    r"(?i)(?:site|plot|sample|trap|quadrat|station|transect|releve|visit|replicate|unit)"
+    r"(?:[ _.-]*(?:\d+[a-z]?|[a-z]\d*)$|[ _.-])|X?(?:19|20)\d\d(?:[-/.]\d\d?){0,2}$|[SED]RR\d+$"
+)
+
+
+def species_in(matrix: Matrix) -> str | None:
+    """'rows' or 'columns'; None where the labels do not say."""
+    rows, columns = matrix.row_labels, matrix.column_labels
+    by_names = _names_vote(rows) - _names_vote(columns)
+    by_headings = _headings_vote(rows) - _headings_vote(columns)
+    if by_names * by_headings < 0:
+        # A corner cell may head its row rather than its column.
+        latin = matrix.row_names if by_names > 0 else matrix.column_names
+        sure = abs(by_names) > 1 or (len(latin) >= 5 and share(latin, LATIN) >= 0.7)
+        by_names, by_headings = by_names * sure, 0
+    vote = by_names or by_headings or _codes_vote(matrix.row_names, matrix.column_names)
+    return None if not vote else "rows" if vote > 0 else "columns"
+
+
+def _names_vote(labels: Labels) -> int:
+    """1 for the names of species, -1 for those of samples."""
+    for names in labels.values():
+        if share(names, LATIN) + share(names, SPECIES_ID) >= 0.5 or are_words(names):
+            return 1
+    return -any(share(names, SAMPLE_ID) >= 0.5 for names in labels.values())
+
+
+def _headings_vote(labels: Labels) -> int:
+    if headings.find(list(labels), headings.SPECIES):
+        return 1
+    return -bool(headings.find(list(labels), headings.SITE + headings.UNIT + headings.DATE))
+
+
+def _codes_vote(rows: Sequence[str], columns: Sequence[str]) -> int:
+    """Numbered plots, against codes such as Poaannua that join a genus and an epithet."""
+
+    def coded(names: Sequence[str], others: Sequence[str]) -> bool:
+        even = max(share(names, rf"[A-Za-z]{{{letters}}}$") for letters in (6, 7, 8))
+        return len(names) >= 10 and even >= 0.8 and share(others, r"X?\d+$") >= 0.9
+
+    return coded(rows, columns) - coded(columns, rows)

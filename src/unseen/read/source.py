@@ -1,0 +1,254 @@
+"""An input's bytes and text: from a file, a stream, or within an archive."""
+
+import codecs
+import importlib
+import io
+import json
+import re
+import shutil
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+from unseen.errors import InputError, LimitError, OptionError, option
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
+
+HEAD = 2**21  # bytes that are looked at; a file that ends within them is small
+MAX_LINE = 2**26
+MAX_NESTING = 3
+MAX_MEMBERS = 100_000
+MAX_EXPANSION = 1000  # times the packed size, once past FREE_EXPANSION bytes
+FREE_EXPANSION = 2**26
+COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ\x00": "lzma"}
+
+
+class Scratch(ExitStack):
+    """What one reading holds open, and a temporary folder that goes however the reading ends."""
+
+    @cached_property
+    def folder(self) -> Path:
+        import tempfile
+
+        return Path(self.enter_context(tempfile.TemporaryDirectory(prefix="unseen-")))
+
+    def new_path(self) -> Path:
+        return self.folder / f"{sum(1 for _ in self.folder.iterdir())}.part"
+
+    def copy(self, stream: IO[bytes]) -> Path:
+        path = self.new_path()
+        with path.open("xb") as file:
+            shutil.copyfileobj(stream, file, 2**20)
+        return path
+
+
+class Source:
+    """`packing` lists what was undone to reach the bytes, starting from the file at `path`."""
+
+    def __init__(
+        self,
+        name: str,
+        path: Path,
+        scratch: Scratch,
+        encoding: str | None = None,
+        packing: tuple[str, ...] = (),
+        opener: Callable[[ExitStack], IO[bytes]] | None = None,
+    ) -> None:
+        if len(packing) > MAX_NESTING:
+            raise LimitError(f"{name} is packed over the limit of {MAX_NESTING} deep. Unpack it.")
+        self.name, self.path, self.scratch, self.packing = name, path, scratch, packing
+        self.given_encoding = encoding
+        self._open = opener or (lambda stack: stack.enter_context(path.open("rb")))
+
+    def _within(self, name: str, step: str, opener: Callable[[ExitStack], IO[bytes]]) -> "Source":
+        packing = (*self.packing, step)
+        return Source(name, self.path, self.scratch, self.given_encoding, packing, opener)
+
+    def unpacked(self) -> "Source":
+        """The same input, decompressed."""
+        start = re.sub(rb"^BZh[1-9]", b"BZh9", self.start)
+        for magic, module in COMPRESSIONS.items():
+            if start.startswith(magic):
+                unpack = importlib.import_module(module).open
+                return self._within(
+                    self.name,
+                    module,
+                    lambda stack: stack.enter_context(unpack(self._open(stack))),  # noqa: B023
+                ).unpacked()
+        return self
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        with ExitStack() as stack:
+            if not self.packing:
+                yield self._open(stack)
+                return
+            import lzma
+            import zipfile
+
+            try:
+                yield io.BufferedReader(_Bounded(self._open(stack), self), 2**16)
+            except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+                raise self.damaged(error) from error
+
+    def damaged(self, error: object) -> InputError:
+        return InputError(f"{self.name} is damaged or cut short ({error}). Get a fresh copy.")
+
+    @cached_property
+    def start(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(256)
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(HEAD)
+
+    @property
+    def is_json(self) -> bool:
+        return bool(
+            re.match(rb'(?:\xef\xbb\xbf|\xff\xfe)?\s*\{\s*["}]', self.start.replace(b"\0", b""))
+        )
+
+    @cached_property
+    def json(self) -> Any:
+        with self.open() as stream:
+            content = stream.read()
+        try:
+            return json.loads(content)
+        except RecursionError:
+            raise LimitError(f"{self.name} is nested too deeply to be a table of counts.") from None
+        except ValueError as error:
+            raise self.damaged(error) from error
+
+    @property
+    def is_small(self) -> bool:
+        return len(self.head) < HEAD
+
+    @property
+    def suffix(self) -> str:
+        """The ending of the name, without that of any compression."""
+        endings = [s for s in Path(self.name.lower()).suffixes if s not in (".gz", ".bz2", ".xz")]
+        return endings[-1] if endings else ""
+
+    @cached_property
+    def file(self) -> Path:
+        """The bytes as a plain file, for libraries that need one."""
+        if not self.packing:
+            return self.path
+        with self.open() as stream:
+            return self.scratch.copy(stream)
+
+    @cached_property
+    def archive(self) -> "ZipFile":
+        import zipfile
+
+        try:
+            archive = self.scratch.enter_context(zipfile.ZipFile(self.file))
+        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+            raise self.damaged(error) from error
+        if len(archive.infolist()) > MAX_MEMBERS:
+            raise LimitError(
+                f"{self.name} holds over the limit of {MAX_MEMBERS:,} files. Unpack it."
+            )
+        self.check_expansion(sum(member.file_size for member in archive.infolist()))
+        return archive
+
+    @cached_property
+    def members(self) -> list[str]:
+        """The files within, if this is a zip archive."""
+        names = self.archive.namelist() if self.start.startswith(b"PK\x03\x04") else []
+        return sorted(n for n in names if not n.endswith("/") and not is_hidden(Path(n)))
+
+    def member(self, name: str) -> "Source":
+        def opener(stack: ExitStack) -> IO[bytes]:
+            try:
+                return stack.enter_context(self.archive.open(name))
+            except (RuntimeError, ValueError) as error:  # a password, or an unusual compression
+                raise InputError(f"Cannot open {name} in {self.name}. Unpack it first.") from error
+
+        return self._within(f"{self.name}/{name}", "zip", opener).unpacked()
+
+    def check_expansion(self, size: int) -> None:
+        if size > FREE_EXPANSION and size > MAX_EXPANSION * self.path.stat().st_size:
+            raise LimitError(
+                f"{self.name} unpacks to over the limit of {MAX_EXPANSION:,} times its size. "
+                "If it is sound, unpack it first."
+            )
+
+    @cached_property
+    def encoding(self) -> str:
+        if self.given_encoding:
+            try:
+                "a".encode(self.given_encoding)
+            except (LookupError, ValueError):
+                wish = option("encoding", self.given_encoding)
+                raise OptionError(f"{wish} is unknown. Try utf-8, utf-16 or cp1252.") from None
+            return codecs.lookup(self.given_encoding).name
+        from charset_normalizer import from_bytes
+
+        whole = self.head if self.is_small else self.head[: self.head.rfind(b" ") & ~1]
+        candidates = ["utf_8", "utf_16", "cp1252"]
+        found = from_bytes(
+            whole, cp_isolation=candidates, threshold=100, preemptive_behaviour=False
+        )
+        if not found:
+            raise self._not_text()
+        return codecs.lookup(min((match.encoding for match in found), key=candidates.index)).name
+
+    def _not_text(self) -> InputError:
+        return InputError(
+            f"{self.name} is in no known format, or is text in an unusual encoding. "
+            f"If it is text, name the encoding, as in {option('encoding', 'cp1252')}."
+        )
+
+    @contextmanager
+    def text(self) -> Iterator[IO[str]]:
+        with self.open() as stream:
+            try:
+                yield io.TextIOWrapper(stream, self.encoding.replace("utf-8", "utf-8-sig", 1))
+            except UnicodeError as error:
+                raise self._not_text() from error
+
+    def lines(self) -> Iterator[str]:
+        with self.text() as text:
+            while line := text.readline(MAX_LINE):
+                if len(line) == MAX_LINE:
+                    raise LimitError(f"{self.name} has a line over the limit of 64 MB.")
+                yield line
+
+    @cached_property
+    def first_lines(self) -> list[str]:
+        """Every line of a small file, and a good many of any other."""
+        lines, size = [], 0
+        for line in self.lines():
+            lines.append(line)
+            size += len(line)
+            if size > HEAD and len(lines) >= 8:
+                break
+        if any("\0\0\0" in line.strip("\0\n") and "\1" in line for line in lines[:100]):
+            raise self._not_text()
+        return lines
+
+
+def is_hidden(path: Path) -> bool:
+    return any(part.startswith((".", "__MACOSX", "_SUCCESS", "~$")) for part in path.parts)
+
+
+class _Bounded(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], source: Source) -> None:
+        self._stream, self._source, self._size = stream, source, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self._size += len(data)
+        self._source.check_expansion(self._size)
+        return len(data)
