@@ -15,7 +15,7 @@ def test_corbet(cli):
 
 
 def test_several_amounts_keep_their_order(cli):
-    amounts = "--extra 2x --extra 500,5M --extra 1,000 --extra-ratio 1".split()
+    amounts = ["--extra", "2x", "--extra", "500,5M", "--extra", "1,000", "--extra-ratio", "1"]
     found = rows(cli, "predict", "corbet", *amounts)
     assert [row["extra"] for row in found] == [18062, 500, 5e6, 1000, 9031]
 

@@ -1,0 +1,56 @@
+"""Estimates as they read in a sentence, with no more digits than their intervals warrant."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from unseen.results import show
+
+
+def singular(term: str) -> str:
+    if term.endswith(("species", "ss")):
+        return term
+    return f"{term[:-3]}y" if term.endswith("ies") else term.removesuffix("s")
+
+
+def counted(number: int, term: str) -> str:
+    """Such as "1 plot" and "1,200 plots"."""
+    return f"{number:,} {singular(term) if number == 1 else term}"
+
+
+def about(row: Mapping[str, Any], term: str = "") -> str:
+    """Such as "11,730 new words (11,440 to 12,030)"."""
+    if math.isnan(row["value"]):
+        return "-"
+    step = _step(row)
+    return f"{counted(round(row['value'] / step) * step, term).rstrip()} ({span(row)})"
+
+
+def span(row: Mapping[str, Any]) -> str:
+    """The interval in whole numbers, rounded outward."""
+    step = _step(row)
+    low = math.floor(row["low"] / step) * step
+    if math.isinf(row["high"]):
+        return f"{low:,} or more"
+    return f"{low:,} to {math.ceil(row['high'] / step) * step:,}"
+
+
+def _step(row: Mapping[str, Any]) -> int:
+    scale = min(row["high"] - row["low"], row["low"] or row["value"])
+    return int(10 ** math.floor(math.log10(max(scale / 10, 1))))
+
+
+def roughly(number: float) -> str:
+    return show(float(f"{number:.2g}"))
+
+
+def percent(share: float) -> str:
+    """A share to a tenth of a percent, or finer where it would read as all or nothing."""
+    margin = min(share, 1 - share)
+    decimals = max(1, -math.floor(math.log10(100 * margin * 1.001))) if margin > 0 else 1
+    return f"{100 * share:.{min(decimals, 13)}f}".rstrip("0").rstrip(".") + "%"
+
+
+def share_between(row: Mapping[str, Any]) -> str:
+    """Such as "98.7% (98.4% to 98.9%)"."""
+    return f"{percent(row['value'])} ({percent(row['low'])} to {percent(row['high'])})"
