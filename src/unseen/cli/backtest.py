@@ -17,9 +17,8 @@ from unseen.survey import Survey
 @click.option(
     "--hide",
     multiple=True,
-    type=float,
     metavar="SHARE",
-    help="The share to hide. Several are allowed.  [default: 0.5, 0.75, 0.9]",
+    help="The share to hide, such as 0.5 or 50%. Several are allowed.  [default: 50%, 75%, 90%]",
 )
 @click.option(
     "--repeats",
@@ -29,7 +28,7 @@ from unseen.survey import Survey
 @method_options(PredictsSpecies, default="all")
 @prints_result
 @reads_survey
-def backtest(survey: Survey, hide: tuple[float, ...], **options: Any) -> Result:
+def backtest(survey: Survey, hide: tuple[str, ...], **options: Any) -> Result:
     """How well each method predicts these very data.
 
     Part of the data is hidden, and its new species are predicted from the rest. value, low and

@@ -1,7 +1,7 @@
 """How well each method predicts these very data."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -13,6 +13,7 @@ from unseen.counts import whole_option
 from unseen.methods.base import Confidence, Estimate, PredictsRepeats, PredictsSpecies, Undefined
 from unseen.methods.drift import drift_p_value
 from unseen.methods.splits import Split, at_random, by_units, has_units
+from unseen.questions.amounts import Given
 from unseen.questions.ask import (
     Columns,
     Data,
@@ -24,6 +25,7 @@ from unseen.questions.ask import (
     choose,
     sample_notes,
 )
+from unseen.questions.points import as_shares
 from unseen.questions.predict import hold
 from unseen.results import Result
 from unseen.sample import Sample
@@ -39,7 +41,7 @@ RANDOM, IN_ORDER = "random", "in order"
 def backtest(
     data: Data,
     *,
-    hide: float | Iterable[float] = HIDE,
+    hide: Given = HIDE,
     repeats: int | None = None,
     method: MethodChoice = "all",
     level: float = 0.95,
@@ -57,7 +59,7 @@ def backtest(
         repeats: Random splits for each share. By default 20, and fewer in a large survey.
     """
     survey, confidence = as_survey(data), as_confidence(level, rng)
-    shares = as_numbers("hide", hide, least=0.01, most=0.999).tolist()
+    shares = as_numbers("hide", as_shares("hide", hide).tolist(), least=0.01, most=0.999).tolist()
     if repeats is None:
         repeats = min(20, math.ceil(100 / len(survey)))
     draws = whole_option("repeats", repeats, least=1, most=1000)

@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from unseen.errors import OptionError, option
-from unseen.questions import coverage as completeness
 from unseen.questions.amounts import Given, as_amounts
 from unseen.questions.ask import BATCH, Data, as_confidence, as_result, as_survey, sample_notes
+from unseen.questions.coverage import coverage as coverage_now
 from unseen.questions.effort import effort
 from unseen.questions.points import as_shares
 from unseen.questions.predict import new_rare_species, new_species
@@ -59,7 +59,7 @@ def summary(
         raise OptionError(f"A summary takes one {option('extra')}. Predict takes several.")
     if coverage is not None and as_shares("coverage", coverage).size > 1:
         raise OptionError(f"A summary takes one {option('coverage')}. Effort takes several.")
-    now = completeness.coverage(survey, level=level)
+    now = coverage_now(survey, level=level)
     if coverage is None:
         least = min((value for value in now["value"] if not math.isnan(value)), default=0)
         coverage = next((target for target in TARGETS if target > least), TARGETS[-1])
@@ -125,7 +125,9 @@ def overview(result: Result) -> Result:
             f"more for {percent(needed['goal'])}": known and _needed_briefly(needed),
         }
         seen: dict[str, Cell] = {"sample": sample.name, "effort": sample.effort}
-        table.append(seen | {"seen": sample.species} | (answers if known else dict.fromkeys(answers)))
+        table.append(
+            seen | {"seen": sample.species} | (answers if known else dict.fromkeys(answers))
+        )
     return Result.from_rows("overview", table, notes)
 
 
@@ -149,7 +151,9 @@ def _seen(sample: Sample) -> str:
     if sample.min_count > 1 or not sample.species:
         return text
     f1 = sample.f(1)
-    return f"{text} {show(f1) if f1 else 'None'} {'were' if f1 > 1 else 'was'} seen {_once(sample)}."
+    return (
+        f"{text} {show(f1) if f1 else 'None'} {'were' if f1 > 1 else 'was'} seen {_once(sample)}."
+    )
 
 
 def _coverage(sample: Sample, share: str) -> str:
