@@ -22,7 +22,7 @@ NEXT = "For more, see: unseen predict, effort, curve, backtest or report, each w
 @click.option(
     "--coverage",
     metavar="SHARE",
-    help="The target, such as 95%.  [default: the first of 95%, 99%, ... that is not met]",
+    help="The target, such as 95%.  [default: the next of 50%, 95%, 99%, ... that is well ahead]",
 )
 @click.option("--level", default=0.95, show_default=True, help="The intervals' level.")
 @format_option

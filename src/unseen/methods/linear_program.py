@@ -102,7 +102,7 @@ def _rates(largest_se: float) -> Floats:
     """
     points = round(40 * np.clip(math.sqrt(largest_se / 200), 1, 40))
     rare = np.geomspace(1e-5, 0.05, points, endpoint=False)
-    return np.r_[1e-14, rare, np.geomspace(0.05, 40, 4 * points)]
+    return np.concatenate([[1e-14], rare, np.geomspace(0.05, 40, 4 * points)])
 
 
 def _minimum(costs: Floats, rows: Floats, limits: Floats) -> float:

@@ -11,7 +11,7 @@ from unseen.arrays import Floats, Seed
 from unseen.counts import whole_option
 from unseen.errors import LimitError, OptionError, option
 from unseen.methods.base import Estimate, PredictsRareSpecies, PredictsSpecies
-from unseen.questions.amounts import MAX_AMOUNT, Amounts, Given, as_amounts
+from unseen.questions.amounts import MAX_AMOUNT, Given, as_amounts
 from unseen.questions.ask import (
     MAX_POINTS,
     Columns,
@@ -23,6 +23,7 @@ from unseen.questions.ask import (
     ask,
     choose,
 )
+from unseen.questions.points import effort_of
 from unseen.results import Result, show
 from unseen.sample import Sample
 
@@ -52,7 +53,10 @@ def new_species(
     price = _as_price(cost)
 
     def points(method: Any, sample: Sample) -> Columns:
-        return {"quantity": ["new_species"] * len(amounts), **_efforts(amounts, method, sample)}
+        return {
+            "quantity": ["new_species"] * len(amounts),
+            **amounts.columns(effort_of(method, sample)),
+        }
 
     def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
         further = np.array(asked["extra"], float)
@@ -96,7 +100,7 @@ def new_rare_species(
     fewest = np.tile([counts.start for counts in ranges], len(amounts))
 
     def points(method: Any, sample: Sample) -> Columns:
-        efforts = _efforts(amounts, method, sample)
+        efforts = amounts.columns(effort_of(method, sample))
         return {
             "quantity": ["new_rare_species"] * fewest.size,
             **{name: [cell for cell in cells for _ in ranges] for name, cells in efforts.items()},
@@ -123,10 +127,6 @@ def hold(found: Estimate, sample: Sample, extra: Floats, fewest: Any = 1) -> Est
         held = f"The formula gives {show(float(found.value[at]))}, which cannot be; it is held to "
         notes[at] = f"{notes[at]} {held}{show(float(value[at]))}.".lstrip()
     return Estimate(value, low, high, notes, found.more)
-
-
-def _efforts(amounts: Amounts, method: Any, sample: Sample) -> Columns:
-    return amounts.columns(sample.effort if method.objection(sample) else method.effort(sample))
 
 
 def _as_counts(name: str, given: Any) -> list[int]:

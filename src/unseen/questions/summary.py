@@ -22,7 +22,7 @@ from unseen.survey import Survey
 
 Rows: TypeAlias = dict[str, dict[str, Any]]  # one sample's rows, by quantity
 
-TARGETS = (0.95, 0.99, 0.999, 0.9999)
+TARGETS = (0.5, 0.95, 0.99, 0.999, 0.9999)
 COLUMNS = ("sample", "quantity", "method", "extra", "extra_ratio", "goal", "value", "low", "high")
 HEADINGS = (
     "What was seen",
@@ -52,7 +52,8 @@ def summary(
 
     Args:
         extra: The further effort to predict for. By default, as much again.
-        coverage: The target. By default the first of 95%, 99%, 99.9% and 99.99% that is not met.
+        coverage: The target. By default the first of 50%, 95%, 99%, 99.9% and 99.99% that is
+            well ahead of the typical sample.
     """
     survey, confidence = as_survey(data), as_confidence(level)
     if len(as_amounts("extra", extra)) > 1:
@@ -61,8 +62,8 @@ def summary(
         raise OptionError(f"A summary takes one {option('coverage')}. Effort takes several.")
     now = coverage_now(survey, level=level)
     if coverage is None:
-        least = min((value for value in now["value"] if not math.isnan(value)), default=0)
-        coverage = next((target for target in TARGETS if target > least), TARGETS[-1])
+        lacking = 1 - np.median([value for value in now["value"] if not math.isnan(value)] or 0)
+        coverage = next((goal for goal in TARGETS if 1 - goal < 0.8 * lacking), TARGETS[-1])
 
     def later(batch: Survey) -> Iterator[tuple[dict[str, Any], ...]]:
         return zip(
@@ -124,9 +125,11 @@ def overview(result: Result) -> Result:
             "at least in all": known and math.floor(rows["richness"]["low"]),
             f"more for {percent(needed['goal'])}": known and _needed_briefly(needed),
         }
-        seen: dict[str, Cell] = {"sample": sample.name, "effort": sample.effort}
+        seen: dict[str, Cell] = {"sample": sample.name, sample.effort_term: sample.effort}
         table.append(
-            seen | {"seen": sample.species} | (answers if known else dict.fromkeys(answers))
+            seen
+            | {f"{sample.terms.species} seen": sample.species}
+            | (answers if known else dict.fromkeys(answers))
         )
     return Result.from_rows("overview", table, notes)
 
@@ -200,7 +203,8 @@ def _takes(sample: Sample, row: dict[str, Any]) -> str:
     if row["value"] == 0:
         return f"{goal} is already reached{', though not for certain' if row['high'] else ''}."
     if not math.isfinite(row["value"]):
-        return row["note"] if row["goal"] == 1 else f"{goal} may never be reached."
+        far = f"{goal} is too far off to put a number on, and may never be reached."
+        return row["note"] if row["goal"] == 1 else far
     ratio = row["extra_ratio"]
     scale = f"{roughly(ratio)} times" if ratio >= 1 else f"{roughly(100 * ratio)}% of"
     return (
@@ -237,11 +241,14 @@ def _of_many(answered: Sequence[tuple[Sample, Rows]]) -> list[str]:
     more = "As much effort again"
     if set(column("new_species", "extra_ratio")) != {1}:
         more = f"Taking {_range(column('new_species', 'extra'), f'more {first.effort_term}')}"
-    brings = (
-        f"{more} would add about {_range(column('new_species'), f'new {species}')} to each sample. "
-        f"In all, {sum(column('new_rare_species')) / (sum(column('new_species')) or 1):.0%} of "
-        f"those would be rare, seen {_once(first)}."
-    )
+    new = column("new_species")
+    brings = f"{more} would probably add no new {species} to any one sample."
+    if max(new) >= 0.5:
+        brings = (
+            f"{more} would add about {_range(new, f'new {species}')} to each sample. In all, "
+            f"{sum(column('new_rare_species')) / sum(new):.0%} of those would be rare, seen "
+            f"{_once(first)}."
+        )
     least = [math.floor(low) for low in column("richness", "low")]
     in_all = f"At least {_range(least, species)}, depending on the sample. {NO_CEILING}"
     needed = np.array(column("extra_effort"))
@@ -249,8 +256,9 @@ def _of_many(answered: Sequence[tuple[Sample, Rows]]) -> list[str]:
     takes = f"{percent(rows['extra_effort']['goal'])} coverage is reached in "
     takes += f"{met or 'none'} of the {needed.size:,} samples."
     if rest := needed[(needed > 0) & np.isfinite(needed)].tolist():
-        more = _range(rest, f"more {first.effort_term}")
-        takes += f" {len(rest):,} would need about {more}{' each' * (len(rest) > 1)}."
+        more = _range([float(f"{extra:.2g}") for extra in rest], f"more {first.effort_term}")
+        who = f"{len(rest):,}" if never else "The rest" if met else "They"
+        takes += f" {who} would need about {more}{' each' * (len(rest) > 1)}."
     if never:
         takes += f" {never:,} may never reach it."
     return [complete, brings, in_all, takes]

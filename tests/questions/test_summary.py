@@ -1,0 +1,75 @@
+import math
+import re
+
+import numpy as np
+import pytest
+
+import unseen
+from tests.questions.test_predict import ODD
+from unseen.datasets import corbet
+from unseen.questions.summary import in_words, overview, summary
+
+
+def text_of(data, **options):
+    return " ".join(answer.text for answer in in_words(summary(data, **options)))
+
+
+def test_answers_are_those_of_the_questions():
+    sample = corbet()
+    found = summary(sample, extra="2x", coverage="99.5%", level=0.8)
+    for own in [
+        unseen.coverage(sample, level=0.8),
+        unseen.new_species(sample, extra_ratio=2, level=0.8),
+        unseen.new_rare_species(sample, extra_ratio=2, level=0.8),
+        unseen.richness(sample, level=0.8),
+        unseen.effort(sample, coverage=0.995, level=0.8),
+    ]:
+        row = found.where(quantity=own["quantity"][0])
+        assert (row.value, row.low, row.high) == (own.value, own.low, own.high)
+
+
+def test_words_carry_the_numbers():
+    text = text_of(corbet())
+    assert "620 species in 9,031 individuals. 118 were seen only once." in text
+    assert f"about {unseen.new_species(corbet()).value:.0f} new species" in text
+    assert f"At least {math.floor(unseen.richness(corbet()).low)} species" in text
+    assert "Reaching 99% coverage" in text
+
+
+@pytest.mark.parametrize(
+    ("target", "words"), [(0.9, "already reached"), ("100%", "cannot be reached")]
+)
+def test_targets(target, words):
+    assert words in text_of(corbet(), coverage=target)
+
+
+@pytest.mark.parametrize("name", ODD)
+def test_odd_samples_read_as_sentences(name):
+    text = text_of(ODD[name])
+    assert not re.search(
+        r"\bnan\b|\binf\b|None\W*\)|About 100%|\b1 (individuals|units)|e[+-]\d", text
+    )
+    assert text.endswith(".")
+
+
+def test_a_survey_of_odd_samples_has_a_row_each():
+    table = overview(summary({name: s for name, s in ODD.items() if s.units is None}))
+    assert table.where(sample="empty")["coverage"] == [None]
+    assert table.where(sample="singletons")["species seen"] == [8]
+
+
+def test_many_samples_stay_short():
+    rng = np.random.default_rng(0)
+    survey = unseen.from_table(rng.poisson(rng.lognormal(0, 1.5, 60), (300, 60)))
+    found = summary(survey)
+    assert len(found) == 6 * 300
+    assert sum(len(answer.text) for answer in in_words(found)) < 1500
+    covered = found.where(quantity="coverage")
+    least = [covered["sample"][at] for at in np.argsort(covered["value"], kind="stable")[:10]]
+    assert overview(found)["sample"] == least
+
+
+@pytest.mark.parametrize("options", [{"extra": [1, 2]}, {"coverage": [0.9, 0.95]}])
+def test_one_amount_and_one_target(options):
+    with pytest.raises(unseen.OptionError, match="takes one"):
+        summary(corbet(), **options)

@@ -1,0 +1,36 @@
+import math
+
+import pytest
+
+from unseen.questions.wording import about, counted, percent
+
+
+@pytest.mark.parametrize(
+    ("numbers", "text"),
+    [
+        ((78.6, 51.2, 110.3), "79 (51 to 111)"),
+        ((11434.2, 10975, 11903), "11,430 (10,970 to 11,910)"),
+        ((3, 2, 10**9), "3 (2 to 1,000,000,000)"),
+        ((4412, 0, math.inf), "4,400 (0 or more)"),
+        ((0, 0, 0), "0 (0 to 0)"),
+    ],
+)
+def test_digits_follow_the_interval(numbers, text):
+    assert about(dict(zip(("value", "low", "high"), numbers, strict=True))) == text
+
+
+@pytest.mark.parametrize(
+    ("share", "text"),
+    [(0.95, "95%"), (0.98712, "98.7%"), (0.99996, "99.996%"), (0.9999, "99.99%"), (0, "0%")],
+)
+def test_percent(share, text):
+    assert percent(share) == text
+
+
+def test_nothing_short_of_all_reads_as_all():
+    assert all(percent(1 - 10 ** (-power / 7)) != "100%" for power in range(1, 100))
+
+
+def test_one_is_singular():
+    terms = ["new species", "plots", "families"]
+    assert [counted(1, term) for term in terms] == ["1 new species", "1 plot", "1 family"]
