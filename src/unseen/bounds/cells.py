@@ -4,11 +4,11 @@ A low end is never +inf and a high end never -inf. An infinite end means "unboun
 itself a value, so zero times it is zero.
 """
 
+import itertools
 import math
 import operator
 import sys
 from collections.abc import Callable
-from fractions import Fraction
 from functools import reduce
 from typing import Any, TypeAlias
 
@@ -42,25 +42,29 @@ def up(values: Any, error: Any = None) -> Floats:
 
 def exact_span(operation: Callable[[Any, Any], Any], a: Span, b: Span) -> Span:
     """The range of + × or / to the last bit, so that an end such as 0 or 1 stays where it is."""
-    if operation is operator.add:
-        corners = [(a[0], b[0]), (a[1], b[1])]
-    else:
-        corners = [(x, y) for x in a for y in b]
-    ends = [_enclose(operation, x, y) for x, y in corners]
-    return min(low for low, _ in ends), max(high for _, high in ends)
+    corners = zip(a, b, strict=True) if operation is operator.add else itertools.product(a, b)
+    found = [(operation(x, y), x, y) for x, y in corners]
+    found = [(near if near == near else 0.0, x, y) for near, x, y in found]
+    low, high = min(found)[0], max(found)[0]
+    if any(near == low and _excess(operation, near, x, y) < 0 for near, x, y in found):
+        low = math.nextafter(low, -math.inf)
+    if any(near == high and _excess(operation, near, x, y) > 0 for near, x, y in found):
+        high = math.nextafter(high, math.inf)
+    return low, high
 
 
-def _enclose(operation: Callable[[Any, Any], Any], x: float, y: float) -> Span:
-    near = operation(x, y)
+def _excess(operation: Callable[[Any, Any], Any], near: float, x: float, y: float) -> float:
+    """A number with the sign of the exact result less the rounded one."""
     if math.isinf(x) or math.isinf(y):
-        return (near, near) if near == near else (0.0, 0.0)
-    below, above = math.nextafter(near, -math.inf), math.nextafter(near, math.inf)
+        return 0
     if math.isinf(near):
-        return below, above
-    exact, rounded = operation(Fraction(x), Fraction(y)), Fraction(near)
-    if exact == rounded:
-        return near, near
-    return (near, above) if exact > rounded else (below, near)
+        return -near
+    (p, q), (r, s), (t, u) = (float(value).as_integer_ratio() for value in (x, y, near))
+    if operation is operator.add:
+        return (p * s + r * q) * u - t * q * s
+    if operation is operator.mul:
+        return p * r * u - t * q * s
+    return (p * s * u - t * q * r) * r
 
 
 def negative(a: Cells) -> Cells:
@@ -106,7 +110,12 @@ def reciprocal(a: Cells) -> Cells:
         )
     if a[0].min() < 0:
         return negative(reciprocal(negative(a)))
-    return np.maximum(down(1 / a[1]), 0), up(1 / np.abs(a[0]))
+    low, high = 1 / a[1], 1 / np.abs(a[0])
+    is_exact = (np.frexp(a[1])[0] == 0.5) & (low < np.inf)  # a power of two
+    return (
+        np.where(is_exact, low, np.maximum(down(low), 0)),
+        np.where(np.frexp(a[0])[0] == 0.5, high, up(high)),
+    )
 
 
 def exp(a: Cells) -> Cells:

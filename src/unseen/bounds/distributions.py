@@ -7,9 +7,10 @@ corners. Both the level and the value are moved outward by more than the error o
 import itertools
 import math
 import operator
+import warnings
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import special
@@ -30,6 +31,18 @@ POSITIVE = (0.0, math.inf)
 SHAPES = (1e-3, 1e9)  # the inverse special functions are reliable in this range
 
 
+class Error(NamedTuple):
+    """A quantile function's relative errors. That in the value counts any location added in."""
+
+    in_level: float
+    in_value: float
+    location: float = 0.0
+
+
+SPECIAL = Error(SPECIAL_ERROR, SPECIAL_ERROR)
+STEPWISE = Error(SCIPY_ERROR, 0)  # the values are exact, but not where one passes to the next
+
+
 def uniform(low: Parameter, high: Parameter, *, steps: int = STEPS) -> PBox:
     least, most = corners = _ordered(low=low, high=high)
     return _family(
@@ -38,7 +51,7 @@ def uniform(low: Parameter, high: Parameter, *, steps: int = STEPS) -> PBox:
         steps,
         support=(least[0], most[1]),
         mean=_average(corners),
-        location=max(-least[0], most[1]),
+        error=Error(0, PLAIN_ERROR, max(-least[0], most[1])),
     )
 
 
@@ -49,8 +62,8 @@ def triangular(low: Parameter, mode: Parameter, high: Parameter, *, steps: int =
         return np.where(u * (b - a) <= m - a, rising, falling)
 
     least, most = corners = _ordered(low=low, mode=mode, high=high)
-    support, location = (least[0], most[2]), max(-least[0], most[2])
-    return _family(quantile, corners, steps, support, _average(corners), location)
+    support, error = (least[0], most[2]), Error(0, PLAIN_ERROR, max(-least[0], most[2]))
+    return _family(quantile, corners, steps, support, _average(corners), error)
 
 
 def loguniform(low: Parameter, high: Parameter, *, steps: int = STEPS) -> PBox:
@@ -63,7 +76,8 @@ def loguniform(low: Parameter, high: Parameter, *, steps: int = STEPS) -> PBox:
 def normal(mean: Parameter, sd: Parameter, *, steps: int = STEPS) -> PBox:
     centre = as_parameter("mean", mean)
     corners = _corners(centre, as_parameter("sd", sd, 0))
-    return _family(_normal, corners, steps, ANYWHERE, centre, max(map(abs, centre)))
+    error = Error(PLAIN_ERROR, PLAIN_ERROR, max(map(abs, centre)))
+    return _family(_normal, corners, steps, ANYWHERE, centre, error)
 
 
 def lognormal(meanlog: Parameter, sdlog: Parameter, *, steps: int = STEPS) -> PBox:
@@ -79,7 +93,7 @@ def student_t(
     df: Parameter, centre: Parameter = 0, scale: Parameter = 1, *, steps: int = STEPS
 ) -> PBox:
     def quantile(u: Floats, df: float, centre: float, scale: float) -> Any:
-        # Through the beta function, since stdtrit is good to only 8 digits in some releases.
+        # Through the beta function, whose inverse keeps its digits in both tails.
         tail = 2 * np.minimum(u, 1 - u)
         ratio = special.betainccinv(0.5, df / 2, tail) / special.betaincinv(df / 2, 0.5, tail)
         return centre + scale * np.sign(u - 0.5) * np.sqrt(df * ratio)
@@ -87,7 +101,8 @@ def student_t(
     freedom, middle = as_parameter("df", df, 0.1, SHAPES[1]), as_parameter("centre", centre)
     corners = _corners(freedom, middle, as_parameter("scale", scale, 1e-150))
     mean = middle if freedom[0] > 1 else ANYWHERE
-    return _family(quantile, corners, steps, ANYWHERE, mean, max(map(abs, middle)), SPECIAL_ERROR)
+    error = SPECIAL._replace(location=max(map(abs, middle)))
+    return _family(quantile, corners, steps, ANYWHERE, mean, error)
 
 
 def exponential(mean: Parameter, *, steps: int = STEPS) -> PBox:
@@ -123,7 +138,7 @@ def poisson(mean: Parameter, *, steps: int = STEPS) -> PBox:
         found = _search(lambda k: special.gammaincc(k + 1, rate), u, top)
         return np.where((u == 1) & (rate > 0), np.inf, found)
 
-    return _family(quantile, _corners(rate), steps, POSITIVE, rate, error=SCIPY_ERROR, whole=True)
+    return _family(quantile, _corners(rate), steps, POSITIVE, rate, STEPWISE)
 
 
 def binomial(trials: int, p: Parameter, *, steps: int = STEPS) -> PBox:
@@ -134,17 +149,16 @@ def binomial(trials: int, p: Parameter, *, steps: int = STEPS) -> PBox:
         return np.where((u == 1) & (p > 0), n, found)
 
     mean = exact_span(operator.mul, (n, n), chance)
-    return _family(quantile, _corners(chance), steps, (0, n), mean, error=SCIPY_ERROR, whole=True)
+    return _family(quantile, _corners(chance), steps, (0, n), mean, STEPWISE)
 
 
 @quietly
 def from_scipy(distribution: Any, *, steps: int = STEPS) -> PBox:
-    """Any frozen SciPy distribution of one variable, trusted to eight digits."""
-    inverse = getattr(distribution, "ppf", None) or getattr(distribution, "icdf", None)
+    """Any frozen SciPy distribution of one variable, whose quantiles are trusted to 8 digits."""
+    inverse: Any = getattr(distribution, "ppf", None) or getattr(distribution, "icdf", None)
     try:
         low, high = map(float, distribution.support())
-        first, third = map(float, inverse(np.array([0.25, 0.75])))  # type: ignore[misc]
-        mean = float(distribution.mean())
+        first, median, third = map(float, inverse(np.array([0.25, 0.5, 0.75])))
     except (AttributeError, TypeError) as error:
         raise InputError(
             "Expected one frozen SciPy distribution, such as scipy.stats.gumbel_r(3, 2)."
@@ -153,14 +167,16 @@ def from_scipy(distribution: Any, *, steps: int = STEPS) -> PBox:
         raise InputError("SciPy gives no quantiles for this distribution. Check its parameters.")
 
     def quantile(u: Floats) -> Floats:
-        return np.where(u == 0, low, np.where(u == 1, high, inverse(u)))  # type: ignore[misc]
+        return np.where(u == 0, low, np.where(u == 1, high, inverse(u)))
 
-    slack = 100 * SCIPY_ERROR * (abs(mean) + third - first)
-    known_mean = (mean - slack, mean + slack) if math.isfinite(mean) else ANYWHERE
-    whole = hasattr(distribution, "pmf") and not hasattr(distribution, "pdf")
-    return _family(
-        quantile, [()], steps, (low, high), known_mean, third - first, SCIPY_ERROR, whole
-    )
+    with warnings.catch_warnings(record=True) as doubts:  # as when an integral does not converge
+        warnings.simplefilter("always")
+        mean = float(distribution.mean())
+    slack = 100 * SCIPY_ERROR * (abs(mean - median) + third - first) + PLAIN_ERROR * abs(mean)
+    known = (mean - slack, mean + slack) if math.isfinite(mean) and not doubts else ANYWHERE
+    is_discrete = hasattr(distribution, "pmf") and not hasattr(distribution, "pdf")
+    error = STEPWISE if is_discrete else Error(SCIPY_ERROR, 1e-13, abs(median) + third - first)
+    return _family(quantile, [()], steps, (low, high), known, error)
 
 
 def _family(
@@ -169,25 +185,17 @@ def _family(
     steps: int,
     support: Span,
     mean: Span = ANYWHERE,
-    location: float | None = None,
-    error: float | None = None,
-    whole: bool = False,
+    error: Error = SPECIAL,
 ) -> PBox:
-    """A box from a quantile function.
-
-    Its error is relative to the value, and to the `location` if it adds one. A discrete (`whole`)
-    distribution has exact values, and errs only in the level at which it passes to the next.
-    """
-    relative = error or (SPECIAL_ERROR if location is None else PLAIN_ERROR)
-
     @quietly
     def curves(levels: Floats) -> Cells:
-        below, above = nudged(levels, relative)
+        below, above = nudged(levels, error.in_level)
+        below = np.where(levels == 1, 1, below)  # some inverses fail a hair short of 1
         low = reduce(np.minimum, (quantile(below, *corner) for corner in corners))
         high = reduce(np.maximum, (quantile(above, *corner) for corner in corners))
-        if not whole:
-            low = down(low, relative * (abs(low) + (location or 0)) + 1e-300)
-            high = up(high, relative * (abs(high) + (location or 0)) + 1e-300)
+        if error.in_value:
+            low = down(low, error.in_value * (abs(low) + error.location) + 1e-300)
+            high = up(high, error.in_value * (abs(high) + error.location) + 1e-300)
         return np.clip(low, *support), np.clip(high, *support)
 
     @quietly

@@ -21,12 +21,13 @@ REVERSED = {
     "positive": "negative",
     "negative": "positive",
 }
+MANY_STEPS = 2000  # past this, sorting all pairs is slower than a lattice
 EDGES = {"unknown": edges.unknown, "positive": edges.positive, "negative": edges.negative}
 
 
 @dataclass(frozen=True)
 class Operation:
-    """One operation on numbers, on intervals and, if it has to round, on exact fractions."""
+    """One operation on numbers, on intervals and, if it has to round, as the operator for exact_span."""
 
     on_numbers: np.ufunc
     on_cells: Callable[[Cells, Cells], Cells]
@@ -92,9 +93,15 @@ def _independent(operation: Operation, a: Cells, b: Cells) -> Cells:
     def increasing(rows: slice) -> Cells:
         return f.outer(a[0][rows], b[0]), f.outer(a[1][rows], b[1])
 
-    if operation is not MULTIPLY or (min(a[0][0], b[0][0]) >= 0 and min(a[1][0], b[1][0]) > 0):
-        return edges.independent(increasing, a[0].size)
-    return edges.independent(lambda rows: _products(a[0][rows], a[1][rows], b), a[0].size)
+    n = a[0].size
+    if operation is MULTIPLY and (min(a[0][0], b[0][0]) < 0 or min(a[1][0], b[1][0]) == 0):
+        return edges.independent(lambda rows: _products(a[0][rows], a[1][rows], b), n)
+    if n > MANY_STEPS:
+        if operation is ADD and (total := edges.sum_on_lattice(a, b)):
+            return total
+        if operation is MULTIPLY and (total := edges.sum_on_lattice(cells.log(a), cells.log(b))):
+            return cells.exp(total)
+    return edges.independent(increasing, n)
 
 
 def _products(low: Floats, high: Floats, b: Cells) -> Cells:

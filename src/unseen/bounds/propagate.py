@@ -7,12 +7,12 @@ from functools import reduce
 
 import numpy as np
 
-from unseen.bounds import arithmetic
+from unseen.bounds import arithmetic, cells
 from unseen.bounds.dependence import Dependence
 from unseen.bounds.formula import Node, parse
 from unseen.bounds.grid import on_grid
 from unseen.bounds.pairs import ADD, MAXIMUM, MINIMUM, MULTIPLY, Operation, combine, within
-from unseen.bounds.pbox import Operand, PBox, as_box, interval
+from unseen.bounds.pbox import Operand, PBox, as_box, from_cells, interval
 from unseen.errors import InputError
 
 OPERATIONS = {"sum": ADD, "product": MULTIPLY, "min": MINIMUM, "max": MAXIMUM}
@@ -159,7 +159,9 @@ def _scaled(part: Part, weight: int) -> Part:
 
 
 def _raised(part: Part, exponent: float) -> Part:
-    box = 1 / part.box if exponent == -1 else arithmetic.power(part.box, exponent)
+    if exponent == 1:
+        return part
+    box = from_cells(cells.raised(part.box.edges(), exponent))
     slopes = part.signs if exponent % 2 == 0 else {1}
     return part.mapped(box, [-slope if exponent < 0 else slope for slope in slopes])
 
