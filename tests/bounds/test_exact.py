@@ -164,7 +164,7 @@ def test_numbers_on_either_side():
 
 def test_boxes_of_different_steps():
     low, high = (bounds.uniform(0, 1, steps=300) + bounds.uniform(0, 1, steps=700)).quantile(P)
-    assert ((P - 0.01 < low) & (low <= P) & (high >= 1 + P) & (high < 1.01 + P)).all()
+    assert ((low > P - 0.01) & (low <= P) & (high >= 1 + P) & (high < 1.01 + P)).all()
 
 
 def test_pairwise_is_wider_than_all_at_once():

@@ -29,7 +29,7 @@ from unseen.bounds.pairs import (
     combine,
     within,
 )
-from unseen.bounds.pbox import Operand, PBox, as_box, from_cells
+from unseen.bounds.pbox import Operand, PBox, as_box, as_boxes, from_cells
 from unseen.errors import OptionError, option
 
 
@@ -94,9 +94,7 @@ def fold(
 ) -> PBox:
     """An associative operation on any number of operands."""
     checked(dependence)
-    boxes = [as_box(operand) for operand in operands]
-    if not boxes:
-        raise OptionError("There is nothing to work on. Give at least one box.")
+    boxes = as_boxes(operands)
     # Intervals go last: they are indifferent to dependence, and a negative one would reverse it.
     spread = [box for box in boxes if not box.is_interval]
     if len(spread) > 2:

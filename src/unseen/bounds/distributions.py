@@ -175,8 +175,8 @@ def from_scipy(distribution: Any, *, steps: int = STEPS) -> PBox:
     slack = 100 * SCIPY_ERROR * (abs(mean - median) + third - first) + PLAIN_ERROR * abs(mean)
     known = (mean - slack, mean + slack) if math.isfinite(mean) and not doubts else ANYWHERE
     is_discrete = hasattr(distribution, "pmf") and not hasattr(distribution, "pdf")
-    error = STEPWISE if is_discrete else Error(SCIPY_ERROR, 1e-13, abs(median) + third - first)
-    return _family(quantile, [()], steps, (low, high), known, error)
+    errors = STEPWISE if is_discrete else Error(SCIPY_ERROR, 1e-13, abs(median) + third - first)
+    return _family(quantile, [()], steps, (low, high), known, errors)
 
 
 def _family(

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
+import numpy as np
+
 from unseen.errors import InputError, LimitError, UnseenError
 
 MAX_BYTES = 2**20
@@ -60,7 +62,7 @@ class Table:
     def several(self, name: str, default: Collection[Any] = ()) -> list[Any]:
         """A list, where one item may stand for a list of one."""
         value = self.entries.get(name, default)
-        return list(value) if isinstance(value, list | tuple) else [value]
+        return list(value) if isinstance(value, list | tuple | np.ndarray) else [value]
 
     def names(self, name: str, among: Collection[str], default: Collection[str] = ()) -> list[str]:
         found = self.several(name, default)

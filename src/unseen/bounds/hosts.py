@@ -60,8 +60,15 @@ def _matrix(table: Any) -> Floats:
     if matrix.ndim != 2:
         raise InputError(
             "Give a table of beetle species by hosts, with a count of 0 or more in every cell. "
-            "For blanks, totals or records, pass it through unseen.from_table or unseen.read."
+            "For blanks or records, pass it through unseen.from_table or unseen.read."
         )
+    for lines in (matrix, matrix.T):
+        if (
+            np.count_nonzero(lines.any(axis=1)) > 3
+            and matrix.max() > 1
+            and (lines[-1] == lines[:-1].sum(axis=0)).all()
+        ):
+            raise InputError("The last row or column is the total of the others. Leave it out.")
     return matrix
 
 

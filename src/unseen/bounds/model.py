@@ -6,8 +6,8 @@ from pathlib import Path
 
 from unseen.bounds import answers, sensitivity
 from unseen.bounds.checks import as_number
-from unseen.bounds.scenario import Scenario
-from unseen.errors import OptionError, option
+from unseen.bounds.scenario import MAX_WORK, Scenario
+from unseen.errors import LimitError, OptionError, option
 from unseen.progress import track
 from unseen.results import Result, show
 
@@ -52,6 +52,11 @@ class Model:
         from the lowest 5% quantile to the highest 95% one. With 0 it is that of the median's.
         """
         model, level = self.only(scenario), as_number(option("level"), level, 0, 1)
+        if sum(s.work * len(s.variables) for s in model.scenarios.values()) > MAX_WORK:
+            raise LimitError(
+                "This model is too large to pinch each variable of each scenario. "
+                f"Choose one with {option('scenario')}, or lower {option('steps')}."
+            )
         rows = [
             row
             for one in track(list(model.scenarios.values()), "sensitivity")

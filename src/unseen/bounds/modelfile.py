@@ -16,20 +16,29 @@ from unseen.arrays import Seed
 from unseen.bounds import sampling
 from unseen.bounds.answers import chance_names, quantile_names
 from unseen.bounds.checks import STEPS, as_count, as_number, as_parameter, as_steps
+from unseen.bounds.datafiles import DataFiles, Reader
 from unseen.bounds.dependence import Dependence
 from unseen.bounds.document import Table, choices, parse_toml, prefixed, read_text
 from unseen.bounds.formula import NAME, parse
 from unseen.bounds.model import Model
+from unseen.bounds.pairs import REVERSED
 from unseen.bounds.pbox import Operand
-from unseen.bounds.scenario import MAX_DRAWS, MAX_SAMPLES, METHODS, SAMPLES, Scenario, Variable
-from unseen.bounds.variables import Builder, Reader
-from unseen.errors import InputError, LimitError, OptionError, option
+from unseen.bounds.scenario import (
+    MAX_DRAWS,
+    MAX_SAMPLES,
+    MAX_WORK,
+    METHODS,
+    SAMPLES,
+    Scenario,
+    Variable,
+)
+from unseen.bounds.variables import Builder
+from unseen.errors import InputError, LimitError, OptionError
 from unseen.output import write_whole
 
 FORMAT = 1
 MAX_SCENARIOS = 200
 MAX_QUESTIONS = 1000  # quantiles, and thresholds
-MAX_WORK = 2 * 10**10  # steps² times the sizes of all the scenarios' formulas
 BUNDLED = {path.stem: path for path in sorted(Path(__file__).with_name("models").glob("*.toml"))}
 
 SETTINGS = ("formula", "method", "dependence", "independent", "correlations", "copula")
@@ -120,11 +129,14 @@ def _model(top: Table, path: Path | None, asked: _Asked, read: Reader | None) ->
     quantiles = _numbers(top, "quantiles", (0.05, 0.95), 0, 1)
     thresholds = _numbers(top, "exceeds")
     quantities = [*quantile_names(quantiles), "mean", "range", *chance_names(thresholds)]
-    builder = Builder(asked.steps or steps, path.parent if path else Path(), read)
+    builder = Builder(asked.steps or steps, DataFiles(path.parent if path else Path(), read))
     scenarios = _scenarios(top, builder, asked, quantities)
     notes = top.several("notes")
     if not all(isinstance(note, str) for note in notes):
         top.fail("notes", "expected text in quotes.")
+    used = {name for scenario in scenarios.values() for name in scenario.variables}
+    if unused := [name for name in top.table("variables").entries if name not in used]:
+        notes.append(f"Listed under [variables] but in no formula: {', '.join(unused)}.")
     return Model(
         top.text("title", path.stem if path else "Model"),
         scenarios,
@@ -135,7 +147,7 @@ def _model(top: Table, path: Path | None, asked: _Asked, read: Reader | None) ->
         quantiles,
         asked.thresholds or thresholds,
         tuple(" ".join(note.split()) for note in notes),
-        (*filter(None, [path]), *builder.paths),
+        (*filter(None, [path]), *builder.files.paths),
     )
 
 
@@ -193,9 +205,12 @@ def _scenarios(
                     f"the formula has no such variable. {choices(variable, scenario.variables)}"
                 )
                 table.table("variables").fail(variable, problem)
-        work += scenario.tree.size * builder.steps**2
-        if work > MAX_WORK:
-            raise LimitError(f"steps: {builder.steps:,} is too many for a model this large.")
+        work += scenario.work
+        draws = scenario.samples * (len(scenario.variables) + len(tables.entries))
+        if work > MAX_WORK or draws > MAX_DRAWS:
+            raise LimitError(
+                "This model is too large. Lower steps or samples, or split its scenarios."
+            )
         scenarios[name] = replace(
             scenario,
             description=table.text("description"),
@@ -234,10 +249,6 @@ def _scenario(
     methods = settings["method"].names("method", METHODS, ("bounds", "monte-carlo"))
     if not methods:
         settings["method"].fail("method", f"give at least one of {', '.join(METHODS)}.")
-    samples = asked.samples or SAMPLES
-    if samples * len(used) > MAX_DRAWS:
-        remedy = option("samples", MAX_DRAWS // len(used))
-        raise LimitError(f"{samples:,} draws of {len(used)} variables are too many. Give {remedy}.")
     dependence, copula = _dependence(settings, used)
     return Scenario(
         name,
@@ -247,7 +258,7 @@ def _scenario(
         dependence,
         tuple(dict.fromkeys(asked.methods or methods)),
         copula,
-        samples,
+        asked.samples or SAMPLES,
         asked.seed,
     )
 
@@ -257,6 +268,7 @@ def _dependence(
 ) -> tuple[Dependence, sampling.Copula | None]:
     """The dependence that the bounds allow, which always includes the simulation's copula."""
     kind = settings["dependence"].text("dependence", "unknown")
+    settings["dependence"].names("dependence", REVERSED)
     independent = settings["independent"].names("independent", used)
     with settings["dependence"].at("dependence"):
         dependence = Dependence.of(kind, {n: v.box for n, v in used.items()}, independent)

@@ -27,7 +27,7 @@ EDGES = {"unknown": edges.unknown, "positive": edges.positive, "negative": edges
 
 @dataclass(frozen=True)
 class Operation:
-    """One operation on numbers, on intervals and, if it has to round, as the operator for exact_span."""
+    """One operation on numbers, on intervals and, if it has to round, for `exact_span`."""
 
     on_numbers: np.ufunc
     on_cells: Callable[[Cells, Cells], Cells]

@@ -1,7 +1,7 @@
 """The probability box, and what can be asked of it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -224,6 +224,12 @@ def as_box(operand: Operand) -> PBox:
     )
 
 
+def as_boxes(operands: Sequence[Operand]) -> list[PBox]:
+    if not operands:
+        raise InputError("There is nothing to combine. Give at least one box.")
+    return [as_box(operand) for operand in operands]
+
+
 def condense(left: Floats, right: Floats, steps: int) -> Cells:
     """Sorted edges of any length, moved outward onto this many steps."""
     starts = np.arange(steps + 1) * left.size
@@ -242,7 +248,7 @@ def from_curves(
     known_mean: Span = ANYWHERE,
     member: Callable[[Floats], Floats] | None = None,
 ) -> PBox:
-    """Step outward from bounds on the quantile function, which must allow for `nudged` levels."""
+    """Step outward from bounds on the quantile function, which must allow for rounded levels."""
     steps = as_steps(steps)
     low, high = curves(np.arange(steps + 1) / steps)
     if np.isnan(low).any() or np.isnan(high).any():

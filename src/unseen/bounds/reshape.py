@@ -7,7 +7,16 @@ import numpy as np
 from unseen.arrays import Floats
 from unseen.bounds.cells import EPS, Cells, Span
 from unseen.bounds.checks import STEPS, as_data, as_number, as_range
-from unseen.bounds.pbox import ANYWHERE, Operand, PBox, as_box, from_curves, interval, nudged
+from unseen.bounds.pbox import (
+    ANYWHERE,
+    Operand,
+    PBox,
+    as_box,
+    as_boxes,
+    from_curves,
+    interval,
+    nudged,
+)
 from unseen.errors import InputError
 
 
@@ -86,7 +95,7 @@ def mixture(
     *operands: Operand, weights: Sequence[float] | None = None, steps: int | None = None
 ) -> PBox:
     """A quantity that follows each box with a probability in proportion to its weight."""
-    boxes, _ = _stacked(operands)
+    boxes = as_boxes(operands)
     shares = np.ones(len(boxes)) if weights is None else as_data("weights", weights)
     if shares.size != len(boxes) or shares.min() < 0 or not shares.any():
         raise InputError(f"Give {len(boxes)} weights, none negative and not all zero.")
@@ -97,15 +106,18 @@ def mixture(
     masses = np.repeat(shares / sizes, sizes)
     slack = 2 * (masses.size + 4) * EPS
 
-    def edge(values: Floats, levels: Floats) -> Floats:
+    def pooled(edges: list[Floats]) -> Cells:
+        values = np.concatenate(edges)
         order = values.argsort()
-        found: Floats = values[order].take(masses[order].cumsum().searchsorted(levels), mode="clip")
-        return found
+        return values[order], masses[order].cumsum()
+
+    left, left_levels = pooled([box.left for box in boxes])
+    right, right_levels = pooled([box.right for box in boxes])
 
     def curves(levels: Floats) -> Cells:
         return (
-            edge(np.concatenate([box.left for box in boxes]), levels - slack),
-            edge(np.concatenate([box.right for box in boxes]), levels + slack),
+            left.take(left_levels.searchsorted(levels - slack), mode="clip"),
+            right.take(right_levels.searchsorted(levels + slack), mode="clip"),
         )
 
     lows, highs = np.array([box.mean() for box in boxes]).T
@@ -117,9 +129,7 @@ def mixture(
 
 
 def _stacked(operands: Sequence[Operand]) -> tuple[list[PBox], Cells]:
-    if not operands:
-        raise InputError("There is nothing to combine. Give at least one box.")
-    boxes = [as_box(operand) for operand in operands]
+    boxes = as_boxes(operands)
     steps = max(box.steps for box in boxes)
     lefts, rights = np.stack([box.edges(steps) for box in boxes], axis=1)
     return boxes, (lefts, rights)

@@ -8,6 +8,7 @@ import numpy as np
 
 from unseen.arrays import Floats
 from unseen.bounds.cells import Span
+from unseen.bounds.checks import STEPS
 from unseen.bounds.dependence import Dependence
 from unseen.bounds.formula import Node
 from unseen.bounds.pbox import PBox
@@ -18,7 +19,8 @@ from unseen.errors import InputError
 METHODS = ("bounds", "pairwise", "monte-carlo")
 SAMPLES = 200_000
 MAX_SAMPLES = 10**7
-MAX_DRAWS = 10**8  # samples times variables
+MAX_DRAWS = 10**8  # samples times the number of variables and scenarios
+MAX_WORK = 2 * 10**10
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,12 @@ class Scenario:
         return (
             "pairwise" if "pairwise" in self.methods and "bounds" not in self.methods else "bounds"
         )
+
+    @property
+    def work(self) -> int:
+        """Roughly how many numbers an answer takes, by which a hopeless job is refused at once."""
+        steps = max([STEPS, *(box.steps for box in self.boxes.values())])
+        return self.tree.size * (steps**2 + self.samples)
 
     @cached_property
     def box(self) -> PBox:

@@ -1,33 +1,26 @@
 """The variables of a model file."""
 
-import json
-import math
 import reprlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any, TypeAlias
+from dataclasses import dataclass
+from typing import Any
 
 from unseen.bounds import distributions, evidence, reshape
-from unseen.bounds.checks import as_range
-from unseen.bounds.document import Table, choices, prefixed, read_text
-from unseen.bounds.hosts import effective_specialisation
+from unseen.bounds.checks import as_number
+from unseen.bounds.datafiles import ESTIMATED, DataFiles
+from unseen.bounds.document import Table, choices
 from unseen.bounds.pbox import PBox, as_box, interval
 from unseen.bounds.scenario import Variable
-from unseen.errors import InputError, LimitError, option
+from unseen.errors import LimitError
 from unseen.results import Result
-
-Reader: TypeAlias = Callable[..., Any]
 
 MAX_BOXES = 2000
 MAX_NESTING = 8
-MAX_RESULT_BYTES = 64 * 2**20
 LABELS = ("description", "unit", "source", "note")
-READING = ("species", "count", "by", "unit", "species_in", "sheet", "layout", "encoding")
 
 # The file format's own names: each distribution's function, required keys and optional keys.
 FAMILIES: dict[str, tuple[Callable[..., PBox], str, str]] = {
-    "constant": (lambda value, steps: interval(value), "value", ""),
+    "constant": (lambda value, steps: interval(as_number("value", value)), "value", ""),
     "interval": (lambda low, high, steps: interval(low, high), "low high", ""),
     "uniform": (distributions.uniform, "low high", ""),
     "triangular": (distributions.triangular, "low mode high", ""),
@@ -62,12 +55,10 @@ KEYS = {name: keys[1:] for name, keys in FAMILIES.items()} | OTHERS
 
 @dataclass
 class Builder:
-    """Makes the variables of one file, and keeps the paths of the files that they name."""
+    """Makes the variables of one model."""
 
     steps: int
-    folder: Path
-    read: Reader | None
-    paths: list[Path] = field(default_factory=list)
+    files: DataFiles
     boxes: int = 0
 
     def variable(self, parent: Table, name: str, replaced: Variable | None = None) -> Variable:
@@ -80,18 +71,18 @@ class Builder:
             table = _in_full(given, parent.key_of(name))
             box, summary = self._box(table, LABELS, 0), _summary(table)
         kept = replaced or Variable(box)
-        variable = Variable(
+        notes = [table.text("note"), *self.files.notes]
+        self.files.notes.clear()
+        if isinstance(given, Result):
+            notes.append(f"{name} {ESTIMATED}")
+        return Variable(
             box,
             summary,
             table.text("description", kept.description),
             table.text("unit", kept.unit),
             table.text("source"),
-            table.text("note"),
+            " ".join(filter(None, notes)),
         )
-        if isinstance(given, Result) or table.entries.get("distribution") == "estimate":
-            caveat = f"{name} is an estimate's interval: the bounds hold if that interval does."
-            return replace(variable, note=f"{variable.note} {caveat}".lstrip())
-        return variable
 
     def _box(self, table: Table, labels: tuple[str, ...], depth: int) -> PBox:
         self.boxes += 1
@@ -112,8 +103,10 @@ class Builder:
                 box = FAMILIES[kind][0](**given, steps=self.steps)
         elif "of" in given:
             box = self._combination(kind, table, depth)
+        elif kind == "estimate":
+            box = self.files.estimate(table)
         else:
-            box = self._estimate(table) if kind == "estimate" else self._specialisation(table)
+            box = self.files.specialisation(table, self.steps)
         for key, cut in CUTS.items():
             if key in table:
                 ends = table.get(key, list)
@@ -134,42 +127,6 @@ class Builder:
                 return reshape.mixture(*boxes, weights=weights, steps=self.steps)
             return (reshape.envelope if kind == "envelope" else reshape.intersection)(*boxes)
 
-    def _path(self, table: Table) -> Path:
-        path = self.folder / str(table.get("file", str))
-        try:
-            is_file = path.is_file()
-        except OSError:
-            is_file = False
-        if not is_file:
-            table.fail("file", f"{path} is not a file. Give a path from the model's own folder.")
-        self.paths.append(path)
-        return path
-
-    def _estimate(self, table: Table) -> PBox:
-        path, wanted = self._path(table), table.table("row").entries
-        with table.at("file"), prefixed(str(path)):
-            rows = _rows(read_text(path, MAX_RESULT_BYTES))
-        chosen = [row for row in rows if all(k in row and row[k] == v for k, v in wanted.items())]
-        if len(chosen) != 1:
-            example = _selector(chosen or rows)
-            table.fail("row", f"{len(chosen)} rows of {path} match. Choose one, as in {example}.")
-        low, high = chosen[0]["low"], chosen[0]["high"]
-        if low is None:
-            table.fail("row", "this estimate has no interval. Choose a method that gives one.")
-        with table.at("row"):  # JSON has null for an interval with no upper end
-            return interval(*as_range(low, math.inf if high is None else high))
-
-    def _specialisation(self, table: Table) -> PBox:
-        path, options = self._path(table), table.table("read")
-        options.allow(READING)
-        chosen = {name: options.get(name, str) for name in options.entries}
-        if self.read is None:
-            table.fail("file", f"to read a table, load the model with {option('read')}unseen.read.")
-        with table.at("file"):
-            return effective_specialisation(
-                self.read(path, min_count=1, **chosen), steps=self.steps
-            )
-
 
 def _in_full(given: Any, key: str) -> Table:
     """A bare number is a constant, and [low, high] an interval."""
@@ -184,21 +141,3 @@ def _summary(table: Table) -> str:
     shown = (k for k in table.entries if k not in (*LABELS, "distribution"))
     details = ", ".join(f"{key} = {reprlib.repr(table.entries[key])}" for key in shown)
     return f"{table.entries['distribution']}({details})"
-
-
-def _rows(text: str) -> list[dict[str, Any]]:
-    try:
-        rows = [row for row in json.loads(text)["rows"] if {"low", "high"} <= row.keys()]
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        rows = []
-    if not rows:
-        raise InputError("This holds no estimates. Write it with unseen ... --format json.")
-    return rows
-
-
-def _selector(rows: list[dict[str, Any]]) -> str:
-    """A choice of the first of these rows, by the columns that tell it from the others."""
-    columns = [name for name in rows[0] if name not in ("value", "low", "high", "se", "note")]
-    telling = [name for name in columns if any(row.get(name) != rows[0][name] for row in rows)]
-    pairs = (f"{name} = {json.dumps(rows[0][name])}" for name in telling or columns[:1])
-    return f"row = {{ {', '.join(pairs)} }}"[:300]
