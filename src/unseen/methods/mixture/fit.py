@@ -20,13 +20,15 @@ class Binned(NamedTuple):
 
     observed: Floats  # species in each bin
     kernel: Floats  # rates × bins: the chance of each bin
-    log_size: Floats
+    log_size: Floats  # what the ceiling on rates is a share of
 
     @classmethod
-    def of(cls, samples: Sequence[Sample], precision: float) -> "Binned":
+    def of(cls, samples: Sequence[Sample], precision: float, locality: float) -> "Binned":
         observed, kernel = map(np.array, zip(*map(_bin, samples), strict=True))
-        trust = 1 / (1 + precision**2 * observed)
-        log_size = np.log([float(sample.size) for sample in samples])
+        remote = observed.sum(axis=1, keepdims=True) * (locality * grid.EDGES[1:] ** 2) ** 2
+        trust = 1 / (1 + precision**2 * observed + remote)
+        # A species that is in nearly every unit has a rate of only a few a unit.
+        log_size = np.log([s.size if s.units is None else 20 * s.units for s in samples])
         return cls(observed * trust, kernel * trust[:, None], log_size)
 
 

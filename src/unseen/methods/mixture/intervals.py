@@ -7,8 +7,8 @@ from unseen.methods.roots import crossing
 
 
 def error_cdf(z: Floats) -> Floats:
-    """Student's t with 6 degrees of freedom: real errors have heavier tails than the normal's."""
-    x = z / np.sqrt(6 + z * z)
+    """Student's t with 6 degrees of freedom and variance 1: real errors have heavy tails."""
+    x = z / np.sqrt(4 + z * z)
     return 0.5 + x * (15 - x * x * (10 - 3 * x * x)) / 16
 
 

@@ -14,6 +14,7 @@ from unseen.methods.mixture.intervals import quantiles
 from unseen.sample import Sample
 
 NEGLIGIBLE = 1e-4  # of the weight
+FAR = np.exp(-grid.RATES) * -np.expm1(-30 * grid.RATES)  # new species in 30 times the effort
 SMOOTHED = 4  # counts up to this are taken from the model when a share needs the sample's size
 
 
@@ -24,14 +25,28 @@ class Posterior:
     weights: Floats
     species: Floats  # at each rate of the grid
     spread: Floats  # directions × rates: independent standard deviations of `species`
-    size: float  # the sample's, with the individuals that a filter is inferred to have removed
     size_spread: Floats  # directions: how the size that the shape expects varies with them
     sizes: Floats  # the size that each shape expects
 
     @cached_property
     def mean(self) -> Floats:
         """The one intensity from which every value comes, so that no two answers disagree."""
-        return self.weights @ self.species
+        return self._central @ self.species
+
+    @cached_property
+    def size(self) -> float:
+        """The sample's size, with the individuals that a filter is inferred to have removed."""
+        return float(self._central @ self.sizes)
+
+    @cached_property
+    def _central(self) -> Floats:
+        """Weights that discount the shapes whose far prediction strays from the rest.
+
+        They bring values near the posterior median: an unlikely shape cannot drag them.
+        """
+        far = np.log(self.species @ FAR + 1e-100)
+        weights = self.weights / (1 + ((far - self.weights @ far) / 0.3) ** 2)
+        return np.asarray(weights / weights.sum())
 
     def limits(
         self,
@@ -66,7 +81,7 @@ class Posterior:
 
 
 def posteriors(samples: Sequence[Sample]) -> list[Posterior]:
-    data = Binned.of(samples, priors.PRECISION)
+    data = Binned.of(samples, priors.PRECISION, priors.LOCALITY)
     fits: list[Fits] = []
     for family in priors.FAMILIES:
         fits.append(fit(family, data, fits[0].log_evidence.max(axis=1) if fits else None))
@@ -76,7 +91,9 @@ def posteriors(samples: Sequence[Sample]) -> list[Posterior]:
 def average(samples: Sequence[Sample], fits: Sequence[Fits], prior: Floats) -> list[Posterior]:
     """Weigh the fitted shapes by their prior weight and tempered evidence."""
     evidence = np.hstack([f.log_evidence for f in fits])
-    weights = softmax(np.log(prior) + priors.TEMPER * evidence, axis=1)
+    evidence = priors.TEMPER * evidence + np.log(prior)
+    evidence[[s.units is not None for s in samples], 1:] += np.log(priors.INCIDENCE_DOUBT)
+    weights = softmax(evidence, axis=1)
     species = np.hstack([f.species for f in fits])
     most = max(f.spread.shape[2] for f in fits)
     spread = np.zeros((*weights.shape, most, grid.RATES.size))
@@ -101,13 +118,12 @@ def _posterior(sample: Sample, weights: Floats, species: Floats, spread: Floats)
     sizes = common + species @ individuals
     size_spread = spread @ individuals / sizes[:, None]
     if sample.min_count > 1:
-        return Posterior(weights, species, spread, weights @ sizes, size_spread, sizes)
+        return Posterior(weights, species, spread, size_spread, sizes)
     scale = sample.size / sizes  # so that no shape predicts more new species than individuals
     return Posterior(
         weights,
         species * scale[:, None],
         spread * scale[:, None, None],
-        sample.size,
         size_spread,
         sizes * scale,
     )

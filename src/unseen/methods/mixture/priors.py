@@ -1,31 +1,38 @@
-"""The shapes that the default method weighs against each other."""
+"""Every constant of the default method. docs/model.md says what each is for."""
 
 from unseen.methods.mixture.shapes import Curve, Curves, Family, Hump, Humps
 
 CURVES = (
-    Curve(0.35, slope=(-0.25, 0.25), curvature=(-0.1, 0.05), roughness=0.02),
-    Curve(0.2, slope=(-0.3, 0.3), curvature=(-0.1, 0.05), roughness=0.06),
-    Curve(0.15, slope=(-0.4, 0.5), curvature=(-0.1, 0.05), roughness=0.2),
-    Curve(0.05, slope=(-0.3, 0.8), curvature=(-0.1, 0.05), roughness=0.6),
-    Curve(0.1, slope=(-0.2, 0.6), curvature=(-0.1, 0.05), roughness=0.3, errors=(-2.5, 1.5)),
+    Curve("log-series", 0.45, slope=(-0.2, 0.15), curvature=(-0.09, 0.025), roughness=0.03),
+    Curve("power law", 0.2, (-0.5, 0.3), (-0.09, 0.025), roughness=0.04, errors=(-3.5, 1)),
+    Curve("rough", 0.15, (-0.4, 0.55), (-0.1, 0.025), roughness=0.2),
+    Curve("rough, with errors", 0.08, (-0.2, 0.6), (-0.1, 0.025), 0.2, errors=(-2.5, 1.5)),
+    Curve("very rough", 0.02, (-0.3, 0.8), (-0.1, 0.025), roughness=0.8),
 )
 HUMPS = (
-    Hump(0.03, log_spread=(-6, 0), skew=(0, 0)),
-    Hump(0.02, log_spread=(-6, 0), skew=(0, 0), log_odds=(-1, 1.2), log_gap=(0.3, 0.5)),
-    Hump(0.01, log_spread=(-1, 0.7), skew=(0.2, 0.4), log_odds=(-2, 1.5), log_gap=(1.7, 0.3)),
-    Hump(0.04, log_spread=(0, 0.7), skew=(0.2, 0.4)),
-    Hump(0.02, log_spread=(-1.5, 0.4), skew=(-3.5, 0)),
+    Hump("one rate", 0.025, log_spread=(-6, 0), skew=(0, 0)),
+    Hump("two rates", 0.015, (-6, 0), (0, 0), log_odds=(-1, 1.2), log_gap=(0.3, 0.5)),
+    Hump("lognormal or gamma", 0.035, (0, 0.7), (0.2, 0.4)),
+    Hump("finite Zipf", 0.018, (-1.5, 0.4), (-3.5, 0)),
+    Hump("even, with errors", 0.007, (-1, 0.7), (0.2, 0.4), (-2, 1.5), (1.7, 0.3)),
 )
 FAMILIES: tuple[Family, ...] = (Curves(CURVES), Humps(HUMPS))
 
+# Incidence comes from field surveys, which seldom stray from the first shape. The others' weights
+# are multiplied by this.
+INCIDENCE_DOUBT = 0.04
+
 # No frequency is trusted to better than this share of itself.
-PRECISION = 0.003
-# The power of the evidence. Below 1, since no shape is exactly true.
+PRECISION = 0.001
+# A count of k has the weight 1 / (1 + S (LOCALITY k²)²) in a sample of S species: as in local
+# regression, the more data there are, the closer to the unseen the fit can afford to look.
+LOCALITY = 3e-5
+# The power of the evidence. It is below 1 since no shape is exactly true.
 TEMPER = 0.8
 
-# The model's own error on the log of a prediction: ERROR × log(1 + t)^1.5, and never below FLOOR.
-ERROR = 0.012
+# The model's own error in the log of a prediction: ERROR × log(1 + t)^1.5, and at least the floor.
+ERROR = 0.015
 ERROR_FLOOR = 0.003
 # For incidence, how much units vary in their yield of rare species beyond chance: a squared
 # coefficient of variation.
-PATCHINESS = 0.3
+PATCHINESS = 0.6

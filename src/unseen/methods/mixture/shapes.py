@@ -30,20 +30,20 @@ class Family(Protocol):
 class Curve(NamedTuple):
     """The prior of a smooth log intensity g(log r). Pairs are a mean and a standard deviation."""
 
+    name: str
     weight: float
     slope: tuple[float, float]  # at r = 1
     curvature: tuple[float, float]
     roughness: float  # the standard deviation of an Ornstein-Uhlenbeck term in the curvature
-    ceiling: tuple[float, float] = (-1.5, 1.5)  # the log share at which species run out
+    ceiling: tuple[float, float] = (-2.0, 1.0)  # the log share at which species run out
     errors: tuple[float, float] = (NEVER, 0.0)  # log of pure singletons over species near r = 1
-    reach: float = 1.5  # the length of the rough term
-    growth: float = 0.2  # it grows as r to this power, so that common species count for less
 
 
 class Curves:
     """Smooth communities with no least rate: g is a Gaussian process under a soft ceiling."""
 
-    TERMS = 9
+    TERMS = 6
+    REACH = 1.5  # the length of the rough term, in log r
 
     def __init__(self, members: Sequence[Curve]) -> None:
         self.members = members
@@ -62,8 +62,7 @@ class Curves:
         focus = np.exp(np.minimum(0.45 * X, -0.25 * X) + LOG_WIDTHS / 2)
         bases = []
         for member in self.members:
-            scale = member.roughness * np.exp(member.growth * X.clip(-3))
-            rough = np.outer(scale, scale) * np.exp(-abs(X[:, None] - X) / member.reach)
+            rough = member.roughness**2 * np.exp(-abs(X[:, None] - X) / self.REACH)
             covariance = twice @ (rough + member.curvature[1] ** 2) @ twice.T
             covariance += member.slope[1] ** 2 * np.outer(X, X)
             values, vectors = np.linalg.eigh(covariance * np.outer(focus, focus))
@@ -91,25 +90,26 @@ class Curves:
 class Hump(NamedTuple):
     """The prior of a finite community. Pairs are a mean and a standard deviation."""
 
+    name: str
     weight: float
     log_spread: tuple[float, float]  # of the log rates
     skew: tuple[float, float]  # 0 is the lognormal, the spread the gamma, and far below 0 Zipf's
     log_odds: tuple[float, float] = (NEVER, 0.0)  # of the individuals in a second, rarer group
     log_gap: tuple[float, float] = (0.0, 0.0)  # of the distance between the two log rates
-    centre: tuple[float, float] = (0.0, 2.0)
+    centre: tuple[float, float] = (0.0, 1.6)
 
 
 class Humps:
-    """Finite, even communities: log rates follow Prentice's generalised gamma, in one or two groups."""
+    """Finite communities: log rates follow Prentice's generalised gamma, in one or two groups."""
 
     def __init__(self, members: Sequence[Hump]) -> None:
         self.members = members
         self.weights = np.array([member.weight for member in members])
-        self.priors = np.array([member[1:] for member in members])
+        self.priors = np.array([member[2:] for member in members])
 
     def starts(self) -> Floats:
         starts = np.zeros((len(self.members), 7, self.priors.shape[1]))
-        starts[..., -1] = np.linspace(-2.25, 2.25, 7)
+        starts[..., -1] = np.linspace(-3, 3, 7)
         return starts
 
     def species(self, member: Ints, theta: Floats, log_size: Floats) -> tuple[Floats, Floats]:
@@ -117,7 +117,7 @@ class Humps:
         log_spread, skew, log_odds, log_gap, centre = mean + deviation * theta.T[..., None]
         skew = np.where(abs(skew) < 1e-3, 1e-3, skew)
         spread, gap = np.exp(log_spread.clip(max=5)), np.exp(log_gap.clip(max=5))
-        width = np.sqrt(spread**2 + _least_width(centre) ** 2 * (1 + skew**2))
+        width = np.sqrt(spread**2 + _least_width(centre) ** 2 * (1 + skew**2 / 4))
         z = (X - centre) / width
         y = (skew * z).clip(max=30)
         bend = np.expm1(y)
@@ -135,11 +135,11 @@ class Humps:
         slopes = np.stack(
             [
                 by_width * spread**2,
-                by_width * floor * skew - first * (z * bend / skew + 2 * g) / skew,
+                by_width * floor * skew / 4 - first * (z * bend / skew + 2 * g) / skew,
                 second,
                 (second - by_lower) * gap,
                 first * bend / (skew * width)
-                + by_width * floor * (1 + skew**2) * centre / (4 + centre**2)
+                + by_width * floor * (1 + skew**2 / 4) * centre / (4 + centre**2)
                 + by_lower,
             ]
         )
