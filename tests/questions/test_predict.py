@@ -22,6 +22,7 @@ ODD = {
     "a trillion": from_frequencies({1: 15 * 10**8, 2: 6 * 10**8, 3: 3 * 10**8, 10**6: 10**6}),
     "shallow": from_frequencies({1: 480000, 2: 900, 3: 4}),
     "short table": from_frequencies({1: 50}, censored=40, size=900),
+    "totals only": from_frequencies({}, censored=40, size=900),
     "all censored": from_frequencies({3: 0}, censored=40, size=900),
     "censored units": from_frequencies({1: 30, 2: 12, 3: 8}, censored=20, size=300, units=20),
     "many units": from_frequencies({1: 500, 2: 200, 3: 100, 10**8: 2}, units=10**8),
@@ -70,6 +71,12 @@ def test_methods_that_need_singletons_say_so():
     found = unseen.new_species(ODD["filtered"], method=["good-toulmin", "log-series"])
     assert np.isnan(found["value"]).all()
     assert all("singletons" in note for note in found["note"])
+
+
+def test_methods_that_need_the_low_counts_do_not_guess_them():
+    found = unseen.new_species(ODD["short table"], method=["good-toulmin", "exponential"])
+    assert np.isnan(found["value"]).all()
+    assert all("censored" in note for note in found["note"])
 
 
 def test_an_empty_sample_stops_no_other():

@@ -6,7 +6,13 @@ import numpy as np
 
 from unseen.arrays import Floats
 from unseen.methods.base import Confidence, Estimate, Method, Undefined
-from unseen.methods.fitting import best_between, lognormal_margins, misfit, with_scatter
+from unseen.methods.fitting import (
+    best_between,
+    lognormal_margins,
+    misfit,
+    need_counts,
+    with_scatter,
+)
 from unseen.methods.rarefaction import seen, spread_tail
 from unseen.sample import Sample
 
@@ -29,6 +35,7 @@ class DiscoveryCurve(Method):
         raise NotImplementedError
 
     def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
+        need_counts(sample, 3)
         n = sample.effort
         if n < 3 or sample.species == sample.size:
             raise Undefined("The discovery curve has not begun to bend, so it cannot be fitted.")

@@ -1,4 +1,4 @@
-"""What the fitted predictors share: a search, a prediction interval and a check of the fit."""
+"""What the classical predictors share: a search, a prediction interval and checks."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from unseen.arrays import Floats
-from unseen.methods.base import Confidence, Estimate
+from unseen.methods.base import Confidence, Estimate, Undefined
 from unseen.sample import Sample
 
 STEPS = np.linspace(0, 1, 33)
@@ -39,10 +39,17 @@ def with_scatter(
     return Estimate.of(mean, np.maximum(np.round(low), 0), np.round(high), notes)
 
 
+def need_counts(sample: Sample, up_to: int) -> None:
+    """Refuse a table that is censored before the counts that a method rests on."""
+    if sample.censored and sample.censored_above < up_to:
+        raise Undefined(f"This method needs the counts up to {up_to}, which are censored.")
+
+
 def misfit(sample: Sample, singletons: float) -> str:
     """A warning if a model implies the wrong number of singletons: they set the discovery rate."""
     f1 = sample.f(1)
-    if abs(singletons - f1) <= 3 * math.sqrt(max(singletons, f1, 1)):
+    known = sample.censored_above or not sample.censored
+    if not known or abs(singletons - f1) <= 3 * math.sqrt(max(singletons, f1, 1)):
         return ""
     return (
         f"The model does not fit: it implies {singletons:,.0f} singletons where {f1:,} were seen. "

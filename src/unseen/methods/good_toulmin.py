@@ -10,6 +10,7 @@ from unseen.arrays import Floats
 from unseen.counts import whole_option
 from unseen.errors import OptionError, option
 from unseen.methods.base import Confidence, Estimate, Method
+from unseen.methods.fitting import need_counts
 from unseen.sample import Sample
 
 MAX_TERMS = 200
@@ -43,6 +44,7 @@ class GoodToulmin(Method):
         return self.terms(sample.counts.astype(float), t, sample.size) @ sample.frequencies
 
     def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
+        need_counts(sample, 2)
         t = extra / sample.effort
         terms = self.terms(sample.counts.astype(float), t, sample.size)
         value = terms @ sample.frequencies

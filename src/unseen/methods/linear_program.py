@@ -11,6 +11,7 @@ from unseen.arrays import Floats
 from unseen.counts import whole_option
 from unseen.errors import OptionError, option
 from unseen.methods.base import Confidence, Estimate, Method, Undefined, each
+from unseen.methods.fitting import need_counts
 from unseen.sample import Sample
 
 ROOM = 0.5  # standard errors left between the nearest fit and the edge of the band, if it widens
@@ -63,6 +64,7 @@ class Program:
     """The unknowns are the species seen at each rate. Each row is in its own standard errors."""
 
     def __init__(self, method: LinearProgram, sample: Sample) -> None:
+        need_counts(sample, 2)
         known = sample.censored_above if sample.censored else math.inf
         i = np.arange(1, min(method.terms, known, sample.units or math.inf) + 1)[:, None]
         observed = np.array([sample.f(count) for count in i[:, 0]], float)

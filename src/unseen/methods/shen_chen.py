@@ -10,7 +10,7 @@ from scipy.special import betainc, betaln, xlog1py, xlogy
 from unseen.arrays import Floats
 from unseen.counts import whole_option
 from unseen.methods.base import Confidence, Estimate, Method, Undefined
-from unseen.methods.fitting import with_scatter
+from unseen.methods.fitting import need_counts, with_scatter
 from unseen.methods.rarefaction import spread_tail
 from unseen.methods.resample import REPLICATES, draw
 from unseen.sample import Sample
@@ -93,6 +93,7 @@ class ShenChen(Method):
     def new_rare_species(
         self, sample: Sample, extra: Floats, times: Sequence[range], confidence: Confidence
     ) -> Estimate:
+        need_counts(sample, 3)
         if sample.effort < 3:
             raise Undefined("This method needs at least three individuals or units.")
         counts, frequencies = spread_tail(sample)

@@ -9,6 +9,7 @@ from scipy.special import betaincc, softmax
 from unseen.arrays import Ints
 from unseen.counts import drop_below
 from unseen.methods.base import Undefined
+from unseen.methods.fitting import need_counts
 from unseen.methods.rarefaction import spread_tail
 from unseen.sample import Detail, Sample
 
@@ -89,6 +90,7 @@ def _uncensored(sample: Sample, hidden: float, rng: np.random.Generator) -> tupl
     """Give the censored species counts, if the kept part's rare species hardly depend on them."""
     if not sample.censored:
         return sample.counts, sample.frequencies
+    need_counts(sample, 3)
     rare, least = sample.min_count, sample.censored_above + 1
     doubtful = sample.censored * (
         betaincc(rare + 1, least - rare, 1 - hidden) if least > rare else 1

@@ -8,7 +8,7 @@ def describe(data: Data) -> Result:
     """One row a sample, with the columns sample, size, units, species, f1 and f2.
 
     `size` is individuals, or for incidence presences. `units` is None for abundances. `f1` and
-    `f2` are the species seen once and twice.
+    `f2` are the species seen once and twice, or None where those counts are censored.
     """
     survey = as_survey(data)
     rows: list[dict[str, Cell]] = [
@@ -17,8 +17,10 @@ def describe(data: Data) -> Result:
             "size": sample.size,
             "units": sample.units,
             "species": sample.species,
-            "f1": sample.f(1),
-            "f2": sample.f(2),
+            **{
+                f"f{k}": None if sample.censored and sample.censored_above < k else sample.f(k)
+                for k in (1, 2)
+            },
         }
         for sample in survey.samples
     ]

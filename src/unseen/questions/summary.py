@@ -151,7 +151,7 @@ def _seen(sample: Sample) -> str:
         f"{counted(sample.species, sample.terms.species)} in "
         f"{counted(sample.effort, sample.effort_term)}."
     )
-    if sample.min_count > 1 or not sample.species:
+    if sample.min_count > 1 or not sample.counts.size:
         return text
     f1 = sample.f(1)
     return (
