@@ -137,6 +137,8 @@ class Method:
         """Why nothing can be said about this sample. If there is a reason, it is not asked."""
         if not sample.species:
             return "The sample is empty."
+        if not sample.counts.size:
+            return "Only the totals are known, and not how many were seen once, twice and so on."
         if not self.suits(sample):
             return f"This method needs {'abundance' if self.for_abundance else 'incidence'} data."
         if self.needs_singletons and sample.min_count > 1:
@@ -194,6 +196,12 @@ class PredictsRepeats(Protocol):
         self, sample: Sample, times: int, size: Floats, confidence: Confidence
     ) -> Estimate:
         """The species seen at least so many times after each total effort."""
+
+
+@runtime_checkable
+class PredictsThroughFilter(Protocol):
+    def newly_passing(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
+        """The species that each extra effort will lift to the sample's `min_count`."""
 
 
 @runtime_checkable

@@ -97,7 +97,10 @@ def _configured(method: Method, settings: str) -> Method:
             changes[name] = int(text) if text.lstrip("-").isdecimal() else float(text)
         except ValueError:
             changes[name] = text
-    return replace(method, **changes)
+    try:
+        return replace(method, **changes)
+    except OptionError as error:  # these options are no flags, so they are spelled as given
+        raise OptionError(f"In {method.name}, {str(error).replace('`', '')}") from error
 
 
 def ask(

@@ -10,7 +10,13 @@ import numpy as np
 
 from unseen.arrays import Floats, Seed
 from unseen.counts import whole_option
-from unseen.methods.base import Confidence, Estimate, PredictsRepeats, PredictsSpecies, Undefined
+from unseen.methods.base import (
+    Confidence,
+    Estimate,
+    PredictsThroughFilter,
+    PredictsSpecies,
+    Undefined,
+)
 from unseen.methods.drift import drift_p_value
 from unseen.methods.splits import Split, at_random, by_units, has_units
 from unseen.questions.amounts import Given
@@ -111,12 +117,9 @@ def _predict(method: Any, split: Split, confidence: Confidence) -> Estimate:
         extra: Floats = np.array([split.ratio * method.effort(kept)])
         if kept.min_count == 1:
             return hold(method.new_species(kept, extra, confidence), kept, extra)
-        if not isinstance(method, PredictsRepeats):
+        if not isinstance(method, PredictsThroughFilter):
             raise Undefined("This method cannot predict how many species will pass the filter.")
-        size = extra * (1 + 1 / split.ratio)
-        total = method.seen_at_least(kept, kept.min_count, size, confidence)
-        value, low, high = (np.array([total.value, total.low, total.high]) - kept.species).clip(0)
-        return Estimate.of(value, low, high)
+        return method.newly_passing(kept, extra, confidence)
     except Undefined as reason:
         return Estimate.undefined(1, str(reason))
 

@@ -65,13 +65,19 @@ class Community:
         missed = np.exp(-RATES * (1 + extra[:, None] / self.effort))
         return np.asarray(missed * grid.yields(self.sample.units) / self.posterior.size)
 
-    def predict(self, kernel: Floats, extra: Floats, levels: Levels, new: bool = True) -> Estimate:
+    def predict(
+        self,
+        kernel: Floats,
+        extra: Floats,
+        levels: Levels,
+        *,
+        new: bool = True,
+        slope: bool = False,
+    ) -> Estimate:
         """A count of species. If they are `new`, each takes one of the extra individuals."""
         sample = self.sample
         bounded = new and sample.units is None and sample.min_count == 1
-        error = self._error(extra)
-        if sample.units is not None:
-            error = error + self._patchiness / extra.clip(1)
+        error = self._error(extra, slope) + self._patchiness / extra.clip(1)
         limits = self.posterior.limits(kernel, levels, error, extra if bounded else None)
         value = kernel @ self.posterior.mean
         return Estimate.of(value, limits[0], np.where(value > 0, limits[-1], 0))
@@ -89,7 +95,7 @@ class Community:
             )
 
         kernels = np.stack([kernel(counts) for counts in times], axis=1).reshape(-1, RATES.size)
-        return self.predict(kernels, extra.repeat(len(times)), levels)
+        return self.predict(kernels, extra.repeat(len(times)), levels, slope=True)
 
     def missing_share(self, extra: Floats, levels: Levels) -> Estimate:
         """The share of the next draws that is new, after each extra effort."""
@@ -98,7 +104,9 @@ class Community:
         # The share moves in steps the size of a typical unseen species.
         shares = grid.yields(self.sample.units) / posterior.size
         grain = (kernel @ (posterior.mean * shares) / value.clip(1e-300)).clip(shares[0], 1)
-        low, high = posterior.limits(kernel, levels, self._error(extra), np.ones(extra.size), grain)
+        low, high = posterior.limits(
+            kernel, levels, self._error(extra, True), np.ones(extra.size), grain
+        )
         # No sample can rule out one species whose share lets it be missed that often.
         draws = posterior.size * (1 + extra / self.effort)
         unnoticed = -np.expm1(np.log(levels[0] + 1 - levels[1]) / draws)
@@ -115,15 +123,30 @@ class Community:
         seen = self.sample.species
         return self.noted(Estimate.of(seen + unseen.value, seen + unseen.low, np.inf, note))
 
-    def _error(self, extra: Floats) -> Floats:
-        """The variance that the fit cannot see: the model's own, and that between units."""
-        own = priors.ERROR_FLOOR**2 + priors.ERROR**2 * np.log1p(extra / self.effort) ** 3
-        return np.asarray(own + self._patchiness / self.effort)
+    def _error(self, extra: Floats, slope: bool = False) -> Floats:
+        """The variance that the fit cannot see. It is larger for the curve's slope than its height."""
+        drift = priors.ERROR * np.log1p(extra / self.effort) ** 1.5 * (priors.SLOPE if slope else 1)
+        floor = priors.ERROR_FLOOR if self.sample.min_count == 1 else priors.FILTERED_ERROR
+        return np.asarray(floor**2 + drift**2 + self._patchiness / self.effort)
 
     @cached_property
     def _patchiness(self) -> float:
-        """The squared variation, beyond chance, of the units' yields of rare species."""
-        return 0.0 if self.sample.units is None else priors.PATCHINESS
+        """The squared variation, beyond chance, of the units' yields of rare species.
+
+        Where the units are known, it is midway between the usual figure and their own.
+        """
+        units, detail = self.sample.units, self.sample.detail
+        if units is None:
+            return 0
+        if detail is None or detail.unit is None or units < 2:
+            return priors.PATCHINESS
+        species, counts = detail.totals()
+        rare = np.isin(detail.species, species[counts == self.sample.min_count])
+        if not rare.any():
+            return priors.PATCHINESS
+        yields = np.bincount(detail.unit[rare], minlength=units)
+        own = max(yields.var(ddof=1) - yields.mean(), 0) / yields.mean() ** 2
+        return float(priors.PATCHINESS + own) / 2
 
     def noted(self, found: Estimate, extra: Floats | None = None) -> Estimate:
         """Add what a reader must know of the sample and of how far the answer reaches."""

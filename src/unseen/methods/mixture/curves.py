@@ -19,13 +19,16 @@ def species(community: Community, times: int, size: Floats, confidence: Confiden
     within, extra = size.clip(max=effort), (size - effort).clip(0)
     seen = rarefaction.accumulation(sample, within, confidence, times)
     down, up = (seen.value - seen.low) ** 2, (seen.high - seen.value) ** 2
+    if times == 1 and sample.units is None and not sample.censored:
+        down = up = confidence.z**2 * _sampling_variance(community, within, seen)
     value = seen.value
     if extra.any():
         added = community.predict(
-            _promotion(community, times, extra), extra, confidence.tails, new=times == 1
+            promotion(community, times, extra), extra, confidence.tails, new=times == 1
         )
         # A sample that is rich by chance also predicts more.
-        together = 2 * added.value * down / seen.value.clip(1) if times == 1 else 0
+        later = community.discovery(extra) * np.exp(-grid.RATES) @ community.posterior.mean
+        together = 2 * confidence.z**2 * later * (times == 1)
         down = down + together + (added.value - added.low) ** 2
         up = up + together + (added.high - added.value) ** 2
         value = value + added.value
@@ -38,7 +41,25 @@ def species(community: Community, times: int, size: Floats, confidence: Confiden
     return Estimate.of(np.minimum(value, most), low, high, seen.notes)
 
 
-def _promotion(community: Community, times: int, extra: Floats) -> Floats:
+def _sampling_variance(community: Community, size: Floats, seen: Estimate) -> Floats:
+    """The variance of rarefied richness S(m) over samples from this one community.
+
+    With g(x) the chance that a species stays in, it is Σ f_x g(x)² - (2 S(m) - S(2m)), less
+    (m S'(m))²/n since n is fixed. Colwell's variance takes the list of species as random too, and
+    is several times as large; a twentieth of it is the floor for this noisy difference.
+    """
+    sample, n = community.completed, community.effort
+    counts, frequencies = sample.counts.astype(float), sample.frequencies
+    m = size.round()
+    kept = rarefaction.seen(counts[:, None], m, n)
+    doubled = frequencies @ rarefaction.seen(counts[:, None], (2 * m).clip(max=n), n)
+    doubled += community.discovery((2 * m - n).clip(0)) @ community.posterior.mean
+    slope = frequencies @ rarefaction.uncovered(counts, m.clip(max=n - 1), n) / n
+    variance = frequencies @ (kept * (kept - 2)) + doubled - (m * slope) ** 2 / n
+    return np.maximum(variance, seen.more["se"] ** 2 / 20)
+
+
+def promotion(community: Community, times: int, extra: Floats) -> Floats:
     """The kernel of the species that reach `times` in each extra effort.
 
     Those with a count x now have rates in proportion to the intensity times the chance of x.

@@ -24,6 +24,7 @@ RATES: Floats = np.exp(LOG_RATES)
 # about the unseen ones, and are left out.
 EDGES = np.array([0, 1, 2, 3, 4, 5, 6, 7, 8, 11, 15, 21, 30, 44, 66, 100])
 LAST_COUNT = int(EDGES[-1])
+SHARP = 12
 
 
 def spacing(log_rates: Floats) -> Floats:
@@ -63,9 +64,9 @@ def bins(units: int | None, first: int, last: int) -> tuple[Floats, Floats]:
 def tabulate(kernel: Callable[[Floats], Floats], count: int) -> Floats:
     """A function of the rate on the grid, when it turns as sharply as the chance of `count` does.
 
-    Past a count of 12 it could slip between the nodes, so each takes the mean of its surroundings.
+    Past a count of SHARP it could slip between the nodes, so each takes the mean of its surroundings.
     """
-    if count <= 12:
+    if count <= SHARP:
         return kernel(RATES)
     parts = min(math.ceil(math.sqrt(count)), 300)
     offsets = np.arange(1 - parts, parts) / parts

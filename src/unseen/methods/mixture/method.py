@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from unseen.arrays import Floats
 from unseen.methods.base import Confidence, Estimate, Method
+from unseen.methods.chao import Chao
 from unseen.methods.mixture import curves, grid, planning
 from unseen.methods.mixture.community import Community
 from unseen.methods.mixture.posterior import Posterior, posteriors
-from unseen.progress import track
 from unseen.sample import Sample
 
 KEPT = 2048  # fits, of about 50 kB each
@@ -57,6 +58,19 @@ class Mixture(Method):
     def effort(self, sample: Sample) -> float:
         return sample.effort if sample.min_count == 1 else self.community(sample).effort
 
+    def expected_frequencies(self, sample: Sample, counts: ArrayLike) -> Floats:
+        """How many species the fit expects with each count; NaN past the counts that it uses."""
+        k, mean = (
+            np.array(counts, dtype=float, ndmin=1)[:, None],
+            self.community(sample).posterior.mean,
+        )
+        chances = grid.tabulate(lambda r: grid.between(k, k, r, 1, sample.units), grid.LAST_COUNT)
+        exact = grid.between(k, k, grid.RATES, 1, sample.units)
+        expected = np.where(k <= grid.SHARP, exact, chances) @ mean
+        return np.where(
+            k[:, 0] <= min(grid.LAST_COUNT, sample.censored_above or np.inf), expected, np.nan
+        )
+
     def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
         community = self.community(sample)
         return community.noted(community.new_species(extra, confidence.tails), extra)
@@ -70,12 +84,8 @@ class Mixture(Method):
 
     def richness(self, samples: Sequence[Sample], confidence: Confidence) -> Estimate:
         """The total that 100 times the effort is expected to find, with a one-sided lower limit."""
-        parts = []
-        for first in track(range(0, len(samples), CHUNK), "richness"):
-            chunk = samples[first : first + CHUNK]
-            self.prepare(chunk)
-            parts += [self.community(sample).richness(confidence.level) for sample in chunk]
-        return Estimate.join(parts)
+        self.prepare(samples)
+        return Estimate.join(self.community(s).richness(confidence.level) for s in samples)
 
     def coverage(self, sample: Sample, size: Floats, confidence: Confidence) -> Estimate:
         community = self.community(sample)
@@ -90,26 +100,27 @@ class Mixture(Method):
         found = curves.species(community, times, size, confidence)
         return community.noted(found, size - community.effort)
 
+    def newly_passing(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
+        community = self.community(sample)
+        kernel = curves.promotion(community, sample.min_count, extra)
+        return community.predict(kernel, extra, confidence.tails, new=False)
+
     def diversity(
         self, sample: Sample, q: Floats, size: Floats, confidence: Confidence
     ) -> Estimate:
-        """Order 0 is the discovery curve. Higher orders rest on the common species, and are Chao's."""
+        """Order 0 is the discovery curve. Higher ones rest on common species, and are Chao's."""
         community, limit = self.community(sample), np.isinf(size)
-        parts = []
-        for order in q:
-            if order == 0:
-                found = self.seen_at_least(sample, 1, np.where(limit, 0, size), confidence)
-                parts.append(
-                    community.richness(confidence.level).where(limit, found)
-                    if limit.any()
-                    else found
-                )
-            else:
-                from unseen.methods.chao import Chao
 
+        def of_order(order: float) -> Estimate:
+            if order:
                 found = Chao().diversity(community.completed, np.array([order]), size, confidence)
-                parts.append(found)
-        return Estimate.join(parts)
+                return community.noted(found)
+            found = self.seen_at_least(sample, 1, np.where(limit, 0, size), confidence)
+            return (
+                community.richness(confidence.level).where(limit, found) if limit.any() else found
+            )
+
+        return Estimate.join(map(of_order, q))
 
     def size_for_coverage(
         self, sample: Sample, coverage: Floats, confidence: Confidence

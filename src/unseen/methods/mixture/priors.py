@@ -33,6 +33,8 @@ TEMPER = 0.8
 # The model's own error in the log of a prediction: ERROR × log(1 + t)^1.5, and at least the floor.
 ERROR = 0.015
 ERROR_FLOOR = 0.003
+FILTERED_ERROR = 0.3  # the floor where the singletons are inferred
+SLOPE = 2.5  # the factor on ERROR for rare species and coverage, which follow the curve's slope
 # For incidence, how much units vary in their yield of rare species beyond chance: a squared
 # coefficient of variation.
 PATCHINESS = 0.6
