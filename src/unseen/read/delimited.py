@@ -88,14 +88,16 @@ def find_dialect(source: Source) -> Dialect:
     separator = next((s for s in SEPARATORS if scores[s] >= max(enough, 0.85 * best)), "")
     if separator not in ("\t", ""):
         return Dialect(separator)
-    # Tab-separated exports, such as GBIF's, leave quotes in the text as they are.
-    quoted = [cell for line in source.first_lines if '"' in line for cell in line.split("\t")]
+    # Tab-separated exports, such as GBIF's, leave quotes in the text as they are. In a large
+    # file a stray one may lie far on, so quotes count only where its first lines need them.
     try:
-        for _ in Dialect(separator).rows(source.first_lines):
-            pass
+        rows = [cells for _, cells in Dialect(separator).rows(source.first_lines)]
     except InputError:
         return Dialect(separator, "")
-    return Dialect(separator, '"' if quoted else "")
+    if source.is_small or any(line.startswith('"') for line in lines[:2]):
+        return Dialect(separator)
+    broken = any("\n" in cell or "\t" in cell for cells in rows for cell in cells)
+    return Dialect(separator, '"' if broken else "")
 
 
 def _fit(lines: list[str], separator: str, source: Source) -> float:
@@ -108,16 +110,15 @@ def _fit(lines: list[str], separator: str, source: Source) -> float:
             break
         except InputError:
             continue
+    rows = [cells for cells in rows if any(cells)]
     rows = rows[min(len(rows) // 3, 20) :]
     widths = Counter(map(len, rows))
-    width = max(widths, key=lambda w: (widths[w], w))
+    width = max(widths, key=lambda w: (widths[w], w), default=0)
     if width < 2 or (separator == " " and not _spaces_separate(lines, rows, source)):
         return 0
-    if separator == "\t":  # rare in prose, except to indent
-        return sum("\t" in line.strip() for line in lines[-len(rows) :]) / len(rows) or (
-            0.8 * (source.suffix in TABLE_SUFFIXES)
-        )
-    return widths[width] / len(rows)
+    if separator == "\t" and any("\t" in line.strip() for line in lines):  # not just to indent
+        return 1 - widths[1] / len(rows)
+    return widths[width] / len(rows) if separator != "\t" or source.suffix in TABLE_SUFFIXES else 0
 
 
 def _spaces_separate(lines: list[str], rows: list[list[str]], source: Source) -> bool:

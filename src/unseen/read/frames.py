@@ -7,7 +7,7 @@ from typing import Any
 import narwhals as nw
 from narwhals.exceptions import NarwhalsError
 
-from unseen.errors import InputError, option
+from unseen.errors import InputError, UnseenError, option
 from unseen.read.gather import Counted
 from unseen.read.grid import Grid, Row, as_text
 from unseen.read.groupby import Engine, Frame, count_records
@@ -16,7 +16,7 @@ from unseen.read.numbers import is_text
 from unseen.read.options import Options
 from unseen.read.plan import Plan
 from unseen.read.source import Scratch
-from unseen.read.wording import quoted
+from unseen.read.wording import listed, quoted
 
 SAMPLE_ROWS = 100  # enough to tell what kind of names there are
 
@@ -61,23 +61,29 @@ def as_grid(
             lambda frame: frame.collect().rows(),
             position,
         )
-    first = engine.rows(frame.lazy().head(SAMPLE_ROWS))
+    # DuckDB needs further packages to hand over some types, such as times with a zone.
+    plain = frame.select(nw.all().cast(nw.String)) if frame.implementation.is_duckdb() else frame
+    first = engine.rows(plain.head(SAMPLE_ROWS).lazy())
 
     def body() -> Iterator[Row]:
-        for line, cells in enumerate(engine.rows(frame.lazy()), start=1):
+        for line, cells in enumerate(engine.rows(plain.lazy()), start=1):
             yield line, list(map(as_text, cells))
 
     def count(plan: Plan) -> Counted:
-        if plan.count:
-            dtype = frame.collect_schema()[columns[plan.count]]
-            texts = grid.column(plan.count)
-            if not (dtype.is_numeric() or dtype == nw.Boolean) and any(map(is_text, texts)):
-                raise InputError(
-                    f"The column {quoted(plan.count)} holds "
-                    f"{quoted(next(filter(is_text, texts)))}, not a count. "
-                    f"Name the counts with {option('count')}."
-                )
-        return count_records(engine, plan, options.detail)
+        for text in filter(is_text, grid.column(plan.count) if plan.count else ()):
+            raise InputError(
+                f"The column {quoted(plan.count or '')} holds {quoted(text)}, not a count. "
+                f"Name the column of counts with {option('count')}."
+            )
+        try:
+            return count_records(engine, plan, options.detail)
+        except UnseenError:
+            raise
+        except (NarwhalsError, NotImplementedError, TypeError, ValueError) as error:
+            raise InputError(
+                f"Cannot count the columns {listed(plan.columns)}, which must hold names and "
+                f"numbers: {str(error).splitlines()[0]}"
+            ) from error
 
     sample = [[spaced(as_text(cell)) for cell in cells] for cells in first]
     grid = Grid(name, headings, sample, body, decimal=".", engine=count)

@@ -157,7 +157,7 @@ def _is_header(
         return not numeric
     if len(numeric) == len(used):
         return not first[used[0]] or (len(used) > 2 and _is_run(over_numbers[1:]))
-    labels = [at for at in used if at not in set(numeric)]
+    labels = sorted(set(used) - set(numeric))
     if _is_data(first, rest, labels):
         return False
     if any(not first[at] or headings.is_known(first[at]) for at in labels):
@@ -200,6 +200,8 @@ def _is_run(cells: list[str]) -> bool:
 
 def _is_subheader(cells: list[str], header: list[str], numeric: list[int]) -> bool:
     """A row of units, or a second row of names, has text over every column of numbers."""
+    if all(re.fullmatch(r"[-=:]*", cell) for cell in cells):
+        return True
     filled = [cells[at] for at in numeric if at < len(cells) and cells[at]]
     if not filled or not all(map(is_text, filled)) or re.match(LATIN, cells[0]):
         return False

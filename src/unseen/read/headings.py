@@ -3,11 +3,11 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from unseen.errors import OptionError, option
-from unseen.read.names import are_words
+from unseen.read.names import are_latin, are_words
 from unseen.read.options import Options
 from unseen.read.wording import listed, quoted
 from unseen.sample import Terms
@@ -42,7 +42,9 @@ OTHER = words("""id index row record key unnamed0 year month day week time hour 
     latitude lon long lng longitude decimallatitude decimallongitude easting northing elevation elev
     altitude depth slope aspect ph temperature temp moisture humidity salinity rainfall area effort
     duration distance weight mass length height width diameter dbh age sex stage tag block treatment
-    habitat observer note notes comment comments remarks confidence taxonomy rank""")
+    habitat observer note notes comment comments remarks confidence taxonomy rank label numotus""")
+# Of all those, the ones that people also call their samples.
+PLACES = words("slope day season treatment habitat block area depth altitude community station")
 # Usual headings of text, which show that a row is the header.
 LABEL = words("name title work item type category family genus country region")
 
@@ -66,6 +68,7 @@ def plain(heading: str) -> str:
 
 def find(headings: Sequence[str], words: Iterable[str]) -> str | None:
     """The heading that is the earliest of the words."""
+    headings = headings if len(headings) < 600 else [*headings[:500], *headings[-100:]]
     known = {plain(heading): heading for heading in reversed(headings)}
     known |= {squeezed(heading): heading for heading in reversed(headings)}
     return next((known[word] for word in words if word in known), None)
@@ -78,7 +81,7 @@ _KNOWN = _DESCRIBING | frozenset(COUNT + MEASURE + LABEL)
 def describes(heading: str) -> bool:
     """Whether a column says something about its row, and so holds no counts."""
     return plain(heading) in _DESCRIBING or bool(
-        re.search(r"[ _.](?:id|ID|Id|key|length|weight|mm|cm|kg)$|[a-z](?:ID|Key)$", heading)
+        re.search(r"(?i:[ _.](?:id|key|length|weight|mm|cm|kg))$|[a-z](?:ID|Key)$", heading)
     )
 
 
@@ -122,12 +125,23 @@ def terms_for(species: str, unit: str = "") -> Terms:
     return Terms(units=units)
 
 
-def label_columns(headings: Sequence[str], options: Options) -> set[str]:
+def lists_species(labels: Mapping[str, Sequence[str]], options: Options) -> bool:
+    """Whether the rows with these labels are plainly species."""
+    if options.species_in:
+        return options.species_in == "rows"
+    return bool(find(list(labels), SPECIES)) or any(map(are_latin, labels.values()))
+
+
+def label_columns(
+    headings: Sequence[str], options: Options, *, of_samples: bool = False
+) -> set[str]:
     """The columns of a table that are labels even if they hold numbers."""
     found = set() if are_words(headings) else set(filter(describes, headings))
-    if {"x", "y"} <= set(map(str.lower, headings)) and sum(len(h) > 3 for h in headings) >= 5:
+    if of_samples:
+        found = {heading for heading in found if squeezed(heading) not in PLACES}
+    elif {"x", "y"} <= set(map(str.lower, headings)) and sum(len(h) > 3 for h in headings) >= 5:
         found |= {"x", "y", "X", "Y"}
     for name in ("species", "by", "unit"):
-        wishes = getattr(options, name) or ()
-        found |= {heading for heading in headings if squeezed(heading) in map(squeezed, wishes)}
+        if wishes := set(map(squeezed, getattr(options, name) or ())):
+            found |= {heading for heading in headings if squeezed(heading) in wishes}
     return found

@@ -28,7 +28,12 @@ from unseen.survey import Survey
 
 
 def from_counts(
-    counts: Any, *, units: int | None = None, min_count: int | None = None, name: str = POOLED
+    counts: Any,
+    *,
+    units: int | None = None,
+    min_count: int | None = None,
+    keep_unidentified: bool = False,
+    name: str = POOLED,
 ) -> Sample:
     """A sample from one count a species: a list, an array, a mapping or a Series.
 
@@ -36,6 +41,7 @@ def from_counts(
         units: For incidence, the number of units; each count is then of the units occupied.
         min_count: Species seen fewer times were filtered out, or are not trusted. By default
             this is found from the data where it is plain; 1 takes the counts as they are.
+        keep_unidentified: Among Latin names, count those such as "Parus sp." as species.
     """
     if isinstance(counts, str | bytes | Set) or not isinstance(counts, Iterable):
         raise InputError(
@@ -56,9 +62,15 @@ def from_counts(
     if labels and (are_latin(labels) or _ends_in_total(labels, values)):
         # Variants, totals and names such as "Parus sp." are dealt with as in any records.
         grid = _plain_records({"species": labels, "count": values.tolist()})
-        plan = make_plan(grid, Options(), "", species=["species"], count="count")
+        plan = make_plan(
+            grid,
+            Options(keep_unidentified=keep_unidentified),
+            "",
+            species=["species"],
+            count="count",
+        )
         found = count_rows(grid, plan)
-        tally, caveats = found.tallies[0], (*found.notes, *aside_note(found, remedy=False))
+        tally, caveats = found.tallies[0], (*found.notes, *aside_note(found))
     else:
         tally, caveats = (
             Tally.of(name, Detail(labels or Numbered(values.size), *as_line(values))),
@@ -243,7 +255,10 @@ def _from_frame(native: Any, options: Options) -> Matrix:
     index = nw.maybe_get_index(frame)
     rows = {} if index is None else _index_labels(index)
     titles = [spaced(str(column)) for column in frame.columns]
-    named = headings.label_columns(titles, options)
+    first = {titles[0]: list(map(as_text, frame[:1000, 0].to_list()))} if titles else {}
+    named = headings.label_columns(
+        titles, options, of_samples=headings.lists_species(rows or first, options)
+    )
     ignored = {headings.choose(titles, "ignore", wish) for wish in options.ignore or ()}
     numeric = []
     for at, (title, dtype) in enumerate(zip(titles, frame.schema.dtypes(), strict=True)):

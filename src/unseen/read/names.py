@@ -22,7 +22,7 @@ LATIN = (
     r"(?!area|savanna|tundra|taiga|interior|corridor|floor|moor|fauna|flora)"
     r"(?:[a-z-]{2,}(?:a|us|um|is|i|ae|[ae]ns|[dp]es|[aeiy]x|or|ps|o)|spp?)(?![a-z])"
 )
-SEQUENCE = r"[ACGTN]{20,}$"
+SEQUENCE = r"(?i:[ACGTN]{20,})$"
 COMMON_WORDS = frozenset(("the", "of", "and", "to", "de", "la", "et", "que", "der", "und", "el"))
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from unseen.errors import AmbiguousInputError, OptionError, option
+from unseen.errors import AmbiguousInputError, InputError, OptionError, option
 from unseen.read import headings, names
 from unseen.read.grid import Grid
 from unseen.read.options import Options
@@ -18,6 +18,7 @@ OPTIONS = {"species", "count", "by", "unit", "units", "where", "ignore", "incide
 OPTIONS |= {"exact_names", "keep_unidentified"}
 ROWS = "rows"  # as the count: one individual a row
 VAGUE = "not identified to species"
+TOTALS = rf"^(?:{headings.TOTAL}|(?:total|all) (?:species|taxa|individuals|sites|plots)):?$"
 BINOMIAL = r"^(\S+) (?:\(\S+\) )?(\S+).*$"
 
 
@@ -138,6 +139,11 @@ def make_plan(
     keys = {"species": Key(named, " ")} | ({"sample": Key(by)} if by else {})
     if unit and (asked or (in_units and options.incidence is None)):
         keys |= {"unit": unit} | _date(grid.headings)
+    for column in (count, *(column for key in keys.values() for column in key.columns)):
+        if grid.headings.count(column or "\0") > 1:
+            raise InputError(
+                f"Several columns are headed {quoted(column or '')}. Rename all but one."
+            )
     if any(count in key.columns for key in keys.values()):
         raise OptionError(
             f"{quoted(count or '')} cannot hold both counts and names. Choose another."
@@ -155,7 +161,7 @@ def make_plan(
     for wish, values in (options.where or {}).items():
         [column] = chosen("where", [str(wish)])
         values = [values] if isinstance(values, str | int | float) else values
-        kept = [names.fold(str(value)) for value in values]
+        kept = [names.fold(str(value)) + point for value in values for point in ("", ".0")]
         reason = f"where {quoted(column)} is not {listed(map(str, values))}"
         if column == count:
             raise OptionError(f"{option('where')} cannot select on the counts themselves.")
@@ -177,7 +183,7 @@ def _date(columns: list[str]) -> dict[str, Key]:
 def _rules(grid: Grid, keys: dict[str, Key], options: Options, wordy: bool) -> tuple[Rule, ...]:
     species = keys["species"].columns
     rules = [
-        Rule(key, f"^{headings.TOTAL}:?$", "of totals", wholly=True)
+        Rule(key, TOTALS, "of totals", wholly=True)
         for key in ("sample", "unit", "species")
         if key in keys and not (wordy and key == "species")
     ]

@@ -9,7 +9,7 @@ import numpy as np
 from unseen.errors import InputError, option
 from unseen.read import names
 from unseen.read.assemble import assemble, with_units
-from unseen.read.gather import Counted, gather
+from unseen.read.gather import BLANK, Counted, gather
 from unseen.read.grid import Grid
 from unseen.read.numbers import MISSING
 from unseen.read.options import Options
@@ -26,7 +26,8 @@ def read_records(grid: Grid, plan: Plan, options: Options) -> Survey:
     found = count(plan)
     if plan.guessed_unit and all(tally.units == 1 for tally in found.tallies):
         found = count(plan := plan.without_unit())
-    if found.records == found.aside.total():
+    found.tallies = [t for t in found.tallies if t.name != BLANK or t.counts.size]
+    if found.records == found.aside.total() or not found.tallies:
         raise InputError(" ".join([f"{grid.name} has no records to count.", *aside_note(found)]))
     notes = [_summary(plan, found), *plan.notes, *found.notes, *aside_note(found)]
     if plan.guessed_unit:
@@ -35,10 +36,10 @@ def read_records(grid: Grid, plan: Plan, options: Options) -> Survey:
     return assemble(tallies, min_count=options.min_count, terms=plan.terms, notes=notes)
 
 
-def aside_note(found: Counted, *, remedy: bool = True) -> list[str]:
-    parts = [f"{counted(number, 'record')} {reason}" for reason, number in found.aside.items()]
+def aside_note(found: Counted) -> list[str]:
+    parts = [f"{counted(n, 'record')} {reason}" for reason, n in found.aside.most_common()]
     note = f"Set aside {', '.join(parts)}."
-    if remedy and VAGUE in found.aside:
+    if VAGUE in found.aside:
         note += f" To count such names, give {option('keep_unidentified', True)}."
     return [note] if parts else []
 

@@ -27,6 +27,16 @@ FREE_EXPANSION = 2**26
 COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ\x00": "lzma"}
 
 
+OTHER_KINDS = {
+    rb"%PDF|\{\\rtf|(?i:<(?:!doctype|html|\?xml))": "a formatted document. Save it as plain text",
+    rb"BAM\x01|CRAM[\x01-\x04]|@HD\t|@SQ\t|[@>].*\r?\n[ACGTN]{4}": (
+        "a file of sequences. Count them first, with preseq, Picard, jellyfish or the like"
+    ),
+    rb"RD[AX][23]\n|X\n\x00\x00": "in R's own format. Save it with write.csv",
+    rb'\[\s*(?:[{\["]|\d+\s*,)': "a JSON list. Save it as CSV",
+}
+
+
 class Scratch(ExitStack):
     """What one reading holds open, and a temporary folder that goes however the reading ends."""
 
@@ -110,9 +120,8 @@ class Source:
 
     @property
     def is_json(self) -> bool:
-        return bool(
-            re.match(rb'(?:\xef\xbb\xbf|\xff\xfe)?\s*\{\s*["}]', self.start.replace(b"\0", b""))
-        )
+        start = self.start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+        return self.suffix == ".json" or bool(re.match(rb'\s*\{\s*["}]', start))
 
     @cached_property
     def json(self) -> Any:
@@ -221,6 +230,16 @@ class Source:
                     raise LimitError(f"{self.name} has a line over the limit of 64 MB.")
                 yield line
 
+    def blocks(self) -> Iterator[str]:
+        """The text in pieces that end between words, however long its lines."""
+        with self.text() as text:
+            rest = ""
+            while block := text.read(2**20):
+                cut = block.rfind("\n") + 1 or block.rfind(" ") + 1 or len(block)
+                yield rest + block[:cut]
+                rest = block[cut:]
+            yield rest
+
     @cached_property
     def first_lines(self) -> list[str]:
         """Every line of a small file, and a good many of any other."""
@@ -233,6 +252,13 @@ class Source:
         if any("\0\0\0" in line.strip("\0\n") and "\1" in line for line in lines[:100]):
             raise self._not_text()
         return lines
+
+
+def refuse_other_kinds(source: Source) -> None:
+    """Some files would pass for text or for a list, and give numbers that mean nothing."""
+    for start, remedy in OTHER_KINDS.items():
+        if re.match(start, source.start.removeprefix(codecs.BOM_UTF8).lstrip()):
+            raise InputError(f"{source.name} is {remedy}.")
 
 
 def is_hidden(path: Path) -> bool:

@@ -48,14 +48,15 @@ def read_matrix(
     Args:
         usual: Where the species are if the labels do not say.
         hints: Titles, which may say that the values are not counts.
-        fixed: By the format, species are in columns, with no totals, and integers are counts.
+        fixed: The format has species in columns, no totals, and counts if whole.
         filtered: What shows that singletons were removed, if the format tells.
     """
     side = "columns" if fixed else options.species_in or orientation.species_in(matrix) or usual
     if side is None:
         raise AmbiguousInputError(
             f"The species may be the rows ({listed(matrix.row_names[:3])}) or the columns "
-            f"({listed(matrix.column_names[:3])}). Give {either('species_in', ('rows', 'columns'))}."
+            f"({listed(matrix.column_names[:3])}). "
+            f"Give {either('species_in', ('rows', 'columns'))}."
         )
     matrix, notes = matrix.transposed() if side == "rows" else matrix, list[str]()
     if not fixed:

@@ -6,11 +6,10 @@ import re
 import numpy as np
 
 from unseen.arrays import Floats
-from unseen.counts import CHANCE
 from unseen.errors import InputError
 from unseen.read.headings import TOTAL
 from unseen.read.matrix import Labels, Matrix
-from unseen.read.names import LATIN, are_words
+from unseen.read.names import LATIN, are_latin, are_words
 from unseen.read.numbers import PRESENT
 from unseen.read.wording import listed
 
@@ -20,6 +19,7 @@ SUMMARY = re.compile(
     r"|(?:number|no\.?|n|#)[ _.](?:of[ _.])?(?:species|taxa|individuals)|%|percent(?:age)?",
     re.IGNORECASE,
 )
+ACCIDENT = 1e-3  # each value of a row equals a given sum s by a chance of about 1 / (s + 1)
 MAYBE_TOTAL = ("", "all", "n", "count", "abundance", "individuals", "overall", "pooled", "size")
 
 
@@ -53,7 +53,7 @@ def _labelled(labels: Labels) -> list[int]:
     found = {at for at, text in enumerate(firsts) if SUMMARY.fullmatch(text)}
     for names in columns[1:]:
         found |= {at for at, text in enumerate(names) if text.lower() in ("total", "subtotal")}
-    return sorted(found)
+    return sorted(found) if len(found) < len(columns[0]) else []
 
 
 def _summing(matrix: Matrix) -> list[int]:
@@ -63,10 +63,7 @@ def _summing(matrix: Matrix) -> list[int]:
         if sizes[at] < max(sizes) or not sizes[at]:
             continue
         total = _amounts(matrix.lines[at][1])
-        if total[0] < max(
-            _amounts(v[:1]).sum() * (c[:1] == matrix.lines[at][0][0]).sum()
-            for c, v in matrix.lines[:20]
-        ):
+        if 2 * total.sum() < 0.99 * sum(_amounts(values).sum() for _, values in matrix.lines[:20]):
             continue
         _, columns, values = matrix.entries()
         sums = np.bincount(columns, _amounts(values), matrix.width)
@@ -78,7 +75,8 @@ def _summing(matrix: Matrix) -> list[int]:
         label = _label(matrix.row_labels, at)
         if matrix.row_labels and (label.lower() in MAYBE_TOTAL or SUMMARY.fullmatch(label)):
             return [at]
-        unlikely = np.log1p(np.abs(total)).sum() > -math.log(CHANCE) and total.size > 1
+        unlikely = np.log1p(np.abs(total)).sum() > -math.log(ACCIDENT) and total.size > 1
+        unlikely = unlikely or are_latin(matrix.row_names)
         if unlikely and np.count_nonzero(sizes) > 3 and not re.match(LATIN, label):
             return [at]
     return []

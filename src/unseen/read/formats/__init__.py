@@ -36,7 +36,7 @@ from unseen.read.formats import (
 )
 from unseen.read.grid import Grid
 from unseen.read.options import Options
-from unseen.read.source import Source
+from unseen.read.source import Source, refuse_other_kinds
 from unseen.survey import Survey
 
 FILES = (parquet, qiime2, darwin_archive, spreadsheet, archive, saved, biom, picard, text)
@@ -52,10 +52,10 @@ def read_sources(sources: Sequence[Source], options: Options) -> Survey:
         raise OptionError(f"{option('layout', options.layout)} is unknown. Choose from: {choices}.")
     if len(sources) == 1:
         return _read_source(sources[0], options)
-    if all(map(parquet.recognises, sources)):
-        return read_grid(parquet.read_many(sources, options), options)
     if options.layout == text.NAME or all(_format(s, options) is text for s in sources):
         return text.read_many(sources, options)
+    if any(map(parquet.recognises, sources)):
+        return read_grid(parquet.read_many(sources, options), options)
     surveys = {name: _read_source(s, options) for name, s in text.by_name(sources).items()}
     samples = [
         replace(sample, name=name if sample.name == POOLED else f"{name} / {sample.name}")
@@ -78,6 +78,8 @@ def _read_source(source: Source, options: Options) -> Survey:
     format = _format(source, options)
     if options.sheet is not None and format not in (spreadsheet, archive):
         raise OptionError(f"{source.name} is no workbook. Leave out {option('sheet')}.")
+    if format is None or (format is text and not options.layout):
+        refuse_other_kinds(source)
     if format is None:
         return read_grid(as_grid(source, options, find_dialect(source)), options)
     if format.OPTIONS is not None:

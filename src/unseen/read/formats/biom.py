@@ -25,7 +25,7 @@ def read(source: Source, options: Options, kind: str = KIND, filtered: str | Non
         samples, features, entries = (_hdf5 if source.start.startswith(HDF5) else _json)(source)
         sample, feature, values = entries
         for index, names in ((sample, samples), (feature, features)):
-            if not ((index >= 0) & (index < len(names)) & (index % 1 == 0)).all():
+            if not ((index >= 0) & (index < len(names)) & (index == np.floor(index))).all():
                 raise IndexError("a cell lies outside the table")
         if not sample.shape == feature.shape == values.shape:
             raise IndexError("its arrays differ in length")

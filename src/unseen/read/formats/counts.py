@@ -1,10 +1,12 @@
 """One count for each species, without names: down a column or along a line."""
 
+from collections import Counter
+
 import numpy as np
 
 from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.read import headings
-from unseen.read.assemble import POOLED, Tally, assemble, histogram
+from unseen.read.assemble import POOLED, Tally, add_up, assemble
 from unseen.read.grid import Grid
 from unseen.read.numbers import as_counts
 from unseen.read.options import Options
@@ -23,28 +25,36 @@ def recognises(grid: Grid, options: Options) -> bool:
 
 
 def read(grid: Grid, options: Options) -> Survey:
-    values, lines = [], []
-    for line, cells in grid.rows():
-        for at in grid.numeric[-1:] if len(grid.sample) > 1 else grid.used:
-            values.append(grid.number(cells[at], line, at))
-            lines.append(line)
-    if not values:
+    """The file may have a line for each of many millions of molecules, so it is streamed."""
+    columns = grid.numeric[-1:] if len(grid.sample) > 1 else grid.used
+    if not columns:
         raise InputError(f"{grid.name} has no column of counts.")
-    if (
-        grid.has_header
-        and headings.is_measure(grid.headings[grid.numeric[-1]])
-        and not options.layout
-    ):
+    if headings.is_measure(grid.headings[columns[0]]) and not options.layout:
         raise InputError(
             f"{grid.name} is headed as percentages or measurements. Raw counts are needed, to tell "
             f"which species were seen only once. If they are counts, give {option('layout', NAME)}."
         )
-    counts = as_counts(np.array(values), lambda at: f"{grid.name}, line {lines[at]:,}: the count")
-    if counts.size > 6 and 2 * int(counts[-1]) == counts.sum() > 0 and not options.layout:
+    seen = Counter(cells[at] for _, cells in grid.rows() for at in columns)
+    texts = list(seen)
+
+    def place(index: int) -> str:
+        cell = texts[index]
+        line, at = next((n, at) for n, cells in grid.rows() for at in columns if cells[at] == cell)
+        grid.number(cell, line, at)
+        return f"{grid.place(line, at)}: the count"
+
+    values = as_counts(np.array([grid.numbers[text] for text in texts]), place)
+    counts, frequencies = add_up(values, np.array(list(seen.values()), np.int64))
+    last = grid.numbers[grid.sample[-1][columns[-1]]]
+    if (
+        seen.total() > 6
+        and 2 * last == counts.astype(float) @ frequencies > 0
+        and not options.layout
+    ):
         raise AmbiguousInputError(
-            f"{grid.name}: the last value, {counts[-1]:,}, is the sum of the others. Remove it if "
+            f"{grid.name}: the last value, {last:,.0f}, is the sum of the others. Remove it if "
             f"it is their total; if it is a species, give {option('layout', NAME)}."
         )
-    tally = Tally(POOLED, *histogram(counts[counts > 0]), options.units)
-    note = f"Read as {KIND}, one for each of {counts.size:,} species."
+    tally = Tally(POOLED, counts[counts > 0], frequencies[counts > 0], options.units)
+    note = f"Read as {KIND}, one for each of {seen.total():,} species."
     return assemble([tally], min_count=options.min_count, notes=[note])

@@ -19,7 +19,8 @@ ABOVE_SPECIES = "(?:kingdom|phylum|division|class|order|family|tribe|genus|secti
 
 def recognises(grid: Grid, options: Options) -> bool:
     terms = set(map(headings.squeezed, grid.headings))
-    return bool(terms & {"scientificname", "species"} and terms.intersection(TELLING))
+    named = "scientificname" in terms or {"species", "gbifid"} <= terms
+    return named and not terms.isdisjoint(TELLING)
 
 
 def read(grid: Grid, options: Options) -> Survey:
@@ -30,7 +31,11 @@ def read(grid: Grid, options: Options) -> Survey:
     species = term("species") or term("acceptedscientificname") or term("scientificname")
     event, individuals = term("eventid"), term("individualcount")
     unit = Key((event,)) if event else None
-    made = make_plan(grid, options, KIND, species=[species], unit=unit)
+    # A survey counts what it finds. GBIF's mixed records often do not, and each is one find.
+    count = headings.find(grid.headings, ("count", "abundance", "individualcount"))
+    if count and (term("gbifid") or not all(grid.column(count))):
+        count = None
+    made = make_plan(grid, options, KIND, species=[species], count=count, unit=unit)
     made = made.with_rule(term("occurrencestatus"), one_of("absent", "notdetected"), "of absence")
     if made.count:
         made = replace(made, blank_count=1, notes=("A record with no count is one individual.",))
@@ -41,12 +46,8 @@ def read(grid: Grid, options: Options) -> Survey:
             made = replace(made, notes=(note,))
     if "unit" not in made.keys and not made.count:
         made = replace(made, terms=replace(made.terms, individuals="records"))
-    if made.keys["species"].columns in ((species,), (term("scientificname"),)):
-        made = (
-            to_species(made, options)
-            if made.keys["species"].columns != (term("species"),)
-            else made
-        )
-        if not options.keep_unidentified:
-            made = made.with_rule(term("taxonrank"), ABOVE_SPECIES, VAGUE)
+    [*others, named] = made.keys["species"].columns
+    if not others and named in (species, term("scientificname")) and not options.keep_unidentified:
+        made = made if named == term("species") else to_species(made, options)
+        made = made.with_rule(term("taxonrank"), ABOVE_SPECIES, VAGUE)
     return read_records(grid, made, options)

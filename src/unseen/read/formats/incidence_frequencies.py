@@ -1,6 +1,8 @@
 """iNEXT's incidence frequencies: the number of units, then the units that held each species."""
 
 import re
+from collections.abc import Iterable
+from itertools import dropwhile
 
 import numpy as np
 
@@ -8,7 +10,7 @@ from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.read import headings, names
 from unseen.read.assemble import POOLED, Tally, assemble, histogram
 from unseen.read.formats.wide import split_columns
-from unseen.read.grid import Grid
+from unseen.read.grid import Grid, Row
 from unseen.read.matrix import as_line
 from unseen.read.numbers import as_counts
 from unseen.read.options import Options
@@ -26,27 +28,34 @@ UNITS = (
 )
 
 
+def _rows(rows: Iterable[Row], labels: list[int], values: list[int]) -> list[Row]:
+    """From the first row with a value, and without totals."""
+    rows = dropwhile(lambda row: not any(row[1][at].strip() for at in values), rows)
+    return [
+        row for row in rows if not re.fullmatch(headings.TOTAL, names.fold(_label(row, labels)))
+    ]
+
+
+def _label(row: Row, labels: list[int]) -> str:
+    return names.spaced(row[1][labels[0]]) if labels else ""
+
+
 def recognises(grid: Grid, options: Options) -> bool:
-    labels, values = split_columns(grid, options)
-    if not values or len(grid.sample) < 3 or options.incidence is False or options.count:
+    labels, values = split_columns(grid, options, of_samples=True)
+    rows = _rows(enumerate(grid.sample), labels, values)
+    if len(rows) < 3 or options.incidence is False or options.count or len(labels) > 1:
         return False
-    first, *rest = np.array([[grid.numbers[row[at]] for at in values] for row in grid.sample])
-    label = grid.sample[0][labels[0]] if labels else ""
-    if re.fullmatch(UNITS, headings.squeezed(label)) and not names.are_words(
-        grid.column(grid.headings[0])
-    ):
-        # Plots that are numbered 1, 2, 3 across the table are no numbers of units.
-        return bool(
-            first.min() >= 1 and (first >= np.max(rest, axis=0)).mean() >= 0.5 and len(labels) == 1
-        )
-    same = len(values) >= 3 and len(set(first)) == 1 and first[0] > 1
-    if (
-        same
-        and not options.species_in
-        and (first >= rest).all()
-        and (first > rest).mean() > 0.8
-        and len(rest) >= 5
-    ):
+    named = re.fullmatch(UNITS, headings.squeezed(_label(rows[0], labels)))
+    if not named and len({rows[0][1][at] for at in values}) > 1:
+        return False
+    first, *rest = np.array([[grid.numbers[cells[at]] for at in values] for _, cells in rows])
+    fits = first >= np.array(rest)
+    if named and not names.are_words(_label(row, labels) for row in rows):
+        # Plots that are numbered across the table are no numbers of units.
+        numbered = re.search("no$|num(?:ber)?$", named[0]) and len(set(first)) == len(first) > 1
+        return bool(fits.all() or (not numbered and len(named[0]) > 1))
+    usual = options.species_in or len(values) < 3 or len(rest) < 5
+    if not usual and fits.all() and first[0] > 1 and (first > rest).mean() > 0.8:
         raise AmbiguousInputError(
             f"{grid.name}: the first row is {first[0]:g} throughout, and nothing below is larger. "
             f"If it is the number of units, give {option('layout', NAME)}; if not, "
@@ -56,17 +65,13 @@ def recognises(grid: Grid, options: Options) -> bool:
 
 
 def read(grid: Grid, options: Options) -> Survey:
-    labels, values = split_columns(grid, options)
-    rows = [
-        (line, cells)
-        for line, cells in grid.rows()
-        if not (labels and re.fullmatch(headings.TOTAL, names.fold(cells[labels[0]])))
-    ]
-    if not (values and rows):
+    labels, values = split_columns(grid, options, of_samples=True)
+    rows = _rows(grid.rows(), labels, values)
+    if not rows:
         raise InputError(f"{grid.name} has no column of counts.")
     if totals := sum(1 for _ in grid.rows()) - len(rows):
-        grid.note(f"Set aside {counted(totals, 'row')} of totals.")
-    species = [names.spaced(cells[labels[0]]) for _, cells in rows[1:]] if labels else None
+        grid.note(f"Set aside {counted(totals, 'row')} of totals or titles.")
+    species = [_label(row, labels) for row in rows[1:]] if labels else None
     if species and len(set(map(names.fold, species))) < len(species):
         raise InputError(
             f"{grid.name} lists a species twice, and its units cannot be added up. Keep one row."
@@ -84,7 +89,7 @@ def read(grid: Grid, options: Options) -> Survey:
         detail = Detail(species, *as_line(counts[1:])) if species else None
         name = grid.headings[at] if grid.has_header or len(values) > 1 else POOLED
         tallies.append(Tally(name, *histogram(counts[1:][counts[1:] > 0]), int(counts[0]), detail))
-    label = names.spaced(rows[0][1][labels[0]]) if labels else ""
+    label = _label(rows[0], labels)
     note = (
         f"Read as {KIND}: {counted(len(tallies), 'sample')}, with the number of units in the first "
         f"row{f', {quoted(label)}' if label else ''}."

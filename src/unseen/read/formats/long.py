@@ -1,5 +1,6 @@
 """Plain records: a row for each individual, or for each species in each place."""
 
+import re
 from dataclasses import replace
 
 from unseen.errors import AmbiguousInputError, option
@@ -9,7 +10,7 @@ from unseen.read.numbers import is_number
 from unseen.read.options import Options
 from unseen.read.plan import ROWS, Key, make_plan
 from unseen.read.records import read_records
-from unseen.read.wording import either, quoted
+from unseen.read.wording import either, listed, quoted
 from unseen.survey import Survey
 
 NAME = KIND = "records"
@@ -28,6 +29,8 @@ def read(grid: Grid, options: Options) -> Survey:
     count = None
     if options.count is None:
         count = _count(grid, [h for h in free if h in numeric and h not in species], options)
+    if count and species and not options.layout:
+        _refuse_unknown_total(grid, species[-1], count)
     by = options.by if options.by is not None else [site] if site else []
     nested = bool(by and plot) and not (options.incidence or options.unit or options.units)
     made = make_plan(
@@ -41,13 +44,35 @@ def read(grid: Grid, options: Options) -> Survey:
         in_units=nested,
     )
     notes = []
+    spare = [h for h in free if h in numeric and h not in made.columns and not headings.is_known(h)]
+    if spare := [heading for heading in spare if heading and any(grid.column(heading))]:
+        notes.append(f"Did not use the numbers in {listed(spare)}.")
     if plot and not by and "unit" not in made.keys and options.incidence is None:
         notes.append(
             f"If each {quoted(plot)} is a replicate, give {option('unit', plot)}; "
             f"for a sample from each, {option('by', plot)}."
         )
     made = replace(made, guessed_unit=nested and "unit" in made.keys, notes=tuple(notes))
-    return read_records(grid, made, options)
+    survey = read_records(grid, made, options)
+    if site and options.by is None and options.incidence is None and _are_checklists(survey):
+        survey = read(grid, replace(options, incidence=True, unit=(site,)))
+        note = (
+            f"No species is counted twice in one {quoted(site)}, so these are taken as presences. "
+            f"If they are counts of individuals, give {option('incidence', False)}."
+        )
+        return Survey(survey.samples, notes=[*survey.notes, note])
+    return survey
+
+
+def _are_checklists(survey: Survey) -> bool:
+    samples = survey.samples
+    once = all(sample.units is None and sample.size == sample.species for sample in samples)
+    return once and len(samples) > 1 and sum(sample.size for sample in samples) >= 20
+
+
+def is_frequency_list(grid: Grid) -> bool:
+    """Whether this is zipfR's list of types, with their ids k and frequencies f."""
+    return {"f", "type"} <= set(grid.headings) <= {"k", "f", "type"}
 
 
 def free_columns(grid: Grid, options: Options) -> list[str]:
@@ -80,9 +105,9 @@ def _species(grid: Grid, free: list[str], numeric: set[str]) -> list[str]:
 def _count(grid: Grid, numeric: list[str], options: Options) -> str | None:
     """Weights, ids and the like are not counts. Of any other numbers, it is asked."""
     plain = [h for h in numeric if {headings.plain(h), headings.squeezed(h)} & set(headings.COUNT)]
-    if len(plain) == 1:
+    if len(set(plain)) == 1:
         return plain[0]
-    if "f" in numeric and set(grid.headings) <= {"k", "f", "type"}:  # zipfR's type frequency list
+    if "f" in numeric and is_frequency_list(grid):
         return "f"
     others = plain or [
         h
@@ -105,6 +130,18 @@ def _count(grid: Grid, numeric: list[str], options: Options) -> str | None:
             f"{either('count', others)}, or {option('count', ROWS)} to count each row once."
         )
     return None
+
+
+def _refuse_unknown_total(grid: Grid, species: str, count: str) -> None:
+    *others, last = (grid.numbers[cell] for cell in grid.column(count))
+    name = grid.column(species)[-1]
+    totalled = any(re.search(plan.TOTALS, names.fold(cell)) for cell in grid.sample[-1])
+    known = totalled or not name or re.match(names.LATIN, name)
+    if len(others) > 5 and last == sum(others) > 0 and not known:
+        raise AmbiguousInputError(
+            f"{grid.name}: the count of {quoted(name)} is the sum of the others. Call it Total if "
+            f"it is one; if it is a species, give {option('layout', NAME)}."
+        )
 
 
 def _not_counts(grid: Grid, heading: str) -> AmbiguousInputError:

@@ -23,7 +23,7 @@ def recognises(grid: Grid, options: Options) -> bool:
 
 def read(grid: Grid, options: Options) -> Survey:
     """Each label clusters the same reads anew, so only one may be read."""
-    rows = [(line, cells[0].strip()) for line, cells in grid.body() if "".join(cells).strip()]
+    rows = [(line, cells[0].strip()) for line, cells in grid.body() if "".join(cells[1:]).strip()]
     labels = list(dict.fromkeys(label for _, label in rows))
     chosen = [label for label in labels if _is_cutoff(label, options.cutoff, grid)]
     if len(chosen) != 1:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 
+from unseen.errors import InputError
 from unseen.read.grid import Grid
 from unseen.read.options import Options
 from unseen.read.source import Source
@@ -21,6 +22,9 @@ def read(source: Source, options: Options) -> Grid:
 def read_many(sources: Sequence[Source], options: Options) -> Grid:
     from unseen.read import duck, frames
 
+    for source in sources:
+        if not recognises(source):
+            raise InputError(f"{source.name} is not Parquet, as the other files are. Leave it out.")
     scratch, paths = sources[0].scratch, [source.file for source in sources]
     name = sources[0].name if len(paths) == 1 else os.path.commonpath([p.absolute() for p in paths])
     # Folders named key=value are columns, but only below the folder that was given.

@@ -83,7 +83,7 @@ def _to_dict(sample: Sample, used: Ints | None) -> dict[str, Any]:
 
 
 def recognises(source: Source) -> bool:
-    return source.is_json and source.json.get("format") == FORMAT
+    return source.is_json and isinstance(source.json, dict) and source.json.get("format") == FORMAT
 
 
 def read(source: Source, options: Options) -> Survey:

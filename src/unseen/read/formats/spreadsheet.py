@@ -30,7 +30,10 @@ def read(source: Source, options: Options) -> Grid:
         every = book.sheet_names
         wanted = every if options.sheet is None else [_choose(every, options.sheet)]
         sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in wanted
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
+            for name in wanted
         }
     except BaseException as error:
         if isinstance(error, CalamineError) or type(error).__name__ == "PanicException":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import PurePath
 
 import numpy as np
@@ -25,13 +26,14 @@ def recognises(source: Source) -> bool:
     """Lines of several words that form no table, and are no list of names."""
     if source.suffix in TABLE_SUFFIXES:
         return False
-    lines = [line.strip() for line in source.first_lines[:400] if line.strip() and line[0] != "#"]
-    tokens = [token for line in lines for token in re.split(r"[\s,;|]+", line[:2000]) if token]
+    opening = "".join(islice(source.blocks(), 2)).split("\n", 400)[:400]
+    lines = [line[:5000].strip() for line in opening if line.strip() and line[0] != "#"]
+    tokens = [token for line in lines for token in re.findall(r'[^\s,;|"]+', line)]
     if not tokens or sum(map(is_number, tokens)) > len(tokens) / 5 or names.are_latin(lines):
         return False
+    separator = find_dialect(source).separator if re.search(r"[\t,;|]", " ".join(lines)) else ""
     if re.search(words.UNSPACED, " ".join(tokens)):
-        return find_dialect(source).separator in ("", " ")
-    separator = find_dialect(source).separator
+        return separator in ("", " ")
     if separator in ("", " "):
         wordy = len(tokens) > 3 * len(lines) or (
             len(tokens) > 1.5 * len(lines) and names.are_words(tokens)
@@ -61,7 +63,7 @@ def read_many(sources: Sequence[Source], options: Options) -> Survey:
     places: dict[str, int] = {}
     files = []
     for source in progress.track(sources, "counting words"):
-        found = words.count_words(source.lines(), options)
+        found = words.count_words(source.blocks(), options)
         species = [places.setdefault(word, len(places)) for word in found]
         files.append(np.array([species, list(found.values())], np.int64))
     if not places:

@@ -4,6 +4,7 @@ import numpy as np
 
 from unseen.errors import InputError, option
 from unseen.read import headings, names, table
+from unseen.read.formats.long import is_frequency_list
 from unseen.read.grid import Grid
 from unseen.read.matrix import Matrix, as_line
 from unseen.read.numbers import is_number
@@ -16,7 +17,7 @@ OPTIONS = table.OPTIONS
 
 
 def recognises(grid: Grid, options: Options) -> bool:
-    if options.count is not None or options.where:
+    if options.count is not None or options.where or is_frequency_list(grid):
         return False
     if options.species_in:
         return True
@@ -26,6 +27,8 @@ def recognises(grid: Grid, options: Options) -> bool:
     if not any(row[at] for row in grid.sample for at in values):
         return False
     counts = headings.find(heads, headings.COUNT)
+    if len(heads) > 1 and set(heads) <= set("NESW"):
+        counts = None  # N is north
     species = options.species or headings.find(titles, headings.SPECIES)
     species = species or next((t for t in titles if names.are_latin(grid.column(t))), None)
     if not species:
@@ -35,7 +38,7 @@ def recognises(grid: Grid, options: Options) -> bool:
     if len(values) > 2 and sum(map(bool, map(headings.is_known, heads))) < len(values) / 2:
         return len(labels) == 1 or any(_distinct(grid, at) for at in labels) or len(values) > 8
     placed = options.by or options.unit or headings.find(titles, headings.SITE + headings.UNIT)
-    if counts or placed or (not grid.has_header and len(values) == 1) or heads == ["f"]:
+    if counts or placed or (not grid.has_header and len(values) == 1):
         return False
     named = titles.index(species) if species in titles else 0
     return bool(labels) and _distinct(grid, labels[named])
@@ -45,10 +48,12 @@ def _distinct(grid: Grid, at: int) -> bool:
     return len({row[at] for row in grid.sample}) >= 0.75 * len(grid.sample)
 
 
-def split_columns(grid: Grid, options: Options) -> tuple[list[int], list[int]]:
+def split_columns(
+    grid: Grid, options: Options, *, of_samples: bool = False
+) -> tuple[list[int], list[int]]:
     """The columns of labels, and those of values."""
     ignored = {headings.choose(grid.headings, "ignore", wish) for wish in options.ignore or ()}
-    named = headings.label_columns(grid.headings, options)
+    named = headings.label_columns(grid.headings, options, of_samples=of_samples)
     used = [at for at in grid.used if grid.headings[at] not in ignored]
     values = {at for at in grid.numeric if grid.headings[at] not in named}
     if len(used) > 1 and used[0] in values and grid.has_header:
@@ -67,6 +72,9 @@ def read(grid: Grid, options: Options) -> Survey:
 
 def as_matrix(grid: Grid, options: Options) -> Matrix:
     labels, values = split_columns(grid, options)
+    sampled = {grid.headings[at]: [row[at] for row in grid.sample] for at in labels}
+    if of_species := headings.lists_species(sampled, options):
+        labels, values = split_columns(grid, options, of_samples=True)
     if not values:
         raise InputError(f"{grid.name} has no column of counts. Try {option('layout', 'records')}.")
     wordy = bool(labels) and names.are_words(row[labels[0]] for row in grid.sample)
@@ -75,7 +83,7 @@ def as_matrix(grid: Grid, options: Options) -> Matrix:
     lines, texts, header_rows = [], [[] for _ in labels], list(grid.below)  # type: ignore[var-annotated]
     for line, cells in grid.rows(ragged=not writes_zeros):
         label = names.spaced(cells[labels[0]]) if labels else ""
-        if len(label) < 30 and headings.describes(label) and not wordy and label[-1:].isalpha():
+        if not wordy and _describes_columns(label, of_species, first=not lines):
             header_rows.append([names.spaced(cell) for cell in cells])
             continue
         if any(cells[at].strip() for at in unnamed):
@@ -98,11 +106,18 @@ def as_matrix(grid: Grid, options: Options) -> Matrix:
     if len(row_labels) > 1 and all(map(is_number, row_labels.get("", ["-"]))):
         del row_labels[""]  # row numbers
     column_labels = _column_labels(grid, labels, values, header_rows)
-    described = [grid.headings[at] for at in labels[1:] if at in set(grid.numeric)]
+    described = [grid.headings[at] for at in sorted(set(labels[1:]) & set(grid.numeric))]
     described += [title for title in column_labels if title.strip()]
     if described and grid.has_header:
         grid.note(f"Taken as labels, not counts: {listed(described)}.")
     return _without_blanks(Matrix(lines, len(values), row_labels, column_labels))
+
+
+def _describes_columns(label: str, of_species: bool, *, first: bool) -> bool:
+    """Whether a row says something about the columns, and so holds no counts."""
+    if len(label) > 30 or not label[-1:].isalpha() or not headings.describes(label):
+        return False
+    return of_species or (first and headings.squeezed(label) not in headings.PLACES)
 
 
 def _column_labels(
@@ -111,26 +126,25 @@ def _column_labels(
     """The header, and the rows over or under it that group or describe the columns."""
     if not grid.has_header:
         return {}
-    found = {"": [grid.headings[at] for at in values]}
-    for row in [*grid.above, *below]:
+
+    def split(row: list[str]) -> tuple[str, list[str]]:
         title = next((row[at] for at in labels if row[at]), "")
-        texts = [row[at] for at in values]
-        if headings.describes(title) and sum(map(bool, texts)) > 1:
-            found[title] = texts
-        elif not title and row in grid.above[-1:] and texts[0] and _are_plots(found[""]):
-            found = {"plot": found[""], "site": texts}
-    if "" not in found:
-        return found
-    # With a second row of names, the corner cell heads the row that it stands in.
-    corner = grid.headings[labels[0]] if labels else ""
-    if len(found) > 1 and headings.find([corner], headings.SITE + headings.UNIT):
-        return {corner: found.pop(""), **found}
-    if headings.find(list(found), headings.SITE) and not headings.find(list(found), headings.UNIT):
-        return {"plot" if _are_plots(found[""]) else "": found.pop(""), **found}
-    for row in (row for row in below if "" in found and not headings.describes(row[0])):
-        if "" in found[""] and not row[0]:
-            return {"site": found[""], "plot": [row[at] for at in values]}
-    return found
+        return "" if headings.find([title], headings.SPECIES) else title, [row[at] for at in values]
+
+    corner, header = split(grid.headings)
+    rows = list(map(split, [*grid.above, *below]))
+    found = {title: texts for title, texts in rows if headings.describes(title) and any(texts[1:])}
+    # A row without a title is told by its names: plots recur, or lie under a run of blanks.
+    over = [texts for title, texts in map(split, grid.above[-1:]) if not title and texts[0]]
+    under = [texts for title, texts in map(split, below[:1]) if not title and all(texts)]
+    if over and _are_plots(header):
+        return {"plot": header, "site": over[0], **found}
+    if under and _are_plots(header) and len(set(under[0])) > 1:
+        return {"plot": under[0], "site": header, **found}
+    if found and headings.find([corner], headings.SITE + headings.UNIT):
+        return {corner: header, **found}  # the corner heads the row that it stands in
+    in_sites = headings.find(list(found), headings.SITE) and _are_plots(header)
+    return {"plot" if in_sites else "": header, **found}
 
 
 def _are_plots(texts: list[str]) -> bool:

@@ -1,0 +1,31 @@
+from collections import Counter
+
+A = [40, 22, 13, 9, 6, 4, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1]
+LATIN = [
+    f"{genus} {epithet}"
+    for genus in ("Amara", "Carabus", "Nebria", "Agonum", "Leistus", "Trechus", "Harpalus")
+    for epithet in ("aenea", "violaceus", "brevicollis", "viduum", "fulvus", "obtusus")
+]
+
+
+def tally(counts):
+    """A histogram, made without the library."""
+    return dict(Counter(int(count) for count in counts if count))
+
+
+def histograms(survey):
+    return {name: sample.histogram for name, sample in survey.items()}
+
+
+def incidences(survey):
+    return {name: (sample.units, sample.histogram) for name, sample in survey.items()}
+
+
+def named_counts(sample):
+    species, counts = sample.detail.totals()
+    return {sample.detail.names[at]: n for at, n in zip(species, counts.tolist(), strict=True)}
+
+
+def said(survey):
+    """Everything that the reading had to say."""
+    return " ".join([*survey.notes, *(n for sample in survey.samples for n in sample.notes)])
