@@ -258,6 +258,8 @@ def test_an_estimate_is_an_interval():
         (lambda: bounds.from_summary(low=0, high=1, mean=2), "mean is 2"),
         (lambda: bounds.from_summary(low=0, high=1, sd=0.6), "sd"),
         (lambda: bounds.from_summary(low=0, high=1, mean=0.1, median=0.9), "median"),
+        (lambda: bounds.from_summary(median=-math.inf), "median is -inf"),
+        (lambda: bounds.specialists_by_host([*HOSTS, HOSTS.sum(axis=0)]), "total"),
         (lambda: bounds.ks_band([1, 5], low=2), "Widen"),
         (lambda: bounds.ks_band([1, math.nan]), "data"),
         (lambda: bounds.bootstrap_mean([]), "data"),

@@ -13,6 +13,7 @@ from unseen.bounds.cells import Span
 from unseen.errors import InputError, LimitError, OptionError
 
 STEPS = 1000
+HUGE = 1e150  # parameters stay below this, so that their products are finite
 MAX_STEPS = 20_000  # an operation on two boxes visits steps² pairs
 
 
@@ -71,11 +72,11 @@ def as_range(low: Any, high: Any) -> Span:
     return low, high
 
 
-def as_parameter(name: str, given: Any, least: float = -1e150, most: float = 1e150) -> Span:
+def as_parameter(name: str, given: Any, least: float = -HUGE, most: float = HUGE) -> Span:
     """A number, or an interval: a pair, or anything with `low` and `high`."""
     if hasattr(given, "low") and hasattr(given, "high"):
         given = given.low, given.high
-    ends = as_floats(name, given, least, most)
+    ends = as_floats(name, given, max(least, -HUGE), min(most, HUGE))
     if ends.shape not in ((), (2,)) or ends.flat[0] > ends.flat[-1]:
         raise InputError(f"{name} is {reprlib.repr(given)}. Give a number, or [low, high].")
     return float(ends.flat[0]), float(ends.flat[-1])

@@ -17,7 +17,7 @@ from scipy import special
 
 from unseen.arrays import Floats
 from unseen.bounds.cells import EPS, Cells, Span, down, exact_span, quietly, up
-from unseen.bounds.checks import STEPS, as_count, as_parameter
+from unseen.bounds.checks import HUGE, STEPS, as_count, as_parameter
 from unseen.bounds.pbox import ANYWHERE, PBox, from_curves, nudged
 from unseen.errors import InputError
 
@@ -27,6 +27,7 @@ Corners: TypeAlias = Sequence[Sequence[float]]
 PLAIN_ERROR = 16 * EPS  # of a few arithmetic operations, or of the normal quantile
 SPECIAL_ERROR = 1e-11  # of logarithms and inverse special functions
 SCIPY_ERROR = 1e-8  # of any SciPy distribution, some of which integrate numerically
+TINY = 1e-150
 POSITIVE = (0.0, math.inf)
 SHAPES = (1e-3, 1e9)  # the inverse special functions are reliable in this range
 
@@ -68,7 +69,7 @@ def triangular(low: Parameter, mode: Parameter, high: Parameter, *, steps: int =
 
 def loguniform(low: Parameter, high: Parameter, *, steps: int = STEPS) -> PBox:
     """Uniform on a logarithmic scale."""
-    least, most = corners = _ordered(1e-150, low=low, high=high)
+    least, most = corners = _ordered(TINY, low=low, high=high)
     support = least[0], most[1]
     return _family(lambda u, a, b: a * (b / a) ** u, corners, steps, support)
 
@@ -99,18 +100,18 @@ def student_t(
         return centre + scale * np.sign(u - 0.5) * np.sqrt(df * ratio)
 
     freedom, middle = as_parameter("df", df, 0.1, SHAPES[1]), as_parameter("centre", centre)
-    corners = _corners(freedom, middle, as_parameter("scale", scale, 1e-150))
+    corners = _corners(freedom, middle, as_parameter("scale", scale, TINY))
     mean = middle if freedom[0] > 1 else ANYWHERE
     error = SPECIAL._replace(location=max(map(abs, middle)))
     return _family(quantile, corners, steps, ANYWHERE, mean, error)
 
 
 def exponential(mean: Parameter, *, steps: int = STEPS) -> PBox:
-    return weibull(1, as_parameter("mean", mean, 1e-150), steps=steps)
+    return weibull(1, as_parameter("mean", mean, TINY), steps=steps)
 
 
 def weibull(shape: Parameter, scale: Parameter = 1, *, steps: int = STEPS) -> PBox:
-    shapes, scales = as_parameter("shape", shape, *SHAPES), as_parameter("scale", scale, 1e-150)
+    shapes, scales = as_parameter("shape", shape, *SHAPES), as_parameter("scale", scale, TINY)
     corners = _corners(shapes, scales)
     # The mean is not monotone in the shape, so the corners do not bound it.
     is_fixed = shapes[0] == shapes[1]
@@ -119,7 +120,7 @@ def weibull(shape: Parameter, scale: Parameter = 1, *, steps: int = STEPS) -> PB
 
 
 def gamma(shape: Parameter, scale: Parameter = 1, *, steps: int = STEPS) -> PBox:
-    corners = _corners(as_parameter("shape", shape, *SHAPES), as_parameter("scale", scale, 1e-150))
+    corners = _corners(as_parameter("shape", shape, *SHAPES), as_parameter("scale", scale, TINY))
     mean = _mean_at(corners, operator.mul)
     return _family(lambda u, k, s: s * special.gammaincinv(k, u), corners, steps, POSITIVE, mean)
 
@@ -225,7 +226,7 @@ def _corners(*parameters: Span) -> Corners:
     return list(itertools.product(*map(set, parameters)))
 
 
-def _ordered(least: float = -1e150, **parameters: Parameter) -> Corners:
+def _ordered(least: float = -HUGE, **parameters: Parameter) -> Corners:
     """The lowest and the highest choice of parameters that are in ascending order."""
     lows, highs = zip(*(as_parameter(*given, least) for given in parameters.items()), strict=True)
     lowest = list(itertools.accumulate(lows, max))

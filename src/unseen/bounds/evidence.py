@@ -10,7 +10,7 @@ from scipy import special
 
 from unseen.arrays import Floats
 from unseen.bounds.cells import EPS, Cells, Span, down, quietly, up
-from unseen.bounds.checks import STEPS, as_data, as_number, as_parameter, as_range
+from unseen.bounds.checks import HUGE, STEPS, as_data, as_number, as_parameter, as_range
 from unseen.bounds.distributions import PLAIN_ERROR, Parameter
 from unseen.bounds.pbox import ANYWHERE, PBox, from_curves, nudged
 from unseen.errors import InputError, LimitError
@@ -144,8 +144,8 @@ def bootstrap_mean(data: Any, *, steps: int = STEPS) -> PBox:
     n, least, most = values.size, values.min(), values.max()
     if n > MAX_BOOTSTRAP:
         raise LimitError(f"data has {n:,} values. Give at most {MAX_BOOTSTRAP:,}, or use normal.")
-    if max(-least, most) > 1e150:
-        raise LimitError("data has a value past 1e150. Use a larger unit.")
+    if max(-least, most) > HUGE:
+        raise LimitError(f"data has a value past {HUGE:g}. Use a larger unit.")
     reach = min(n, 8 * math.sqrt(n))  # in ranges of the data; the sum strays further once in 1e13
     spacing = max((most - least) * reach / (LATTICE - 4), 1e-300)
     places = np.floor((values - least) / spacing)
