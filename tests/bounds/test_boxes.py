@@ -119,6 +119,20 @@ def test_precise_boxes_hug_the_truth(box, truth):
     assert not box.is_imprecise
 
 
+def test_a_faulty_inverse_is_repaired():
+    """SciPy's is far off here. The sum is the binomial tail that equals this beta's CDF."""
+    a, b = 1000, 10**9
+
+    def cdf(x):
+        n, x = a + b - 1, mp.mpf(x.item())
+        return 1 - mp.fsum(mp.binomial(n, k) * x**k * (1 - x) ** (n - k) for k in range(700, a))
+
+    with mp.workdps(40):
+        for box in (bounds.beta(a, b, steps=10), bounds.from_scipy(stats.beta(a, b), steps=10)):
+            for step in (1, 7):
+                assert cdf(box.left[step]) <= step / 10 <= cdf(box.right[step - 1]) < step / 9.99
+
+
 def test_a_distribution_without_a_mean_is_given_none():
     assert bounds.from_scipy(stats.cauchy()).mean() == (-math.inf, math.inf)
 

@@ -73,3 +73,60 @@ def test_bad_input(cli, arguments, message):
     run = cli("model", *arguments.split())
     assert (run.exit_code, run.stdout) == (2, "")
     assert message in run.stderr
+
+
+@pytest.mark.parametrize("name", ["insects.toml", "own-hosts.toml"])
+def test_examples(cli, name):
+    for row in rows(cli("model", EXAMPLES / name, "--format", "json"), quantity="median"):
+        assert 0 < row["low"] < row["high"]
+
+
+HOST_FILES = {  # three beetles on oak, ash and elm, which have 11/6, 5/6 and 1/3 of them
+    "table": ("beetle,oak,ash,elm\nb1,5,0,0\nb2,1,2,0\nb3,3,1,9\n", "species_in = 'rows'"),
+    "hosts in rows": ("tree,b1,b2,b3\noak,5,1,3\nash,0,2,1\nelm,0,0,9\n", "species_in = 'columns'"),
+    "presences": ("beetle,oak,ash,elm\nb1,1,0,0\nb2,1,1,0\nb3,1,1,1\n", "species_in = 'rows'"),
+    "blanks and totals": (
+        "species;oak;ash;elm;Total\nb1;5;;;5\nb2;1;2;;3\nb3;3;1;9;13\nTotal;9;3;9;21\n",
+        "",
+    ),
+    "records": (
+        "beetle,host\nb1,oak\nb1,oak\nb2,oak\nb2,ash\nb3,oak\nb3,ash\nb3,elm\n",
+        "species = 'beetle', by = 'host'",
+    ),
+}
+
+
+def host_model(folder, table, options):
+    (folder / "hosts.csv").write_text(table)
+    (folder / "m.toml").write_text(
+        "format = 1\nformula = 'x'\nmethod = 'bounds'\n[variables.x]\n"
+        f"distribution = 'specialisation'\nfile = 'hosts.csv'\nread = {{{options}}}"
+    )
+    return folder / "m.toml"
+
+
+@pytest.mark.parametrize("name", HOST_FILES)
+def test_a_table_of_beetles_by_hosts(cli, tmp_path, name):
+    run = cli("model", host_model(tmp_path, *HOST_FILES[name]), "--format", "json")
+    [mean], [extremes] = rows(run, quantity="mean"), rows(run, quantity="range")
+    assert (mean["low"], mean["high"]) == pytest.approx((1, 1))
+    assert (extremes["low"], extremes["high"]) == pytest.approx((1 / 3, 11 / 6))
+    assert "3 beetle species on 3 hosts" in run.stderr
+
+
+def test_the_reader_s_remedy_is_spelled_as_a_key(cli, tmp_path):
+    run = cli("model", host_model(tmp_path, ",a,b,c\nd,5,0,0\ne,1,2,0\nf,3,1,9\n", ""))
+    assert run.exit_code == 2
+    assert "read.species_in = " in run.stderr
+
+
+def test_an_estimate_saved_by_another_command(cli, tmp_path):
+    saved = cli("richness", "rothamsted", "--method", "chao1", "--format", "json")
+    (tmp_path / "moths.json").write_text(saved.stdout)
+    estimate = rows(saved)[0]
+    (tmp_path / "m.toml").write_text(
+        "format = 1\nformula = '2 * moths'\n[variables.moths]\ndistribution = 'estimate'\n"
+        f"file = 'moths.json'\nrow.quantity = '{estimate['quantity']}'"
+    )
+    [row] = rows(cli("model", tmp_path / "m.toml", "--format", "json"), quantity="range")
+    assert (row["low"], row["high"]) == (2 * estimate["low"], 2 * estimate["high"])

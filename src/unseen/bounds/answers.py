@@ -9,6 +9,7 @@ from scipy import special
 
 from unseen.arrays import Floats
 from unseen.bounds.cells import Span, quietly
+from unseen.bounds.inverse import beta_quantile
 from unseen.bounds.scenario import Scenario
 from unseen.results import Cell
 
@@ -74,8 +75,9 @@ def _simulated(
     found["mean"] = mean, mean - margin, mean + margin
     for name, x in values.items():
         k = n - int(draws.searchsorted(x, "right"))  # Clopper and Pearson's interval
-        low = special.betaincinv(k, n - k + 1, (1 - LEVEL) / 2) if k else 0
-        found[name] = k / n, low, special.betaincinv(k + 1, n - k, (1 + LEVEL) / 2) if k < n else 1
+        tail = np.array([(1 - LEVEL) / 2])
+        low = beta_quantile(tail, k, n - k + 1)[0] if k else 0
+        found[name] = k / n, low, beta_quantile(1 - tail, k + 1, n - k)[0] if k < n else 1
     return found
 
 

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -18,7 +18,12 @@ from unseen.errors import InputError, UnseenError
 Reader: TypeAlias = Callable[..., Any]
 
 MAX_RESULT_BYTES = 64 * 2**20
-READING = ("species", "count", "by", "unit", "species_in", "sheet", "layout", "encoding")
+READING: dict[str, type] = {  # the reader's options that a model may give, and their types
+    **dict.fromkeys(("layout", "species_in", "count", "sheet", "decimal", "encoding"), str),
+    **dict.fromkeys(("species", "by", "unit", "ignore"), list),
+    **dict.fromkeys(("incidence", "header", "exact_names", "keep_unidentified"), bool),
+    "where": Mapping,
+}
 READING_OPTION = re.compile(rf"`({'|'.join(READING)})=([^`]*)`")
 ESTIMATED = "is an estimate's interval: the bounds hold if that interval does."
 
@@ -50,11 +55,11 @@ class DataFiles:
     def specialisation(self, table: Table, steps: int) -> PBox:
         path, options = self._path(table), table.table("read")
         options.allow(READING)
-        chosen = {name: options.get(name, str) for name in options.entries}
+        chosen = {name: _reading_option(options, name) for name in options.entries}
         if self.read is None:
             table.fail("file", "to read a table, call load_model with read=unseen.read.")
         try:
-            survey = self.read(path, min_count=1, **chosen)
+            survey = self.read(path, min_count=1, detail=True, **chosen)
             specialists = specialists_by_host(survey)
         except UnseenError as error:
             table.fail("file", _as_keys(str(error)))
@@ -78,9 +83,20 @@ class DataFiles:
         return path
 
 
+def _reading_option(options: Table, name: str) -> Any:
+    if READING[name] is list:
+        return [str(column) for column in options.several(name)]
+    return options.get(name, READING[name])
+
+
 def _as_keys(message: str) -> str:
     """Spell the reader's options as they are written in a model file."""
-    return READING_OPTION.sub(lambda m: f"read.{m[1]}" + (m[2] and f" = {m[2]}"), message)
+
+    def key(match: re.Match[str]) -> str:
+        value = match[2].lower() if match[2] in ("True", "False") else match[2]
+        return f"read.{match[1]} = {value}" if value else f"read.{match[1]}"
+
+    return READING_OPTION.sub(key, message)
 
 
 def _rows(text: str) -> list[dict[str, Any]]:

@@ -18,6 +18,7 @@ from scipy import special
 from unseen.arrays import Floats
 from unseen.bounds.cells import EPS, Cells, Span, down, exact_span, quietly, up
 from unseen.bounds.checks import HUGE, STEPS, as_count, as_parameter
+from unseen.bounds.inverse import beta_quantile, gamma_quantile, search, t_quantile, verified
 from unseen.bounds.pbox import ANYWHERE, PBox, from_curves, nudged
 from unseen.errors import InputError
 
@@ -29,7 +30,7 @@ SPECIAL_ERROR = 1e-11  # of logarithms and inverse special functions
 SCIPY_ERROR = 1e-8  # of any SciPy distribution, some of which integrate numerically
 TINY = 1e-150
 POSITIVE = (0.0, math.inf)
-SHAPES = (1e-3, 1e9)  # the inverse special functions are reliable in this range
+SHAPES = (1e-3, 1e9)  # the special functions are reliable in this range
 
 
 class Error(NamedTuple):
@@ -94,10 +95,7 @@ def student_t(
     df: Parameter, centre: Parameter = 0, scale: Parameter = 1, *, steps: int = STEPS
 ) -> PBox:
     def quantile(u: Floats, df: float, centre: float, scale: float) -> Any:
-        # Through the beta function, whose inverse keeps its digits in both tails.
-        tail = 2 * np.minimum(u, 1 - u)
-        ratio = special.betainccinv(0.5, df / 2, tail) / special.betaincinv(df / 2, 0.5, tail)
-        return centre + scale * np.sign(u - 0.5) * np.sqrt(df * ratio)
+        return centre + scale * t_quantile(u, df)
 
     freedom, middle = as_parameter("df", df, 0.1, SHAPES[1]), as_parameter("centre", centre)
     corners = _corners(freedom, middle, as_parameter("scale", scale, TINY))
@@ -122,13 +120,13 @@ def weibull(shape: Parameter, scale: Parameter = 1, *, steps: int = STEPS) -> PB
 def gamma(shape: Parameter, scale: Parameter = 1, *, steps: int = STEPS) -> PBox:
     corners = _corners(as_parameter("shape", shape, *SHAPES), as_parameter("scale", scale, TINY))
     mean = _mean_at(corners, operator.mul)
-    return _family(lambda u, k, s: s * special.gammaincinv(k, u), corners, steps, POSITIVE, mean)
+    return _family(lambda u, k, s: s * gamma_quantile(u, k), corners, steps, POSITIVE, mean)
 
 
 def beta(a: Parameter, b: Parameter, *, steps: int = STEPS) -> PBox:
     corners = _corners(as_parameter("a", a, *SHAPES), as_parameter("b", b, *SHAPES))
     mean = _mean_at(corners, lambda a, b: a / (a + b))
-    return _family(lambda u, a, b: special.betaincinv(a, b, u), corners, steps, (0, 1), mean)
+    return _family(beta_quantile, corners, steps, (0, 1), mean)
 
 
 def poisson(mean: Parameter, *, steps: int = STEPS) -> PBox:
@@ -136,7 +134,7 @@ def poisson(mean: Parameter, *, steps: int = STEPS) -> PBox:
     top = math.ceil(rate[1] + 50 * math.sqrt(rate[1]) + 50)
 
     def quantile(u: Floats, rate: float) -> Floats:
-        found = _search(lambda k: special.gammaincc(k + 1, rate), u, top)
+        found = search(lambda k: special.gammaincc(k + 1, rate), u, -1, top)
         return np.where((u == 1) & (rate > 0), np.inf, found)
 
     return _family(quantile, _corners(rate), steps, POSITIVE, rate, STEPWISE)
@@ -146,8 +144,8 @@ def binomial(trials: int, p: Parameter, *, steps: int = STEPS) -> PBox:
     n, chance = as_count("trials", trials, int(SHAPES[1])), as_parameter("p", p, 0, 1)
 
     def quantile(u: Floats, p: float) -> Floats:
-        found = _search(lambda k: special.betaincc(k + 1, n - k, p), u, n)
-        return np.where((u == 1) & (p > 0), n, found)
+        found = search(lambda k: special.betaincc(k + 1, n - k, p), u, -1, n)
+        return np.where((u == 1) & (p > 0), float(n), found)
 
     mean = exact_span(operator.mul, (n, n), chance)
     return _family(quantile, _corners(chance), steps, (0, n), mean, STEPWISE)
@@ -155,27 +153,30 @@ def binomial(trials: int, p: Parameter, *, steps: int = STEPS) -> PBox:
 
 @quietly
 def from_scipy(distribution: Any, *, steps: int = STEPS) -> PBox:
-    """Any frozen SciPy distribution of one variable, whose quantiles are trusted to 8 digits."""
+    """Any frozen SciPy distribution of one variable, whose `cdf` is trusted to 8 digits."""
     inverse: Any = getattr(distribution, "ppf", None) or getattr(distribution, "icdf", None)
     try:
         low, high = map(float, distribution.support())
-        first, median, third = map(float, inverse(np.array([0.25, 0.5, 0.75])))
+        is_discrete = hasattr(distribution, "pmf") and distribution.pmf(inverse(0.5)) > 0
     except (AttributeError, TypeError) as error:
         raise InputError(
             "Expected one frozen SciPy distribution, such as scipy.stats.gumbel_r(3, 2)."
         ) from error
-    if not low <= first <= third <= high:
+    if not low <= high:
         raise InputError("SciPy gives no quantiles for this distribution. Check its parameters.")
 
     def quantile(u: Floats) -> Floats:
-        return np.where(u == 0, low, np.where(u == 1, high, inverse(u)))
+        found = inverse(u)
+        if not is_discrete:  # between its values, a discrete distribution's cdf may be anything
+            found = verified(distribution.cdf, u, found, SCIPY_ERROR / 10)
+        return np.where(u == 0, low, np.where(u == 1, high, found))
 
+    first, median, third = quantile(np.array([0.25, 0.5, 0.75])).tolist()
     with warnings.catch_warnings(record=True) as doubts:  # as when an integral does not converge
         warnings.simplefilter("always")
         mean = float(distribution.mean())
     slack = 100 * SCIPY_ERROR * (abs(mean - median) + third - first) + PLAIN_ERROR * abs(mean)
     known = (mean - slack, mean + slack) if math.isfinite(mean) and not doubts else ANYWHERE
-    is_discrete = hasattr(distribution, "pmf") and not hasattr(distribution, "pdf")
     errors = STEPWISE if is_discrete else Error(SCIPY_ERROR, 1e-13, abs(median) + third - first)
     return _family(quantile, [()], steps, (low, high), known, errors)
 
@@ -208,18 +209,6 @@ def _family(
 
 def _normal(u: Floats, mean: float, sd: float) -> Floats:
     return mean + sd * special.ndtri(u) if sd else np.full_like(u, mean)
-
-
-def _search(cdf: Callable[[Floats], Any], u: Floats, top: int) -> Floats:
-    """The least whole number up to `top` at which the distribution function reaches u."""
-    short, enough = np.full_like(u, -1), np.full_like(u, top)
-    while (unsettled := enough - short > 1).any():
-        middle = (short + enough) // 2
-        distinct, places = np.unique(middle, return_inverse=True)
-        reached = cdf(distinct)[places] >= u
-        short = np.where(unsettled & ~reached, middle, short)
-        enough = np.where(unsettled & reached, middle, enough)
-    return enough
 
 
 def _corners(*parameters: Span) -> Corners:

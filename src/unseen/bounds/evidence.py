@@ -12,6 +12,7 @@ from unseen.arrays import Floats
 from unseen.bounds.cells import EPS, Cells, Span, down, quietly, up
 from unseen.bounds.checks import HUGE, STEPS, as_data, as_number, as_parameter, as_range
 from unseen.bounds.distributions import PLAIN_ERROR, Parameter
+from unseen.bounds.inverse import beta_quantile, gamma_quantile
 from unseen.bounds.pbox import ANYWHERE, PBox, from_curves, nudged
 from unseen.errors import InputError, LimitError
 
@@ -82,12 +83,12 @@ def _matching(span: Span, mean: float, sd: float | None) -> Callable[[Floats], F
     if max(below, above) < math.inf:
         size = 2 if sd is None else min(max(below / sd * above / sd - 1, 1e-3), 1e9)
         a, b = size * below / (below + above), size * above / (below + above)
-        return lambda u: span[0] + (below + above) * special.betaincinv(a, b, u)
+        return lambda u: span[0] + (below + above) * beta_quantile(u, a, b)
     if (room := min(below, above)) < math.inf:
         shape = 1 if sd is None else min(room / sd, 1e5) ** 2
         if below < above:
-            return lambda u: span[0] + room / shape * special.gammaincinv(shape, u)
-        return lambda u: span[1] - room / shape * special.gammainccinv(shape, u)
+            return lambda u: span[0] + room / shape * gamma_quantile(u, shape)
+        return lambda u: span[1] - room / shape * gamma_quantile(1 - u, shape)
     return None if sd is None else lambda u: mean + sd * special.ndtri(u)
 
 

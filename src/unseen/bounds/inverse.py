@@ -1,0 +1,63 @@
+"""Quantiles from distribution functions, by bisection."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from unseen.arrays import Floats, Ints
+from unseen.bounds.cells import EPS, quietly
+
+
+def search(cdf: Callable[[Ints], Any], levels: Floats, short: int, enough: int) -> Ints:
+    """The least whole number above `short`, and at most `enough`, where `cdf` reaches each level."""
+    low, high = np.full(levels.shape, short), np.full(levels.shape, enough)
+    while (unsettled := low + 1 < high).any():
+        middle = (low >> 1) + (high >> 1) + (low & high & 1)
+        distinct, places = np.unique(middle, return_inverse=True)
+        reached = cdf(distinct)[places] >= levels
+        low = np.where(unsettled & ~reached, middle, low)
+        high = np.where(unsettled & reached, middle, high)
+    return high
+
+
+@quietly
+def verified(cdf: Callable[[Floats], Any], levels: Floats, guess: Any, error: float) -> Floats:
+    """Quantiles as guessed, or bisected where `cdf` is off the level by more than `error`.
+
+    Inverses fail more often than distribution functions do: SciPy's betaincinv(1000, 1e9, p) can
+    miss p altogether. The result is NaN where `cdf` fails too.
+    """
+    found = np.array(guess, dtype=float)
+    slack = error * np.minimum(levels, 1 - levels) + 2 * EPS * levels
+    margin = 64 * EPS * abs(found) + 1e-305
+    fits = (cdf(found - margin) <= levels + slack) & (cdf(found + margin) >= levels - slack)
+    wrong = ~fits & (levels > 0) & (levels < 1)
+    if wrong.any():
+        top = int(np.array(np.inf).view(np.int64))
+        better = _double(search(lambda ranks: cdf(_double(ranks)), levels[wrong], -top, top))
+        found[wrong] = np.where(np.isnan(cdf(np.nextafter(better, -np.inf))), np.nan, better)
+    return found
+
+
+def beta_quantile(u: Floats, a: float, b: float) -> Floats:
+    guess = special.betaincinv(a, b, u)
+    return verified(lambda x: special.betainc(a, b, np.clip(x, 0, 1)), u, guess, 1e-12)
+
+
+def gamma_quantile(u: Floats, shape: float) -> Floats:
+    guess = special.gammaincinv(shape, u)
+    return verified(lambda x: special.gammainc(shape, np.maximum(x, 0)), u, guess, 1e-12)
+
+
+def t_quantile(u: Floats, df: float) -> Floats:
+    tail = np.minimum(u, 1 - u)
+    below = verified(lambda x: special.stdtr(df, x), tail, special.stdtrit(df, tail), 1e-12)
+    return np.where(tail > 0, abs(below), np.inf) * np.where(u < 0.5, -1, 1)
+
+
+def _double(ranks: Ints) -> Floats:
+    """The doubles in ascending order, numbered from zero."""
+    values: Floats = np.sign(ranks) * abs(ranks).view(np.float64)
+    return values
