@@ -101,6 +101,7 @@ def test_interval_parameters_hold_every_choice(name, ranges, frozen):
         (bounds.binomial(12, 0.3), stats.binom(12, 0.3)),
         (bounds.from_scipy(stats.gumbel_r(3, 2)), stats.gumbel_r(3, 2)),
         (bounds.from_scipy(stats.nbinom(3, 0.2)), stats.nbinom(3, 0.2)),
+        (bounds.from_scipy(stats.hypergeom(30, 12, 6)), stats.hypergeom(30, 12, 6)),
         (bounds.truncate(bounds.normal(0, 1), -1, 2), stats.truncnorm(-1, 2)),
         (bounds.truncate(bounds.normal(0, 1), low=4), stats.truncnorm(4, math.inf)),
         (bounds.trim(bounds.uniform(0, 10), 0.1, 0.7), stats.uniform(1, 6)),
@@ -134,7 +135,10 @@ def test_a_faulty_inverse_is_repaired():
 
 
 def test_a_distribution_without_a_mean_is_given_none():
-    assert bounds.from_scipy(stats.cauchy()).mean() == (-math.inf, math.inf)
+    for symmetric in (stats.cauchy(), stats.tukeylambda(-1.5)):
+        assert bounds.from_scipy(symmetric).mean() == (-math.inf, math.inf)
+    for shape in (0.4, 0.8):  # SciPy's formula gives a finite mean here
+        assert bounds.from_scipy(stats.invweibull(shape)).mean().high == math.inf
 
 
 def test_truncation_keeps_atoms_at_the_ends():

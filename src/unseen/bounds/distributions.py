@@ -9,6 +9,7 @@ import math
 import operator
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple, TypeAlias
 
@@ -171,14 +172,21 @@ def from_scipy(distribution: Any, *, steps: int = STEPS) -> PBox:
             found = verified(distribution.cdf, u, found, SCIPY_ERROR / 10)
         return np.where(u == 0, low, np.where(u == 1, high, found))
 
-    first, median, third = quantile(np.array([0.25, 0.5, 0.75])).tolist()
+    points = quantile(np.array([1e-5, 1e-3, 0.25, 0.5, 0.75, 1 - 1e-3, 1 - 1e-5]))
+    median, spread = points[3], points[4] - points[2]
+    errors = STEPWISE if is_discrete else Error(SCIPY_ERROR, 1e-13, abs(median) + spread)
+    box = _family(quantile, [()], steps, (low, high), ANYWHERE, errors)
+    # Some of SciPy's formulas give a finite mean where there is none, so the tails must be light.
+    reach = abs(points - median)
+    if not (reach[[0, -1]] <= 30 * reach[[1, -2]]).all():
+        return box
     with warnings.catch_warnings(record=True) as doubts:  # as when an integral does not converge
         warnings.simplefilter("always")
         mean = float(distribution.mean())
-    slack = 100 * SCIPY_ERROR * (abs(mean - median) + third - first) + PLAIN_ERROR * abs(mean)
-    known = (mean - slack, mean + slack) if math.isfinite(mean) and not doubts else ANYWHERE
-    errors = STEPWISE if is_discrete else Error(SCIPY_ERROR, 1e-13, abs(median) + third - first)
-    return _family(quantile, [()], steps, (low, high), known, errors)
+    if doubts or not (math.isfinite(mean) and box.mean().low <= mean <= box.mean().high):
+        return box
+    slack = 100 * SCIPY_ERROR * (abs(mean - median) + spread) + PLAIN_ERROR * abs(mean)
+    return replace(box, known_mean=(mean - slack, mean + slack))
 
 
 def _family(

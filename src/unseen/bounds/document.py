@@ -22,6 +22,7 @@ LONG_KEY = re.compile(
 )
 KINDS: dict[type, str] = {
     str: "text in quotes",
+    bool: "true or false",
     list: "a list in square brackets",
     Mapping: "a table",
 }

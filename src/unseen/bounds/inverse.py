@@ -11,7 +11,7 @@ from unseen.bounds.cells import EPS, quietly
 
 
 def search(cdf: Callable[[Ints], Any], levels: Floats, short: int, enough: int) -> Ints:
-    """The least whole number above `short`, and at most `enough`, where `cdf` reaches each level."""
+    """The least whole number above `short`, up to `enough`, where `cdf` reaches each level."""
     low, high = np.full(levels.shape, short), np.full(levels.shape, enough)
     while (unsettled := low + 1 < high).any():
         middle = (low >> 1) + (high >> 1) + (low & high & 1)
