@@ -118,7 +118,7 @@ def test_intervals(kind):
 
 def test_ten_independent_normals():
     coarse, fine = (
-        add(*[bounds.normal(0, 1, steps=n)] * 10, dependence="independent") for n in (1000, 3000)
+        add(*[bounds.normal(0, 1, steps=n)] * 10, dependence="independent") for n in (300, 1000)
     )
     for p, truth in {0.95: 5.20148, 0.99: 7.35656}.items():
         assert coarse.quantile(p).low < fine.quantile(p).low < truth
@@ -153,6 +153,12 @@ def test_rounding_leaves_exact_ends_where_they_are():
 def test_means_add_under_any_dependence():
     total = bounds.normal(1, 5) + 2 * bounds.uniform(0, 1) - bounds.from_summary(mean=(3, 4))
     assert total.mean() == (-2, -1)
+
+
+def test_the_mean_of_a_product_with_an_interval_needs_independence():
+    variables = {"x": bounds.uniform(-1, 1), "i": interval(1, 2)}
+    assert bounds.evaluate("x * i", variables, dependence="independent").mean() == (0, 0)
+    assert bounds.evaluate("x * i", variables).mean().high >= 0.25  # i = 2 just where x > 0
 
 
 def test_numbers_on_either_side():

@@ -91,7 +91,7 @@ HOST_FILES = {  # three beetles on oak, ash and elm, which have 11/6, 5/6 and 1/
     ),
     "records": (
         "beetle,host\nb1,oak\nb1,oak\nb2,oak\nb2,ash\nb3,oak\nb3,ash\nb3,elm\n",
-        "species = 'beetle', by = 'host'",
+        "species = 'beetle', by = 'host', header = true",
     ),
 }
 

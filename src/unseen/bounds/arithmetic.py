@@ -29,8 +29,10 @@ from unseen.bounds.pairs import (
     combine,
     within,
 )
-from unseen.bounds.pbox import Operand, PBox, as_box, as_boxes, from_cells
+from unseen.bounds.pbox import Operand, PBox, as_box, as_boxes, from_cells, from_curves
 from unseen.errors import OptionError, option
+
+MAX_REFINED = 8000  # steps
 
 
 def add(*operands: Operand, dependence: str = "unknown", pairwise: bool = False) -> PBox:
@@ -120,11 +122,18 @@ def _many(operation: Operation, boxes: list[PBox], dependence: str, pairwise: bo
             f"{option('dependence', dependence)} relates two quantities, not {len(boxes)}. "
             "Combine them two at a time."
         )
-    if dependence == "independent":
-        return _in_turn(operation, boxes, dependence)
     steps = max(box.steps for box in boxes)
     # A partial product need not rise with its factors unless they are all positive.
     rises = operation is not MULTIPLY or all(box.low >= 0 for box in boxes)
+    if dependence == "independent":
+        # Each unbounded tail would take a whole step from the result, so these are worked finer.
+        unbounded = sum(
+            box.curves is not None and not np.isfinite(box.range).all() for box in boxes
+        )
+        if unbounded > 2 and rises and operation.exactly and steps < MAX_REFINED:
+            boxes = [_finer(box, min(4 * steps, MAX_REFINED)) for box in boxes]
+        result = _in_turn(operation, boxes, dependence)
+        return PBox(*result.edges(steps), result.known_mean)
     if dependence == "perfect" and not rises:
         return from_cells(reduce(operation.on_cells, (box.edges(steps) for box in boxes)))
     if operation is MULTIPLY and not rises:
@@ -139,6 +148,10 @@ def _many(operation: Operation, boxes: list[PBox], dependence: str, pairwise: bo
         left, right = cells.exp(sum_edges([cells.log_of_base(part) for part in parts]))
     tighter = np.fmax(left, result.left), np.fmin(right, result.right)
     return within(tighter, result.range, result.known_mean)
+
+
+def _finer(box: PBox, steps: int) -> PBox:
+    return from_curves(box.curves, steps, box.known_mean) if box.curves else box
 
 
 def _signed_product(boxes: list[PBox], pairwise: bool) -> PBox:

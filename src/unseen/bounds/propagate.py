@@ -52,7 +52,7 @@ class Part:
     trends: frozenset[int] = frozenset()
 
     def mapped(self, box: PBox, slopes: Collection[int] = (1,)) -> "Part":
-        return Part(box, self.sources, frozenset(t * s for t in self.trends for s in slopes))
+        return Part(box, self.sources, _times(self.trends, slopes))
 
     @property
     def signs(self) -> frozenset[int]:
@@ -107,6 +107,10 @@ class Propagation:
                 divisors.append(part)
         spread = [part for part in parts if not part.box.is_interval]
         joined = [self._together(operation, cluster) for cluster in _clusters(spread)]
+        if len(joined) > 1:
+            box = arithmetic.fold(operation, [part.box for part in joined], "independent")
+            joined = [_whole(operation, joined, box)]
+        # An interval's dependence is nothing to the edges, but it matters to a product's mean.
         intervals = [part for part in parts if part.box.is_interval]
         whole = reduce(lambda a, b: self._pair(operation, a, b), joined + intervals)
         for divisor in divisors:
@@ -125,10 +129,7 @@ class Propagation:
         return _narrowed(reduce(lambda a, b: self._pair(operation, a, b), alike_first), box)
 
     def _pair(self, operation: Operation, a: Part, b: Part) -> Part:
-        box = combine(operation, a.box, b.box, self._between(a, b))
-        if operation is MULTIPLY:
-            a, b = a.mapped(box, b.signs), b.mapped(box, a.signs)
-        return Part(box, a.sources | b.sources, a.trends | b.trends)
+        return _whole(operation, [a, b], combine(operation, a.box, b.box, self._between(a, b)))
 
     def _between(self, a: Part, b: Part) -> str:
         """Rising functions of independent, or of associated, variables are positively dependent."""
@@ -151,6 +152,23 @@ class Propagation:
                 if box := on_grid(node, self.variables, self.dependence):
                     return _narrowed(part, box)
         return part
+
+
+def _whole(operation: Operation, parts: Sequence[Part], box: PBox) -> Part:
+    """The sources and trends of a result. In a product, each factor's sign turns the others'."""
+    sources, trends, signs = parts[0].sources, parts[0].trends, parts[0].signs
+    for part in parts[1:]:
+        sources |= part.sources
+        if operation is MULTIPLY:
+            trends = _times(trends, part.signs) | _times(part.trends, signs)
+            signs = _times(signs, part.signs)
+        else:
+            trends |= part.trends
+    return Part(box, sources, trends)
+
+
+def _times(a: Collection[int], b: Collection[int]) -> frozenset[int]:
+    return frozenset(x * y for x in a for y in b)
 
 
 def _scaled(part: Part, weight: int) -> Part:
