@@ -80,8 +80,7 @@ class Chao(Method):
         error = np.sqrt((kept * (logs - logs.sum(axis=0) / count) ** 2).sum(axis=0) / (count - 1))
         low, high = (value * np.exp(sign * confidence.z * error) for sign in (-1, 1))
         high[count < len(drawn) * confidence.tails[1]] = np.inf  # many replicates have no limit
-        if sample.units is None:
-            low, high = low.clip(size.clip(max=1)), high.clip(max=size)
+        value, low, high = np.clip([value, low, high], *rarefaction.limits(sample, size))
         found = Estimate.of(value, low, high, se=value * error)
         if q == 0:
             if (limit := np.isinf(size)).any():

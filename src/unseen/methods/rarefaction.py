@@ -39,12 +39,16 @@ def accumulation(sample: Sample, size: Floats, confidence: Confidence, times: in
     se = np.sqrt(frequencies @ (found - mean) ** 2 + unseen * mean**2)
     plain = Estimate.of(value, value - confidence.z * se, value + confidence.z * se, se=se)
     wide = allow_for_tail(plain, sample, kernel)
+    least, most = limits(sample, size, times)
+    value, low, high = np.clip([value, wide.low, wide.high], least, most)
+    return Estimate.of(value, low, high, wide.notes, se=se)
+
+
+def limits(sample: Sample, size: Floats, times: int = 1) -> tuple[Floats, Floats]:
+    """The fewest and the most species that a sample of each size can hold so many times."""
     if sample.units is not None:
-        return Estimate.of(value, wide.low.clip(0), wide.high, wide.notes, se=se)
-    least = size.clip(max=1) * (times == 1)
-    return Estimate.of(
-        value, wide.low.clip(least), wide.high.clip(max=size / times), wide.notes, se=se
-    )
+        return np.zeros(size.shape), np.full(size.shape, np.inf)
+    return size.clip(max=1) * (times == 1), size / times
 
 
 def coverage(sample: Sample, size: Floats, confidence: Confidence) -> Estimate:

@@ -140,8 +140,9 @@ class ACEShared(HomogeneousShared):
     def unseen(self, sums: Sums, pairs: Pairs) -> Sums:
         rare, t11, single, t10, t01, t21, t12, t22, f1x, f1y, f11 = sums
         equal = super().unseen(sums, pairs)
-        total = rare + equal
-        k1, k2 = 1 - 1 / pairs.effort
+        total, common = rare + equal, ~self.rare(pairs)
+        rest = pairs.effort - [pairs.total(common * pairs.x), pairs.total(common * pairs.y)]
+        k1, k2 = 1 - 1 / rest.clip(2)
         first, second = total * t21 / (k1 * t10 * t11) - 1, total * t12 / (k2 * t01 * t11) - 1
         both = total * (total * t22 / (k1 * k2 * t11) - t11) / (t10 * t01) - first - second
         unseen = equal + (f1x * first + f1y * second + f11 * both) * total / rare

@@ -93,8 +93,8 @@ def at_coverage(
 ) -> Estimate:
     """For each order, then each coverage: the Hill number, with the column `size`.
 
-    The interval adds two errors in quadrature: the Hill number's at the size, and the distance
-    along the curve to the size's own limits.
+    The interval combines two errors: the Hill number's at the size, and the distance along the
+    curve to the size's own limits.
     """
     size = method.size_for_coverage(sample, coverage, confidence)
     sizes = np.array([size.value, size.low, size.high]).clip(1)
@@ -106,8 +106,8 @@ def at_coverage(
         return np.reshape(column, (q.size, 3, -1))[:, 0]
 
     with np.errstate(invalid="ignore"):  # a target that is never reached has no interval
-        low = value - np.hypot(value - own(found.low), np.nan_to_num(value - fewer))
-        high = value + np.hypot(
+        low = value - _together(value - own(found.low), np.nan_to_num(value - fewer))
+        high = value + _together(
             own(found.high) - value, np.where(np.isnan(more), np.inf, more - value)
         )
     notes = own(np.array(found.notes, object)).ravel().tolist()
@@ -115,3 +115,8 @@ def at_coverage(
         value.ravel(), low.ravel().clip(1), high.ravel(), notes, size=np.tile(sizes[0], q.size)
     )
     return found_except(combined, np.tile(~reached, q.size), f"This coverage {NEVER}.")
+
+
+def _together(first: Floats, second: Floats) -> Floats:
+    """Errors with a correlation of a half: more singletons raise both the curve and the size."""
+    return np.hypot(first + second / 2, second * 0.75**0.5)
