@@ -102,7 +102,7 @@ class Chao(Method):
         if (other := size != n).any():
             drawn = _deficit(self._drawn(sample, confidence), size[other])
             variance[other] = np.maximum(variance[other], drawn.var(axis=0, ddof=1))
-        grain = np.minimum(size / n, n / size.clip(1)) / sample.size
+        grain = (size > 0) * n / size.clip(n) / sample.size
         found = from_deficit(deficit, variance, grain, sample, confidence)
         wide = rarefaction.allow_for_tail(
             found,
@@ -144,7 +144,8 @@ class Chao(Method):
         n, [value] = sample.effort, extra(_extendable(sample))
         logs = np.log(n + extra(self._drawn(sample, confidence)))
         factor = np.exp(confidence.z * logs.std(axis=0, ddof=1))
-        return Estimate.of(value, ((n + value) / factor - n).clip(0), (n + value) * factor - n)
+        found = Estimate.of(value, ((n + value) / factor - n).clip(0), (n + value) * factor - n)
+        return _unlimited(found, sample, fraction > 0, np.full(fraction.shape, np.inf))
 
     def _drawn(self, sample: Sample, confidence: Confidence) -> Histograms:
         return _replicates(sample, confidence.seed, int(self.replicates))

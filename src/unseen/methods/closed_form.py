@@ -15,7 +15,7 @@ from unseen.sample import Sample
 Sums: TypeAlias = NDArray[Any]  # complex while the gradient is taken
 
 NEGLIGIBLE = 50  # a species with a higher count had no chance of being missed
-NO_REPEATS = "Nothing was seen twice, so the data set no upper limit."
+NO_REPEATS = "Nothing was seen twice, so the data set no upper limit on what is unseen."
 NONE_UNSEEN = (
     "The formula adds no unseen species; the interval allows for those seen having been missed."
 )

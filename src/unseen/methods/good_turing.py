@@ -6,7 +6,7 @@ from scipy.special import gammaincinv
 from unseen.arrays import Floats
 from unseen.errors import option
 from unseen.methods.base import Confidence, Estimate, Method
-from unseen.methods.closed_form import censored_below
+from unseen.methods.closed_form import NO_REPEATS, censored_below
 from unseen.methods.subsets import found_except
 from unseen.sample import Sample
 
@@ -51,15 +51,13 @@ def from_deficit(
         return np.asarray(gammaincinv((mean / scale).clip(1e-9), tail) * scale)
 
     deficit = deficit.clip(0, 1)
-    less, mostly_covered = np.minimum(deficit, 1 - deficit), deficit <= 0.5
-    grain = np.where(mostly_covered, grain, 2 * grain)  # a doubleton takes two singletons' place
-    least = quantile(less, variance, confidence.tails[0])
-    most = quantile(less + grain, variance + grain**2, confidence.tails[1]).clip(max=1)
     if sample.effort == 1:
         return Estimate.of(1 - deficit, 0, 1, "One draw says nothing of what the next will hold.")
-    return Estimate.of(
-        1 - deficit,
-        np.where(mostly_covered, 1 - most, least),
-        np.where(mostly_covered, 1 - least, most),
-        se=np.sqrt(variance),
-    )
+    less, covered = np.minimum(deficit, 1 - deficit), deficit <= 0.5
+    grain = np.where(covered, grain, 2 * grain)  # a doubleton takes two singletons' place
+    least = quantile(less, variance, confidence.tails[0])
+    most = quantile(less + grain, variance + grain**2, confidence.tails[1]).clip(max=1)
+    low, high = np.where(covered, [1 - most, 1 - least], [least, most])
+    if sample.f(1) == sample.species:
+        return Estimate.of(1 - deficit, 0, high, NO_REPEATS)
+    return Estimate.of(1 - deficit, low, high)

@@ -1,6 +1,6 @@
 """Hill numbers, (Σ p^q)^(1/(1-q)), of histograms that share one effort: a row for each."""
 
-from collections.abc import Callable
+
 
 import numpy as np
 from scipy.special import binom, digamma, poch, xlog1py, xlogy
@@ -10,6 +10,7 @@ from unseen.methods.histograms import Histograms
 from unseen.methods.rarefaction import between, seen
 
 MAX_ORDER = 100
+_CELLS = 100_000  # terms summed at a time
 _LOG_STEP = 0.4
 _EXPONENTIAL = np.exp(np.arange(-48, 4, _LOG_STEP))  # nodes for a mean over Exp(1)
 
@@ -81,28 +82,28 @@ def _mean_power(x: Floats, m: Floats, scale: Floats, *, n: float, q: float, roug
     bend = variance / mean**2 * (a + (b * third + c * fourth / mean) / mean)
     powers: Floats = _power(mean / scale, q) + (mean / scale) ** q * bend
     left = mean < (5 if rough else 100) * max(1, q * q / 4)
+    if q > 4:  # only the commonest species count
+        left &= (mean + 10 * variance**0.5 + q) / scale > 1e-20 ** (1 / q)
     reach, band = 3.5 if rough else 7, 0.5
     while left.any():
         now = left & (variance < band)
-        powers[now] = _summed(
-            x[now, None],
-            m[now, None],
-            n,
-            int(reach * (band**0.5 + 1) + q),
-            lambda k: _power(k / scale[now, None], q),  # noqa: B023
-        )
+        width = int(reach * (band**0.5 + 1) + q)
+        cells = np.flatnonzero(now)
+        for part in np.array_split(cells, 1 + cells.size * width // _CELLS):
+            k, chances = _near_mode(x.flat[part][:, None], m.flat[part][:, None], n, width)
+            powers.flat[part] = (chances * _power(k / scale.flat[part][:, None], q)).sum(axis=1)
         left, band = left & ~now, band * 4
     return powers
 
 
-def _summed(x: Floats, m: Floats, n: float, reach: int, term: Callable[[Floats], Floats]) -> Floats:
-    """The hypergeometric mean of `term` near the mode, from the ratios of successive chances."""
+def _near_mode(x: Floats, m: Floats, n: float, reach: int) -> tuple[Floats, Floats]:
+    """Counts about the hypergeometric mode, and their chances, from the ratios of neighbours."""
     mode, steps, rest = np.floor((x + 1) * (m + 1) / (n + 2)), np.arange(1, reach), n - x - m
     up, down = mode + steps, (mode - steps).clip(-1)
     above = ((x + 1 - up) * (m + 1 - up) / (up * (rest + up))).cumprod(axis=1)
     below = ((down + 1) * (rest + down + 1) / ((x - down) * (m - down))).cumprod(axis=1)
     weights = np.hstack([np.ones_like(mode), above, below])
-    return np.asarray((weights * term(np.hstack([mode, up, down.clip(0)]))).sum(1) / weights.sum(1))
+    return np.hstack([mode, up, down.clip(0)]), weights / weights.sum(axis=1, keepdims=True)
 
 
 def _extrapolated(h: Histograms, q: float, size: Floats) -> Floats:

@@ -18,6 +18,7 @@ from unseen.sample import Sample
 
 Kernel = Callable[[Floats], Floats]  # counts to a table of counts × sizes
 
+BLOCK = 64  # sizes at a time, which bounds the working memory
 CENSORED = "The censored counts matter at this size: the interval allows for all they could be."
 
 
@@ -81,6 +82,9 @@ def uncovered(counts: Floats, size: Floats, n: float) -> Floats:
 
 def between(size: Floats, at_whole: Callable[[Floats], Floats]) -> Floats:
     """Interpolate a function of whole sizes, which are its last axis."""
+    if size.size > BLOCK:
+        blocks = np.array_split(size, -(-size.size // BLOCK))
+        return np.concatenate([between(block, at_whole) for block in blocks], axis=-1)
     below, part = np.divmod(size, 1)
     values = at_whole(below)
     if (cut := part > 0).any():

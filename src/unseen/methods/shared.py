@@ -11,6 +11,7 @@ from unseen.counts import whole_option
 from unseen.methods.base import Confidence, Estimate, Method
 from unseen.methods.closed_form import Sums, linearised, log_normal
 from unseen.methods.resample import REPLICATES
+from unseen.sample import Sample
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,11 @@ class EstimatesShared(Protocol):
 @dataclass(frozen=True)
 class SharedForm(Method):
     """The shared species seen, plus u, with the variance and interval of `ClosedForm`."""
+
+    def objection(self, sample: Sample) -> str | None:
+        if sample.species and sample.min_count > 1:
+            return "Unseen shared species are estimated from singletons, which were filtered out."
+        return super().objection(sample)
 
     def terms(self, pairs: Pairs) -> Sequence[Floats | Bools]:
         raise NotImplementedError

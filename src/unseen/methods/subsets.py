@@ -12,6 +12,7 @@ from unseen.arrays import Bools, Floats, Ints
 from unseen.errors import option
 from unseen.methods import rarefaction
 from unseen.methods.base import Confidence, Estimate, Method, Undefined
+from unseen.methods.closed_form import censored_below
 from unseen.sample import Sample
 
 MAX_KINDS = 4000  # distinct counts, or species in units, whose pairs are all taken
@@ -22,6 +23,9 @@ class WithinSample(Method):
     """A curve of species that ends at the sample."""
 
     extrapolates: ClassVar[bool] = False
+
+    def objection(self, sample: Sample) -> str | None:
+        return super().objection(sample) or censored_below(sample, 2)
 
     def seen_at_least(
         self, sample: Sample, times: int, size: Floats, confidence: Confidence

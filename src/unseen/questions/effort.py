@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Floats, Seed
+from unseen.errors import OptionError, option
 from unseen.methods.base import Confidence, Estimate, PlansEffort
 from unseen.methods.chao import PlansFraction
-from unseen.questions.amounts import Given, OwnUnit
+from unseen.questions.amounts import Given, OwnUnit, as_amounts
 from unseen.questions.ask import (
     Columns,
     Data,
     MethodChoice,
     as_confidence,
-    as_numbers,
     as_survey,
     ask,
     choose,
@@ -53,7 +53,7 @@ def effort(
     survey, confidence, own = as_survey(data), as_confidence(level, rng), OwnUnit.of(so_far)
     given = {"coverage": coverage, "new_species": new_species, "fraction": fraction}
     targets = {
-        name: as_numbers(name, goal, most=1e18) if name == "new_species" else as_shares(name, goal)
+        name: _as_species(goal) if name == "new_species" else as_shares(name, goal)
         for name, goal in given.items()
         if goal is not None
     } or {"coverage": np.array([0.95])}
@@ -65,25 +65,32 @@ def effort(
             "target": names,
             "goal": np.concatenate(list(targets.values())).tolist(),
             "unit": [sample.effort_term] * len(names),
+            **({"own_unit": [own.unit] * len(names)} if own else {}),
         }
 
     def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
         found = Estimate.join(
             _needed(method, sample, name, goals, confidence) for name, goals in targets.items()
         )
-        ratio = found.value / method.effort(sample)
-        return replace(found, more={"extra_ratio": ratio})
+        ratio, low, high = np.array([found.value, found.low, found.high]) / method.effort(sample)
+        more = {"extra_ratio": ratio}
+        if own:
+            in_own = {"extra_own": ratio, "extra_own_low": low, "extra_own_high": high}
+            more |= {name: own.amount * ratios for name, ratios in in_own.items()}
+        return replace(found, more=more)
 
     protocol, default = (PlansEffort, "mixture") if fraction is None else (PlansFraction, "chao")
     methods = choose(default if method is None else method, protocol, survey)
     result = ask("effort", survey, methods, confidence, points, estimate)
-    columns = dict(result.columns)
-    for name in ("value", "low", "high"):
-        columns[name] = list(map(_whole, result[name]))
-    if own and "extra_ratio" in columns:
-        columns |= own.columns(np.array(result["extra_ratio"], float))
-    columns["note"] = columns.pop("note")
-    return replace(result, columns=columns)
+    whole = {name: list(map(_whole, result[name])) for name in ("value", "low", "high")}
+    return replace(result, columns={**result.columns, **whole})
+
+
+def _as_species(given: Given) -> Floats:
+    amounts = as_amounts("new_species", given)
+    if amounts.is_ratio.any():
+        raise OptionError(f"{option('new_species', given)} must be a number of species.")
+    return amounts.numbers
 
 
 def _needed(

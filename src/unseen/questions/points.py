@@ -93,8 +93,8 @@ def at_coverage(
 ) -> Estimate:
     """For each order, then each coverage: the Hill number, with the column `size`.
 
-    The interval combines two errors: the Hill number's at the size, and the distance along the
-    curve to the size's own limits.
+    The interval combines two errors, on the log scale: the Hill number's at the size, and the
+    distance along the curve to the size's own limits.
     """
     size = method.size_for_coverage(sample, coverage, confidence)
     sizes = np.array([size.value, size.low, size.high]).clip(1)
@@ -105,18 +105,21 @@ def at_coverage(
     def own(column: Any) -> Any:
         return np.reshape(column, (q.size, 3, -1))[:, 0]
 
-    with np.errstate(invalid="ignore"):  # a target that is never reached has no interval
-        low = value - _together(value - own(found.low), np.nan_to_num(value - fewer))
-        high = value + _together(
-            own(found.high) - value, np.where(np.isnan(more), np.inf, more - value)
-        )
+    with np.errstate(divide="ignore", invalid="ignore"):  # limits may be 0 or infinite
+        down, back, up, on = abs(np.log([own(found.low), fewer, own(found.high), more] / value))
+        low = value / np.exp(_together(down, np.where(np.isnan(back), 0, back)))
+        high = value * np.exp(_together(up, np.where(np.isnan(on), np.inf, on)))
     notes = own(np.array(found.notes, object)).ravel().tolist()
     combined = Estimate.of(
-        value.ravel(), low.ravel().clip(1), high.ravel(), notes, size=np.tile(sizes[0], q.size)
+        value.ravel(),
+        low.ravel().clip(sample.units is None),
+        high.ravel(),
+        notes,
+        size=np.tile(sizes[0], q.size),
     )
     return found_except(combined, np.tile(~reached, q.size), f"This coverage {NEVER}.")
 
 
 def _together(first: Floats, second: Floats) -> Floats:
     """Errors with a correlation of a half: more singletons raise both the curve and the size."""
-    return np.hypot(first + second / 2, second * 0.75**0.5)
+    return np.asarray(np.hypot(first + second / 2, second * 0.75**0.5))

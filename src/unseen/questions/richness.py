@@ -59,6 +59,7 @@ def _rows(method: Any, samples: Sequence[Sample], confidence: Confidence) -> lis
         seen = [sample.species for sample in part]
         if quantity == "richness":
             share, most = np.divide(seen, [found.value, found.low])
+            share[(share == 1) & np.isinf(found.high)] = np.nan  # nothing was estimated
             found = replace(
                 found, more={**found.more, "share_found": share, "share_found_at_most": most}
             )

@@ -80,7 +80,11 @@ def shared_species(
                 found = found_except(found, np.array([why == reason for why in refused]), reason)
             tables.append(as_rows([samples[at].name] * len(others), each.label, asked, found))
         rows += [row for of_pair in zip(*tables, strict=True) for row in of_pair]
-    return as_result("shared_species", rows, survey, confidence)
+    note = (
+        "These estimates run low where many species are rare. The intervals show sampling error "
+        "alone, so the truth may lie above them."
+    )
+    return as_result("shared_species", rows, survey, confidence, [note])
 
 
 def _chosen(survey: Survey, pair: Sequence[str] | None) -> Survey:
@@ -109,7 +113,7 @@ def _listings(survey: Survey) -> list[Listing]:
         if sample.detail is None:
             raise InputError(
                 f"{sample.name} does not say which species it holds. Shared species need a table "
-                "or records with the species' names, not a histogram."
+                f"or records with the species' names; for a large file, add {option('detail', True)}."
             )
         names = sample.detail.names
         if id(names) not in renumbered:

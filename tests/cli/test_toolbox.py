@@ -1,0 +1,44 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import unseen
+
+BEETLES = Path(__file__).parents[2] / "examples" / "beetles.csv"
+
+
+@pytest.mark.parametrize(
+    ("line", "question", "options"),
+    [
+        ("richness --method ace --method chao1", "richness", {"method": ["ace", "chao1"]}),
+        ("coverage --extra 1x,50", "coverage", {"extra": ["1x", 50]}),
+        ("diversity", "diversity", {"q": [0, 1, 2]}),
+        (
+            "diversity --index shannon --coverage 90%",
+            "diversity",
+            {"index": "shannon", "coverage": 0.9},
+        ),
+        ("curve --q 0,1.5 --points 5 --end 3x", "curve", {"q": [0, 1.5], "points": 5, "end": "3x"}),
+        ("curve --times 3 --size 40", "curve", {"times": 3, "size": 40}),
+        ("effort", "effort", {"coverage": 0.95}),
+        ("effort --fraction 95", "effort", {"fraction": 0.95, "method": "chao"}),
+        ("effort --new-species 2 --level 0.8", "effort", {"new_species": 2, "level": 0.8}),
+        ("compare", "compare", {}),
+        ("compare --size 50 --pairs -q 1", "compare", {"size": 50, "pairs": True, "q": 1}),
+        ("shared", "shared_species", {}),
+        ("shared --index sorensen --rng 3", "shared_species", {"index": "sorensen", "rng": 3}),
+    ],
+)
+def test_each_command_prints_the_librarys_answer(cli, line, question, options):
+    printed = cli(*line.split(), BEETLES, "--format", "json")
+    expected = getattr(unseen, question)(unseen.read(BEETLES), **options)
+    ours, theirs = (json.loads(text)["rows"] for text in (printed.stdout, expected.to_json()))
+    assert [row | {"note": ""} for row in ours] == [row | {"note": ""} for row in theirs]
+
+
+@pytest.mark.parametrize("line", ["effort --coverage 99,5", "curve --q many", "compare", "shared"])
+def test_bad_input_names_a_flag(cli, line):
+    printed = cli(*line.split(), "corbet")
+    assert (printed.exit_code, printed.stdout) == (2, "")
+    assert "--" in printed.stderr
