@@ -64,3 +64,13 @@ def test_bad_input_names_the_remedy(survey):
         unseen.shared_species(survey.samples[0])
     with pytest.raises(unseen.OptionError, match="two different samples"):
         unseen.shared_species(survey, pair=("nowhere", "else"))
+
+
+@pytest.mark.parametrize("index", [None, "sorensen"])
+def test_the_order_of_samples_and_species_changes_nothing(index):
+    table = np.random.default_rng(1).multinomial(90, np.arange(1, 41) / 820, 2)
+    one, other = (
+        unseen.shared_species(unseen.from_table(cells), index=index)
+        for cells in (table, table[::-1, ::-1])
+    )
+    assert (one.value, one.low, one.high) == pytest.approx((other.value, other.low, other.high))

@@ -1,7 +1,5 @@
 """Hill numbers, (Σ p^q)^(1/(1-q)), of histograms that share one effort: a row for each."""
 
-
-
 import numpy as np
 from scipy.special import binom, digamma, poch, xlog1py, xlogy
 

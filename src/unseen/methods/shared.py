@@ -179,6 +179,11 @@ def resampled(
     first: Floats, second: Floats, effort: Floats, incidence: bool, confidence: Confidence
 ) -> Pairs:
     """Bootstrap replicates of one pair, from each species' counts in the two samples."""
+    # The order of the two samples, and of their species, must not change the draws.
+    ways = [np.array(way)[:, np.lexsort(way)] for way in ((first, second), (second, first))]
+    if (effort[0], ways[0].tolist()) > (effort[1], ways[1].tolist()):
+        ways, effort = ways[::-1], effort[::-1]
+    first, second = ways[0]
     rng, both = confidence.rng(), (first > 0) & (second > 0)
     drawn, sizes = [], []
     for counts, n in zip((first, second), effort.astype(np.int64), strict=True):

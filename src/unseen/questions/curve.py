@@ -85,6 +85,7 @@ def curve(
             "quantity": ["hill_number" if times == 1 else "seen_at_least"] * total,
             "q": orders.repeat(sizes.size).tolist(),
             **({"times": [times] * total} if times > 1 else {}),
+            **({"base": [base] * total} if by_coverage else {}),
             "size": np.tile(sizes, orders.size).tolist(),
         }
 

@@ -113,7 +113,7 @@ def _listings(survey: Survey) -> list[Listing]:
         if sample.detail is None:
             raise InputError(
                 f"{sample.name} does not say which species it holds. Shared species need a table "
-                f"or records with the species' names; for a large file, add {option('detail', True)}."
+                f"or records with their names; for a large file add {option('detail', True)}."
             )
         names = sample.detail.names
         if id(names) not in renumbered:
