@@ -18,3 +18,12 @@ def crossing(rising: Callable[[Floats], Floats], low: Floats, high: Floats, step
         low, high = np.where(above, low, middle), np.where(above, middle, high)
     under, over = np.maximum(-rising(low), 0), np.maximum(rising(high), 0)
     return np.asarray(low + (high - low) * under / np.maximum(under + over, 1e-300))
+
+
+def reached(grid: Floats, curve: Floats, targets: Floats) -> Floats:
+    """Where a tabulated curve first reaches each target; infinite if it never does."""
+    rising = np.maximum.accumulate(curve)
+    after = rising.searchsorted(targets).clip(1, grid.size - 1)
+    rise = (rising[after] - rising[after - 1]).clip(1e-100)
+    part = ((targets - rising[after - 1]) / rise).clip(0, 1)
+    return np.where(targets > rising[-1], np.inf, grid[after - 1] + part * np.diff(grid)[after - 1])

@@ -113,15 +113,23 @@ class Community:
         return Estimate.of(value.clip(max=1), low, np.maximum(high, unnoticed))
 
     def richness(self, level: float) -> Estimate:
+        """The total at 100 times the effort, and a lower limit for the true total.
+
+        The limit must hold for communities that the weights think unusual, so it flattens them.
+        """
         extra = np.array([(RICHNESS_EFFORT - 1.0) * self.effort])
         kernel = self.discovery(extra) + self.filtered
-        unseen = self.predict(kernel, extra, [1 - level])
+        weights = self.posterior.weights**priors.SCEPTICISM
+        sceptic = replace(self, posterior=replace(self.posterior, weights=weights / weights.sum()))
+        low = sceptic.predict(kernel, extra, [priors.LOWER_TAIL * (1 - level)]).low
         note = (
             f"The total is at least the lower limit. The value is what {RICHNESS_EFFORT} times "
             "the effort is expected to find; the data set no upper limit."
         )
         seen = self.sample.species
-        return self.noted(Estimate.of(seen + unseen.value, seen + unseen.low, np.inf, note))
+        return self.noted(
+            Estimate.of(seen + kernel @ self.posterior.mean, seen + low, np.inf, note)
+        )
 
     def _error(self, extra: Floats, slope: bool = False) -> Floats:
         """The variance that the fit cannot see. It is larger for the curve's slope than its height."""

@@ -37,7 +37,8 @@ def species(community: Community, times: int, size: Floats, confidence: Confiden
         down = down + ((inferred.value - inferred.low) * within / effort) ** 2
         up = up + ((inferred.high - inferred.value) * within / effort) ** 2
     most = size / times if sample.units is None else np.inf
-    low, high = (value - np.sqrt(down)).clip(0), (value + np.sqrt(up)).clip(max=most)
+    least = size.clip(max=1) * (times == 1 and sample.units is None)
+    low, high = (value - np.sqrt(down)).clip(least), (value + np.sqrt(up)).clip(max=most)
     return Estimate.of(np.minimum(value, most), low, high, seen.notes)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from unseen.arrays import Floats, Ints
 from unseen.methods.mixture import grid
@@ -23,10 +24,10 @@ class Binned(NamedTuple):
     log_size: Floats  # what the ceiling on rates is a share of
 
     @classmethod
-    def of(cls, samples: Sequence[Sample], precision: float, locality: float) -> "Binned":
+    def of(cls, samples: Sequence[Sample], precision: float, locality: ArrayLike) -> "Binned":
         observed, kernel = map(np.array, zip(*map(_bin, samples), strict=True))
-        remote = observed.sum(axis=1, keepdims=True) * (locality * grid.EDGES[1:] ** 2) ** 2
-        trust = 1 / (1 + precision**2 * observed + remote)
+        distance = np.outer(locality, grid.EDGES[1:] ** 2 - 1)
+        trust = 1 / (1 + precision**2 * observed + observed.sum(axis=1)[:, None] * distance**2)
         # A species that is in nearly every unit has a rate of only a few a unit.
         log_size = np.log([s.size if s.units is None else 20 * s.units for s in samples])
         return cls(observed * trust, kernel * trust[:, None], log_size)

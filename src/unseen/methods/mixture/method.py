@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -83,9 +84,14 @@ class Mixture(Method):
         return community.noted(found, extra.repeat(len(times)))
 
     def richness(self, samples: Sequence[Sample], confidence: Confidence) -> Estimate:
-        """The total that 100 times the effort is expected to find, with a one-sided lower limit."""
+        """Chao's lower limit holds for every community, and stands where it is the higher."""
         self.prepare(samples)
-        return Estimate.join(self.community(s).richness(confidence.level) for s in samples)
+        found = Estimate.join(self.community(s).richness(confidence.level) for s in samples)
+        able = np.array([not Chao().objection(s) and s.effort > 1 for s in samples])
+        if able.any():
+            chao = Chao().richness(list(compress(samples, able)), confidence)
+            found.low[able] = np.fmax(found.low[able], chao.low).clip(max=found.value[able])
+        return found
 
     def coverage(self, sample: Sample, size: Floats, confidence: Confidence) -> Estimate:
         community = self.community(sample)
@@ -116,9 +122,7 @@ class Mixture(Method):
                 found = Chao().diversity(community.completed, np.array([order]), size, confidence)
                 return community.noted(found)
             found = self.seen_at_least(sample, 1, np.where(limit, 0, size), confidence)
-            return (
-                community.richness(confidence.level).where(limit, found) if limit.any() else found
-            )
+            return self.richness([sample], confidence).where(limit, found) if limit.any() else found
 
         return Estimate.join(map(of_order, q))
 

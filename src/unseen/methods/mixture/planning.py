@@ -8,7 +8,7 @@ from unseen.arrays import Floats
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.mixture import curves
 from unseen.methods.mixture.community import Community
-from unseen.methods.roots import crossing
+from unseen.methods.roots import crossing, reached
 
 HORIZON = 1000  # times the effort so far; a target further off may never be met
 FAR = f"Not expected within {HORIZON:,} times the effort so far."
@@ -46,19 +46,12 @@ def _reach(
     edge: Floats,
 ) -> Estimate:
     """Where `expected` reaches each target, and where the band's edges reach `edge`."""
-
-    def first(curve: Floats) -> Floats:
-        curve = np.maximum.accumulate(curve)
-        at = curve.searchsorted(edge).clip(1, curve.size - 1)
-        part = ((edge - curve[at - 1]) / (curve[at] - curve[at - 1]).clip(1e-300)).clip(0, 1)
-        return np.where(edge > curve[-1], np.inf, efforts[at - 1] + part * np.diff(efforts)[at - 1])
-
     at = np.maximum.accumulate(band.value).searchsorted(target).clip(1, efforts.size - 1)
     value = crossing(lambda effort: expected(effort) - target, efforts[at - 1], efforts[at], 12)
     never = target > band.value[-1]
     return Estimate.of(
         np.where(never, np.inf, value),
-        first(band.high).clip(max=efforts[-1]),
-        first(band.low),
+        reached(efforts, band.high, edge).clip(max=efforts[-1]),
+        reached(efforts, band.low, edge),
         [FAR if far else "" for far in never],
     )

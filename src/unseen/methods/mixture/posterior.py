@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import softmax
 
 from unseen.arrays import Floats
 from unseen.methods.mixture import grid, priors
-from unseen.methods.mixture.fit import Binned, Fits, fit
+from unseen.methods.mixture.fit import Binned, fit
 from unseen.methods.mixture.intervals import quantiles
 from unseen.sample import Sample
 
@@ -40,13 +41,7 @@ class Posterior:
 
     @cached_property
     def _central(self) -> Floats:
-        """Weights that discount the shapes whose far prediction strays from the rest.
-
-        They bring values near the posterior median: an unlikely shape cannot drag them.
-        """
-        far = np.log(self.species @ FAR + 1e-100)
-        weights = self.weights / (1 + ((far - self.weights @ far) / 0.3) ** 2)
-        return np.asarray(weights / weights.sum())
+        return central(self.weights, self.species @ FAR)
 
     def limits(
         self,
@@ -80,38 +75,57 @@ class Posterior:
         return found * grain
 
 
+def central(weights: Floats, far: Floats) -> Floats:
+    """Weights that discount the shapes (the last axis) whose far prediction strays from the rest.
+
+    They bring values near the posterior median: an unlikely shape cannot drag them.
+    """
+    logs = np.log(far + 1e-100)
+    weights = weights / (1 + ((logs - (weights * logs).sum(-1, keepdims=True)) / 0.3) ** 2)
+    return np.asarray(weights / weights.sum(-1, keepdims=True))
+
+
 def posteriors(samples: Sequence[Sample]) -> list[Posterior]:
-    data = Binned.of(samples, priors.PRECISION, priors.LOCALITY)
-    fits: list[Fits] = []
-    for family in priors.FAMILIES:
-        fits.append(fit(family, data, fits[0].log_evidence.max(axis=1) if fits else None))
-    return average(samples, fits, np.concatenate([family.weights for family in priors.FAMILIES]))
+    """Fit each sample. One whose singletons no shape explains is fitted to its lowest counts."""
+    found = _fitted(samples, priors.LOCALITY, SMOOTHED)
+    odd = [at for at, sample in enumerate(samples) if _misses_singletons(sample, found[at])]
+    if odd:
+        again = [samples[at] for at in odd]
+        locality = np.hypot([sample.species**-0.5 for sample in again], priors.PRECISION)
+        refitted = _fitted(again, locality, smoothed=2)
+        for at, posterior in zip(odd, refitted, strict=True):
+            found[at] = posterior
+    return found
 
 
-def average(samples: Sequence[Sample], fits: Sequence[Fits], prior: Floats) -> list[Posterior]:
-    """Weigh the fitted shapes by their prior weight and tempered evidence."""
-    evidence = np.hstack([f.log_evidence for f in fits])
-    evidence = priors.TEMPER * evidence + np.log(prior)
+def _misses_singletons(sample: Sample, posterior: Posterior) -> bool:
+    expected = _individuals(sample.units, 1) @ posterior.mean
+    variance = expected + 1 + (priors.ERROR_FLOOR * expected) ** 2
+    return sample.min_count == 1 and (sample.f(1) - expected) ** 2 > priors.MISFIT**2 * variance
+
+
+def _fitted(samples: Sequence[Sample], locality: ArrayLike, smoothed: int) -> list[Posterior]:
+    """Fit every shape, and weigh each by its prior weight and tempered evidence."""
+    data = Binned.of(samples, priors.PRECISION, locality)
+    curves = fit(priors.CURVES, data)
+    humps = fit(priors.HUMPS, data, to_beat=curves.log_evidence.max(axis=1))
+    missing = curves.spread.shape[2] - humps.spread.shape[2]
+    humps = humps._replace(spread=np.pad(humps.spread, [(0, 0), (0, 0), (0, missing), (0, 0)]))
+    evidence, species, spread = map(np.hstack, zip(curves, humps, strict=True))
+    evidence = priors.TEMPER * evidence + np.log([*priors.CURVES.weights, *priors.HUMPS.weights])
     evidence[[s.units is not None for s in samples], 1:] += np.log(priors.INCIDENCE_DOUBT)
     weights = softmax(evidence, axis=1)
-    species = np.hstack([f.species for f in fits])
-    most = max(f.spread.shape[2] for f in fits)
-    spread = np.zeros((*weights.shape, most, grid.RATES.size))
-    first = 0
-    for f in fits:
-        _, members, directions, _ = f.spread.shape
-        spread[:, first : first + members, :directions] = f.spread
-        first += members
-    kept = weights > NEGLIGIBLE
     return [
-        _posterior(sample, weights[at, keep], species[at, keep], spread[at, keep])
-        for at, (sample, keep) in enumerate(zip(samples, kept, strict=True))
+        _posterior(sample, weights[at, kept], species[at, kept], spread[at, kept], smoothed)
+        for at, (sample, kept) in enumerate(zip(samples, weights > NEGLIGIBLE, strict=True))
     ]
 
 
-def _posterior(sample: Sample, weights: Floats, species: Floats, spread: Floats) -> Posterior:
+def _posterior(
+    sample: Sample, weights: Floats, species: Floats, spread: Floats, smoothed: int
+) -> Posterior:
     weights = weights / weights.sum()
-    smoothed = max(sample.min_count - 1, min(SMOOTHED, sample.censored_above or SMOOTHED))
+    smoothed = max(sample.min_count - 1, min(smoothed, sample.censored_above or smoothed))
     rare = sample.counts <= smoothed
     common = sample.size - int(sample.counts[rare] @ sample.frequencies[rare])
     individuals = _individuals(sample.units, smoothed)

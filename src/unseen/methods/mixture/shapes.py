@@ -3,7 +3,6 @@
 A family maps parameters that are standard normal a priori to species a node, up to a factor.
 """
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -45,7 +44,7 @@ class Curves:
     TERMS = 6
     REACH = 1.5  # the length of the rough term, in log r
 
-    def __init__(self, members: Sequence[Curve]) -> None:
+    def __init__(self, *members: Curve) -> None:
         self.members = members
         self.weights = np.array([member.weight for member in members])
         self.means = np.array([m.slope[0] * X + m.curvature[0] * X**2 / 2 for m in members])
@@ -102,7 +101,7 @@ class Hump(NamedTuple):
 class Humps:
     """Finite communities: log rates follow Prentice's generalised gamma, in one or two groups."""
 
-    def __init__(self, members: Sequence[Hump]) -> None:
+    def __init__(self, *members: Hump) -> None:
         self.members = members
         self.weights = np.array([member.weight for member in members])
         self.priors = np.array([member[2:] for member in members])

@@ -1,0 +1,64 @@
+"""The default method's Laplace approximation beside its exact posterior, on small samples.
+
+python -m benchmarks.accuracy.exact
+
+The exact posterior is sampled by weighting draws from the prior by their likelihood.
+"""
+
+import numpy as np
+from scipy.special import logsumexp, softmax, xlogy
+
+import unseen
+from unseen.methods import Mixture
+from unseen.methods.mixture import priors
+from unseen.methods.mixture.fit import Binned
+
+LEVELS = (0.025, 0.5, 0.975)
+SAMPLES = {
+    "16 species": unseen.from_counts([40, 22, 13, 9, 6, 4, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1]),
+    "even": unseen.from_frequencies({1: 12, 2: 11, 3: 7, 4: 3, 5: 1}),
+    "steep": unseen.from_frequencies({1: 40, 2: 9, 3: 4, 4: 2, 7: 1, 19: 1}),
+    "12 plots": unseen.from_frequencies({1: 14, 2: 7, 3: 4, 5: 3, 8: 2, 12: 1}, units=12),
+}
+
+
+def exact(sample, ratio, draws, rng):
+    """Quantiles of the number of new species."""
+    data = Binned.of([sample], priors.PRECISION, priors.LOCALITY)
+    [observed], [kernel] = data.observed, data.kernel
+    [discovery] = Mixture().community(sample).discovery(np.array([ratio * sample.effort]))
+    scores, within, counts = [], [], []
+    for family in (priors.CURVES, priors.HUMPS):
+        for member, weight in enumerate(family.weights):
+            theta = rng.standard_normal((draws, family.starts().shape[2]))
+            species, _ = family.species(np.full(draws, member), theta, data.log_size.repeat(draws))
+            expected = species @ kernel + 1e-300
+            mass = expected.sum(axis=1)
+            likelihood = xlogy(observed, expected / mass[:, None]).sum(axis=1)
+            mean = rng.gamma(observed.sum(), size=draws) / mass * (species @ discovery)
+            doubt = priors.INCIDENCE_DOUBT if sample.units and scores else 1
+            scores.append(np.log(weight * doubt) + priors.TEMPER * logsumexp(likelihood))
+            within.append(softmax(likelihood))
+            counts.append(rng.poisson(mean.clip(max=1e12)))
+    weights = softmax(scores)[:, None] * within
+    return np.quantile(np.ravel(counts), LEVELS, weights=weights.ravel(), method="inverted_cdf")
+
+
+def approximate(sample, ratio):
+    """The same from the fit, without the allowances for model error and for a fixed size."""
+    community = Mixture().community(sample)
+    kernel = community.discovery(np.array([ratio * sample.effort]))
+    low, high = community.posterior.limits(kernel, LEVELS[::2], np.zeros(1))[:, 0]
+    return np.array([low, kernel[0] @ community.posterior.mean, high])
+
+
+def main():
+    rng = np.random.default_rng(0)
+    for name, sample in SAMPLES.items():
+        for ratio in (1, 10):
+            slow, quick = exact(sample, ratio, 100_000, rng), approximate(sample, ratio).round(1)
+            print(f"{name:11} t = {ratio:2}  exact {slow}  approximate {quick}")
+
+
+if __name__ == "__main__":
+    main()
