@@ -10,6 +10,7 @@ import numpy as np
 from scipy.stats import binom
 
 import unseen
+from unseen.methods.rarefaction import spread_tail
 
 RATIOS = (1, 2, 4, 9, 20, 49, 99)
 UNIT_RATIOS = (1, 2, 4, 9, 19)
@@ -88,13 +89,14 @@ def from_folder(folder: Path, rng, repeats) -> Iterator[Trial]:
 
 
 def bundled(rng, repeats) -> Iterator[Trial]:
-    """A censored tail is given its mean count, at which it is all but certain to be shown."""
+    """A censored tail is spread smoothly, so the ratios stop where its exact counts would show."""
     for name, load in unseen.datasets.BUNDLED.items():
-        sample = load()
-        histogram = sample.histogram
-        if sample.censored:
-            tail = sample.size - int(sample.counts @ sample.frequencies)
-            histogram[round(tail / sample.censored)] = sample.censored
+        sample, histogram = load(), Counter()
+        counts, frequencies = spread_tail(sample)
+        for count, species in zip(
+            counts, np.diff(frequencies.cumsum().round(), prepend=0), strict=True
+        ):
+            histogram[int(count)] += int(species)
         trials = from_histogram(histogram, name, name, rng, repeats)
         yield from (t for t in trials if not sample.censored or 4 * t.ratio < sample.censored_above)
 

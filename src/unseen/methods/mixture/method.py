@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from unseen.arrays import Floats
 from unseen.methods.base import Confidence, Estimate, Method
 from unseen.methods.chao import Chao
-from unseen.methods.mixture import curves, grid, planning
+from unseen.methods.mixture import curves, grid, planning, priors
 from unseen.methods.mixture.community import Community
 from unseen.methods.mixture.posterior import Posterior, posteriors
 from unseen.sample import Sample
@@ -89,7 +89,8 @@ class Mixture(Method):
         found = Estimate.join(self.community(s).richness(confidence.level) for s in samples)
         able = np.array([not Chao().objection(s) and s.effort > 1 for s in samples])
         if able.any():
-            chao = Chao().richness(list(compress(samples, able)), confidence)
+            strict = Confidence(1 - priors.LOWER_TAIL * (1 - confidence.level))
+            chao = Chao().richness(list(compress(samples, able)), strict)
             found.low[able] = np.fmax(found.low[able], chao.low).clip(max=found.value[able])
         return found
 

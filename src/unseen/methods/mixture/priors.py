@@ -43,4 +43,4 @@ PATCHINESS = 0.6
 # The lower limit on richness raises the shapes' weights to this power, and spends this share of
 # its allowed risk.
 SCEPTICISM = 0.3
-LOWER_TAIL = 0.6
+LOWER_TAIL = 0.5

@@ -1,0 +1,213 @@
+"""The default method's answers: right where the truth is known, and in agreement with each other."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import unseen
+from benchmarks.accuracy import trials
+from unseen import from_counts, from_frequencies
+
+A = [40, 22, 13, 9, 6, 4, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1]
+ODD = {
+    "A": from_counts(A),
+    "filtered": from_counts(A, min_count=2),
+    "two species": from_counts([11, 4]),
+    "singletons": from_counts([1] * 8),
+    "one individual": from_counts([1]),
+    "one unit": from_counts([1] * 9, units=1),
+    "one species": from_counts([50]),
+    "abundant": from_counts([35, 18, 12]),
+    "everywhere": from_counts([6] * 7, units=6),
+    "huge count": from_counts([3 * 10**9]),
+    "many species": from_frequencies({1: 2 * 10**9, 2: 5 * 10**8}),
+    "10^12": from_frequencies({1: 10**11, 2: 10**10, 3: 2 * 10**9, 874 * 10**9: 1}),
+    "shallow": from_frequencies({1: 480000, 2: 900, 3: 4}),
+    "saturated": from_frequencies(dict(enumerate([300, 900, 1400, 1500, 1200, 800, 400, 200], 1))),
+    "even": from_frequencies(dict(enumerate([303265, 75816, 12636, 1580, 158, 13, 1], 1))),
+    "censored": unseen.datasets.corbet(),
+}
+
+
+def random_sample(seed):
+    rng = np.random.default_rng(seed)
+    rates = rng.lognormal(rng.uniform(-2, 2), rng.uniform(0, 2.5), int(10 ** rng.uniform(0.5, 4)))
+    units = int(rng.integers(2, 60)) if seed % 2 else None
+    counts = rng.binomial(units, -np.expm1(-rates / units)) if units else rng.poisson(rates)
+    return from_counts([*counts, 2], units=units, min_count=2 if seed % 7 == 0 else 1)
+
+
+SAMPLES = ODD | {f"random {seed}": random_sample(seed) for seed in range(30)}
+every_sample = pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
+
+
+def columns(result):
+    value, low, high = (np.array(result[name], float) for name in ("value", "low", "high"))
+    assert (low <= value).all()
+    assert (value <= high).all()
+    return value, low, high
+
+
+def assert_holds(held, level):
+    assert stats.binomtest(sum(held), len(held), level, alternative="less").pvalue > 0.001
+
+
+@every_sample
+def test_the_curve_rises_and_flattens(sample):
+    result = unseen.new_species(sample, extra_ratio=np.linspace(0, 30, 31))
+    value, low, high = columns(result)
+    assert value[0] == high[0] == 0 <= low.min()
+    assert (np.diff(value) >= 0).all()
+    assert (np.diff(value, 2) <= 1e-9 * value[-1]).all()
+    assert sample.units or (high <= result["extra"]).all()
+    value, low, high = columns(unseen.coverage(sample, size=["0.2x", "0.7x", "1x", "2x", "9x"]))
+    assert (np.diff(value) >= -1e-12).all()
+    assert 0 <= low.min() <= high.max() <= 1
+
+
+@every_sample
+def test_the_answers_agree(sample):
+    new = unseen.new_species(sample, extra_ratio=2).value
+    rare = unseen.new_rare_species(sample, extra_ratio=2, times=[1, 2, 3], at_most=[3, 10**6])
+    assert sum(rare["value"][:3]) == pytest.approx(rare["value"][3])
+    assert rare["value"][4] == pytest.approx(new, rel=0.02)
+    now, later = unseen.curve(sample, size=["1x", "3x"])["value"]
+    assert later - now == pytest.approx(new, abs=1e-6 * now)
+    total = unseen.richness(sample)
+    assert sample.species <= total.low <= total.value < total.high == np.inf
+    far = unseen.new_species(sample, extra_ratio=99).value
+    assert total.value == pytest.approx(now + far, abs=0.6)  # inferred singletons are rounded
+
+
+@pytest.mark.parametrize("name", ["A", "censored", "even", "random 2", "random 4"])
+def test_coverage_is_the_slope_and_effort_the_inverse(name):
+    sample = SAMPLES[name]
+    assert unseen.new_species(sample, extra=0.001).value == pytest.approx(
+        0.001 * (1 - unseen.coverage(sample).value), rel=1e-3
+    )
+    new = unseen.new_species(sample, extra=sample.size).value
+    assert unseen.effort(sample, new_species=new).value == pytest.approx(sample.size, abs=1)
+    covered = unseen.coverage(sample, size="2x").value
+    assert unseen.effort(sample, coverage=covered).value == pytest.approx(sample.size, abs=1)
+
+
+def test_no_answer_depends_on_the_grid_or_the_order():
+    alone = unseen.new_species(from_counts(A), extra=300)
+    among = unseen.new_species(from_counts(A[::-1]), extra=[1, 300, 5000]).where(extra=300)
+    assert [among.value, among.low, among.high] == pytest.approx(
+        [alone.value, alone.low, alone.high]
+    )
+
+
+def test_libraries():
+    shallow = ODD["shallow"]
+    assert shallow.species + unseen.new_species(shallow).value == pytest.approx(960_008, abs=50)
+    far = unseen.new_species(shallow, extra_ratio=1000)
+    assert far.high > 2 * far.low
+    assert 1 - unseen.coverage(ODD["saturated"]).value == pytest.approx(0.01, abs=0.002)
+    even = unseen.new_species(ODD["even"], extra=5_000_000 - ODD["even"].size)
+    assert even.low < 993_262 - ODD["even"].species < even.high
+
+
+@pytest.mark.parametrize("name", ["one species", "abundant", "everywhere", "huge count"])
+def test_only_common_species_give_a_flat_curve(name):
+    assert unseen.new_species(ODD[name]).value < 0.5
+
+
+@pytest.mark.parametrize("name", ["singletons", "one individual", "one unit"])
+def test_no_repeats_set_no_upper_limit(name):
+    assert "no upper limit" in unseen.new_species(ODD[name]).note
+
+
+def test_a_species_may_have_been_missed():
+    assert unseen.coverage(ODD["two species"]).low <= 0.82
+    assert unseen.coverage(from_counts([900, 700])).low <= 0.05 ** (1 / 1600)
+
+
+def test_filtered_singletons_are_inferred():
+    assert unseen.coverage(ODD["filtered"]).value == pytest.approx(0.945, abs=0.02)
+    assert unseen.coverage(from_counts(A[:10])).value < 0.99
+    whole = unseen.datasets.shakespeare()
+    counts = whole.histogram | {1: 0}
+    cut = from_frequencies(counts, censored=whole.censored, size=whole.size - whole.f(1))
+    assert cut.min_count == 2
+    found = unseen.new_species(cut)
+    assert found.low < 11_486 < found.high
+    assert found.value == pytest.approx(11_486, rel=0.3)
+    assert "inferred" in found.note
+
+
+def test_totals_alone_give_no_answer():
+    found = unseen.coverage(from_frequencies({}, censored=600, size=700))
+    assert np.isnan(found.value)
+    assert "totals" in found.note
+
+
+def test_nothing_is_said_absurdly_far_out():
+    near, far = unseen.new_species(from_counts(A), extra_ratio=[500, 1e9])
+    assert "not tested" in near["note"]
+    assert np.isnan(far["value"])
+
+
+@pytest.fixture(scope="module")
+def simulated():
+    return list(trials.simulated(np.random.default_rng(2027), 40))
+
+
+@pytest.mark.parametrize("level", [0.5, 0.8, 0.95])
+def test_prediction_intervals_hold_without_waste(simulated, level):
+    found = [unseen.new_species(t.sample, extra=t.extra, level=level) for t in simulated]
+    held = [f.low <= t.new.total() <= f.high for f, t in zip(found, simulated, strict=True)]
+    assert stats.binomtest(sum(held), len(held), level).pvalue > 0.001
+
+
+def test_it_beats_chao(simulated):
+    errors = [
+        np.log1p(unseen.new_species(t.sample, extra=t.extra, method=["mixture", "chao"])["value"])
+        - np.log1p(t.new.total())
+        for t in simulated
+    ]
+    ours, theirs = np.abs(errors).mean(axis=0)
+    assert ours < theirs / 1.4
+
+
+def test_the_lower_limit_on_richness_holds_and_is_nearer_than_chao1s(simulated):
+    limits = np.array(
+        [unseen.richness(t.sample, method=["mixture", "chao1"])["low"] for t in simulated]
+    )
+    truth = np.array([[t.richness] for t in simulated])
+    assert (limits <= truth)[:, 0].mean() >= 0.95
+    ours, theirs = abs(np.log(limits / truth)).mean(axis=0)
+    assert ours < theirs
+
+
+@pytest.mark.parametrize("units", [None, 20])
+def test_the_other_intervals_hold(units):
+    rng = np.random.default_rng(5)
+    held = {"coverage": [], "later coverage": [], "curve": [], "repeats": [], "effort": []}
+    for _ in range(120):
+        rates = rng.lognormal(-0.5, rng.uniform(0.8, 2), 400)
+        chances = -np.expm1(-rates / units) if units else rates / rates.sum()
+        effort = units or round(rates.sum())
+        draw = rng.binomial if units else rng.multinomial
+        first, second = draw(effort, chances), draw(2 * effort, chances)
+        sample = from_counts(first, units=units)
+        waits = np.sort(rng.geometric(chances[first == 0]))
+        for name, found, truth in [
+            ("coverage", unseen.coverage(sample), chances[first > 0].sum() / chances.sum()),
+            (
+                "later coverage",
+                unseen.coverage(sample, size="3x"),
+                chances[first + second > 0].sum() / chances.sum(),
+            ),
+            (
+                "curve",
+                unseen.curve(sample, size=effort // 2),
+                (1 - (1 - chances) ** (effort // 2)).sum(),
+            ),
+            ("repeats", unseen.curve(sample, size="3x", times=4), (first + second >= 4).sum()),
+            ("effort", unseen.effort(sample, new_species=20), waits[19]),
+        ]:
+            held[name].append(bool(found.low <= truth <= found.high))
+    for outcomes in held.values():
+        assert_holds(outcomes, 0.95)
