@@ -36,8 +36,7 @@ def exact(sample, ratio, draws, rng):
             mass = expected.sum(axis=1)
             likelihood = xlogy(observed, expected / mass[:, None]).sum(axis=1)
             mean = rng.gamma(observed.sum(), size=draws) / mass * (species @ discovery)
-            doubt = priors.INCIDENCE_DOUBT if sample.units and scores else 1
-            scores.append(np.log(weight * doubt) + priors.TEMPER * logsumexp(likelihood))
+            scores.append(np.log(weight) + priors.TEMPER * logsumexp(likelihood))
             within.append(softmax(likelihood))
             counts.append(rng.poisson(mean.clip(max=1e12)))
     weights = softmax(scores)[:, None] * within

@@ -48,10 +48,6 @@ def columns(result):
     return value, low, high
 
 
-def assert_holds(held, level):
-    assert stats.binomtest(sum(held), len(held), level, alternative="less").pvalue > 0.001
-
-
 @every_sample
 def test_the_curve_rises_and_flattens(sample):
     result = unseen.new_species(sample, extra_ratio=np.linspace(0, 30, 31))
@@ -209,5 +205,5 @@ def test_the_other_intervals_hold(units):
             ("effort", unseen.effort(sample, new_species=20), waits[19]),
         ]:
             held[name].append(bool(found.low <= truth <= found.high))
-    for outcomes in held.values():
-        assert_holds(outcomes, 0.95)
+    for name, outcomes in held.items():
+        assert stats.binomtest(sum(outcomes), 120, 0.95, alternative="less").pvalue > 0.001, name

@@ -86,12 +86,12 @@ class Community:
         return self.predict(self.discovery(extra), extra, levels)
 
     def new_rare_species(self, extra: Floats, times: Sequence[range], levels: Levels) -> Estimate:
-        ratio, units = extra[:, None] / self.effort, self.sample.units
+        ratio = extra[:, None] / self.effort
 
         def kernel(counts: range) -> Floats:
-            return grid.tabulate(
-                lambda r: np.exp(-r) * grid.between(counts[0], counts[-1], r, ratio, units),
-                counts[-1],
+            # Binomial for individuals too, so that no count can exceed the extra effort.
+            return MISSED * grid.tabulate(
+                lambda r: grid.between(counts[0], counts[-1], r, ratio, self.effort), counts[-1]
             )
 
         kernels = np.stack([kernel(counts) for counts in times], axis=1).reshape(-1, RATES.size)

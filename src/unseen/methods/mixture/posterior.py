@@ -23,7 +23,8 @@ SMOOTHED = 4  # counts up to this are taken from the model when a share needs th
 class Posterior:
     """The fitted shapes that have any weight. The first axis of each array is the shape."""
 
-    weights: Floats
+    weights: Floats  # for intervals
+    central: Floats  # the weights for values
     species: Floats  # at each rate of the grid
     spread: Floats  # directions × rates: independent standard deviations of `species`
     size_spread: Floats  # directions: how the size that the shape expects varies with them
@@ -32,16 +33,12 @@ class Posterior:
     @cached_property
     def mean(self) -> Floats:
         """The one intensity from which every value comes, so that no two answers disagree."""
-        return self._central @ self.species
+        return self.central @ self.species
 
     @cached_property
     def size(self) -> float:
         """The sample's size, with the individuals that a filter is inferred to have removed."""
-        return float(self._central @ self.sizes)
-
-    @cached_property
-    def _central(self) -> Floats:
-        return central(self.weights, self.species @ FAR)
+        return float(self.central @ self.sizes)
 
     def limits(
         self,
@@ -113,18 +110,34 @@ def _fitted(samples: Sequence[Sample], locality: ArrayLike, smoothed: int) -> li
     humps = humps._replace(spread=np.pad(humps.spread, [(0, 0), (0, 0), (0, missing), (0, 0)]))
     evidence, species, spread = map(np.hstack, zip(curves, humps, strict=True))
     evidence = priors.TEMPER * evidence + np.log([*priors.CURVES.weights, *priors.HUMPS.weights])
-    evidence[[s.units is not None for s in samples], 1:] += np.log(priors.INCIDENCE_DOUBT)
     weights = softmax(evidence, axis=1)
+    evidence[[s.units is not None for s in samples], 1:] += np.log(priors.INCIDENCE_DOUBT)
+    for_values = softmax(evidence, axis=1)
     return [
-        _posterior(sample, weights[at, kept], species[at, kept], spread[at, kept], smoothed)
+        _posterior(
+            sample,
+            weights[at, kept],
+            for_values[at, kept],
+            species[at, kept],
+            spread[at, kept],
+            smoothed,
+        )
         for at, (sample, kept) in enumerate(zip(samples, weights > NEGLIGIBLE, strict=True))
     ]
 
 
 def _posterior(
-    sample: Sample, weights: Floats, species: Floats, spread: Floats, smoothed: int
+    sample: Sample,
+    weights: Floats,
+    for_values: Floats,
+    species: Floats,
+    spread: Floats,
+    smoothed: int,
 ) -> Posterior:
-    weights = weights / weights.sum()
+    weights, for_values = (
+        weights / weights.sum(),
+        central(for_values / for_values.sum(), species @ FAR),
+    )
     smoothed = max(sample.min_count - 1, min(smoothed, sample.censored_above or smoothed))
     rare = sample.counts <= smoothed
     common = sample.size - int(sample.counts[rare] @ sample.frequencies[rare])
@@ -132,10 +145,11 @@ def _posterior(
     sizes = common + species @ individuals
     size_spread = spread @ individuals / sizes[:, None]
     if sample.min_count > 1:
-        return Posterior(weights, species, spread, size_spread, sizes)
+        return Posterior(weights, for_values, species, spread, size_spread, sizes)
     scale = sample.size / sizes  # so that no shape predicts more new species than individuals
     return Posterior(
         weights,
+        for_values,
         species * scale[:, None],
         spread * scale[:, None, None],
         size_spread,

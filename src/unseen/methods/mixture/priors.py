@@ -18,7 +18,7 @@ HUMPS = Humps(
 )
 
 # Incidence comes from field surveys, which seldom stray from the first shape. The others' weights
-# are multiplied by this.
+# are multiplied by this for values, though not for intervals.
 INCIDENCE_DOUBT = 0.04
 
 # No frequency is trusted to better than this share of itself.
@@ -38,7 +38,7 @@ FILTERED_ERROR = 0.3  # the floor where the singletons are inferred
 SLOPE = 2.5  # the factor on ERROR for rare species and coverage, which follow the curve's slope
 # For incidence, how much units vary in their yield of rare species beyond chance: a squared
 # coefficient of variation.
-PATCHINESS = 0.6
+PATCHINESS = 0.5
 
 # The lower limit on richness raises the shapes' weights to this power, and spends this share of
 # its allowed risk.
