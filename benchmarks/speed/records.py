@@ -22,7 +22,8 @@ BARE = """
 import duckdb, json, sys
 path, memory, spill = sys.argv[1:]
 config = dict(memory_limit=memory, temp_directory=spill, preserve_insertion_order=False)
-rows = duckdb.connect(config=config).execute(f'''
+connection = duckdb.connect(config=config).execute('SET enable_progress_bar = false')
+rows = connection.execute(f'''
     SELECT site, total, count(*) FROM (
         SELECT site, species, sum(n) AS total FROM read_{path.rpartition(".")[2]}(?) GROUP BY ALL
     ) GROUP BY ALL''', [path]).fetchall()
@@ -101,7 +102,8 @@ def main(millions: list[float]) -> None:
             ours, bare = measure(int(size * 1e6), form)
             print(
                 f"| {size:g} million | {form} | {ours.seconds:.1f} | {bare.seconds:.1f} "
-                f"| {ours.seconds / bare.seconds:.2f} | {ours.megabytes:.0f} | {bare.megabytes:.0f} |",
+                f"| {ours.seconds / bare.seconds:.2f} | {ours.megabytes:.0f} "
+                f"| {bare.megabytes:.0f} |",
                 flush=True,
             )
 

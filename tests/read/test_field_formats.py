@@ -212,6 +212,13 @@ def test_unsound_biom(read, cell):
         read(json.dumps({**BIOM, "data": [*BIOM["data"], cell]}))
 
 
+def test_hdf5_that_is_no_table(read):
+    with h5py.File(content := io.BytesIO(), "w") as file:
+        file.create_group("sample/ids")
+    with pytest.raises(unseen.InputError, match="not a sound BIOM"):
+        read(content.getvalue())
+
+
 def test_provenance_tells_of_the_filter(read):
     assert read(artifact("dada2"))["a"].min_count == 2
     assert read(artifact("dada2"), min_count=1)["a"].f(1) == 1

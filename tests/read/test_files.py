@@ -80,6 +80,8 @@ def test_a_missing_file(tmp_path):
     ("text", "words"),
     [
         ("the cat sat on the mat", 6),
+        ("hello world", 2),
+        ("In 1865 she was 7 years old.\nIt rained for 40 days.\n", 9),
         ("When the rain came, we went in\nWhen the sun came out, we stayed there\n", 15),
         ("\tIt was late and the road was long.\n\tShe walked on, and on, in the dark.\n", 16),
         ('"Stop," he said, "or we shall be late\nfor the last boat home."\n', 13),

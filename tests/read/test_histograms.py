@@ -19,6 +19,8 @@ def lines(histogram, form="{}\t{}\n"):
         lambda h: "0 0\n" + lines(h, "{} {}\n"),
         lambda h: lines(h, "{}.0,{}\n"),
         lambda h: lines(h, "{}\t{:,}\n"),
+        lambda h: "Häufigkeit,Anzahl\n" + lines(h, "{},{}\n"),
+        lambda h: "count,frequency\n" + lines(h, "{},{}\n"),
         lambda h: lines(dict(reversed(h.items()))),
         lambda h: "Vm\tm\n" + lines(h, "{1}\t{0}\n"),
         lambda h: "times,species\n" + lines(h, "{},{}\n") + f"Total,{sum(h.values())}\n",

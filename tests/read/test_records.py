@@ -56,6 +56,17 @@ def test_lists_of_species_by_site_are_presences(read):
     assert histograms(read(content, incidence=False)) == {"A": {1: 12}, "B": {1: 12}}
 
 
+def test_a_named_column_shows_the_header(read):
+    content = "Fogging,2024\nbeetle,host\nb1,oak\nb2,oak\nb1,oak\n"
+    assert histograms(read(content, species="beetle", by="host")) == {"oak": {1: 1, 2: 1}}
+
+
+def test_repeated_records_are_counted_and_remarked_on(read):
+    survey = read("species\n" + "".join(f"s{n}\n" * (1 + n % 3) for n in range(30)) * 2)
+    assert survey["sample"].histogram == {2: 10, 4: 10, 6: 10}
+    assert "repeated" in said(survey)
+
+
 def test_one_plot_a_site_is_no_replication(read):
     survey = read("site,plot,species,n\nA,1,oak,5\nA,1,ash,1\nB,2,oak,2\n")
     assert incidences(survey) == {"A": (None, {1: 1, 5: 1}), "B": (None, {2: 1})}
@@ -104,6 +115,7 @@ def test_cover_serves_as_presence(read):
         (PLOTS.replace("count", "beetles"), {}, "count='beetles'.*count='rows'"),
         (PLOTS, {"species": "specis"}, "Did you mean 'species'"),
         (PLOTS, {"where": {"site": "C"}}, "no records"),
+        (PLOTS, {"where": {"count": 1}}, "both hold the counts"),
         (PLOTS, {"units": 1}, "more than"),
         (PLOTS, {"cutoff": 0.03}, "cutoff=` does not apply"),
         (PLOTS, {"sheet": "a"}, "no workbook"),

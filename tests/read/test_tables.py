@@ -147,6 +147,12 @@ def test_samples_may_have_the_names_of_covariates(read):
     assert list(read("site,oak,ash\nslope,3,1\nridge,1,2\n")) == ["slope", "ridge"]
 
 
+def test_a_bare_matrix_loses_no_row_and_gains_no_column(read):
+    assert read("5,2,3,4\n1,1,2,0\n0,5,1,1\n", species_in="columns")["1"].size == 14
+    numbered = "".join(f"{at},3,1\n" for at in range(1, 9))
+    assert read(numbered, species_in="columns")["8"].size == 4
+
+
 def test_an_empty_site_stays(read):
     assert histograms(read("species,a,b\noak,3,\nash,1,\nelm,1,\n")) == {"a": {1: 2, 3: 1}, "b": {}}
 
@@ -167,6 +173,7 @@ def test_a_table_lists_its_own_taxa(read):
         (CLEAN.replace("1200", "1.200"), "decimal="),
         (CLEAN.replace("1200", "1,200"), "line 2 has 4 cells"),
         (CLEAN.replace("Amara ovata", '"Amara ovata'), "line 3: a quote"),
+        (CLEAN.replace("1,3", "1,1e999"), "limit"),
         (CLEAN[:-3], "line 5 stops after 2 of 3"),
         (CLEAN + ",7,7\n", "after 'Abax ovalis' has no name"),
         (CLEAN.replace("fen", "wood"), "Several samples are named 'wood'"),

@@ -17,6 +17,12 @@ from unseen.survey import Survey
 POOLED = "sample"  # the name of a sample that the input does not name
 
 
+REPEATED = (
+    "The counts share a factor, as if the data were repeated. If so, remove the copies: they hide "
+    "what was seen only once."
+)
+
+
 @dataclass(frozen=True)
 class Tally:
     """One sample's histogram, not yet checked."""
@@ -106,16 +112,23 @@ def assemble(
     terms: Terms = Terms(),  # noqa: B008
     notes: Iterable[str] = (),
     caveats: tuple[str, ...] = (),
+    own_count: bool = False,
 ) -> Survey:
     """`notes` say how the input was read; `caveats` go with every answer about it.
 
     Scaling and filtering are done to whole tables, so the evidence for them is also pooled.
+    `own_count` says that the counting was done here, so the counts cannot have been scaled.
     """
     if tallies and tallies[0].units is None:
         counts, frequencies = pool(tallies)
-        refuse_common_factor(counts, frequencies)
-        for tally in tallies:
-            _refuse_scaled(tally, len(tallies))
+        try:
+            refuse_common_factor(counts, frequencies)
+            for tally in tallies:
+                _refuse_scaled(tally, len(tallies))
+        except InputError:
+            if not own_count:
+                raise
+            caveats += (REPEATED,)
         floor = filtered_below(counts, frequencies)
         if min_count is None and len(tallies) > 1 and floor > 1:
             min_count = floor

@@ -26,7 +26,10 @@ def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str
     values = matrix.entries()[2]
     if not (values > 0).all():
         return None
-    marks, broken = np.count_nonzero(values == PRESENT), np.count_nonzero(values % 1)
+    marks, broken = (
+        np.count_nonzero(values == PRESENT),
+        np.count_nonzero(values != np.floor(values)),
+    )
     if broken:
         # A stray fraction among counts is a slip, and is refused by its place.
         if marks == values.size or (broken >= max(4, values.size / 10) and len(matrix.lines) > 2):

@@ -77,7 +77,7 @@ class Grid:
         """Every row of data, at full width. Remarks among them are set aside, with a note."""
         width, remarks = len(self.headings), []
         for line, cells in self.body():
-            if len(cells) == width > 1 and cells[-1].strip():
+            if len(cells) == width and (cells[-1].strip() if width > 1 else cells[0].isalnum()):
                 yield line, cells
                 continue
             if not "".join(cells).strip():

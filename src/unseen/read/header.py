@@ -31,12 +31,17 @@ def find_table(
     used = [at for at, column in enumerate(columns) if any(column)]
     numeric = [at for at in used if is_numeric(columns[at])]
 
-    at = _first_row(top, lines, used, numeric)
+    named = (at for at, cells in enumerate(top[:PREAMBLE]) if _is_named(cells, options))
+    at = next((at for at in named if len(top[at]) >= width - 1 and sum(map(bool, top[at])) > 1), -1)
+    if at < 0 or options.header is False:
+        at = _first_row(top, lines, used, numeric)
     first = top[at]
     if _lacks_corner(first, top[at + 1 :], width, numeric):
         first = ["", *first]
     width = max(width, len(first))
     has_header = options.header
+    if has_header is None and _is_named(first, options):
+        has_header = True
     if has_header is None:
         has_header = _is_header(name, _padded(first, width), top[at + 1 :], used, numeric)
     start = at + has_header
@@ -141,6 +146,13 @@ def _lacks_corner(first: list[str], rest: list[list[str]], width: int, numeric: 
     return not headings.is_known(first[0]) and not re.match(LATIN, first[0])
 
 
+def _is_named(cells: list[str], options: Options) -> bool:
+    """Whether a row holds a heading that the options name."""
+    wishes = (*(options.species or ()), *(options.by or ()), *(options.unit or ()), options.count)
+    names = {fold(str(wish)) for wish in wishes if wish and not str(wish).isdecimal()}
+    return bool(names) and not names.isdisjoint(map(fold, cells))
+
+
 def _is_header(
     name: str, first: list[str], rest: list[list[str]], used: list[int], numeric: list[int]
 ) -> bool:
@@ -156,7 +168,9 @@ def _is_header(
     if not rest:
         return not numeric
     if len(numeric) == len(used):
-        return not first[used[0]] or (len(used) > 2 and _is_run(over_numbers[1:]))
+        if len(used) > 5 and first[used[0]] and _is_run(over_numbers[1:]):
+            raise _ask(name, first[used[0]], numeric)
+        return not first[used[0]]
     labels = sorted(set(used) - set(numeric))
     if _is_data(first, rest, labels):
         return False
@@ -168,9 +182,14 @@ def _is_header(
         return True
     if not numeric and all(re.search(r"[\d,;]", first[at]) for at in labels):
         return False
-    raise AmbiguousInputError(
-        f"{name}: the first row, which begins {quoted(first[used[0]])}, may be the header or data. "
+    raise _ask(name, first[used[0]], numeric)
+
+
+def _ask(name: str, cell: str, numeric: list[int]) -> AmbiguousInputError:
+    return AmbiguousInputError(
+        f"{name}: the first row, which begins {quoted(cell)}, may be the header or data. "
         f"Give {option('header', True)} or {option('header', False)}."
+        + ("" if numeric else f" For running text, give {option('layout', 'text')}.")
     )
 
 

@@ -189,7 +189,8 @@ def from_text(
     words = count_words(lines, options)
     counts = np.fromiter(words.values(), np.int64, len(words))
     tally = Tally.of(name, Detail(list(words), *as_line(counts)))
-    return assemble([tally], min_count=options.min_count or 1, terms=headings.WORDS).samples[0]
+    floor = options.min_count or 1
+    return assemble([tally], min_count=floor, terms=headings.WORDS, own_count=True).samples[0]
 
 
 def _as_array(values: Any) -> Any:
@@ -261,10 +262,14 @@ def _from_frame(native: Any, options: Options) -> Matrix:
     )
     ignored = {headings.choose(titles, "ignore", wish) for wish in options.ignore or ()}
     numeric = []
-    for at, (title, dtype) in enumerate(zip(titles, frame.schema.dtypes(), strict=True)):
+    if index is None:
+        numbers = [dtype.is_numeric() or dtype == nw.Boolean for dtype in frame.schema.dtypes()]
+    else:  # quicker, and it knows pandas's sparse columns
+        numbers = [dtype.kind in "biuf" for dtype in native.dtypes]
+    for at, title in enumerate(titles):
         if title in ignored:
             continue
-        if title not in named and (dtype.is_numeric() or dtype in (nw.Boolean, nw.Unknown)):
+        if title not in named and numbers[at]:
             numeric.append(at)
             continue
         texts = [spaced(as_text(cell)) for cell in frame[:, at].to_list()]

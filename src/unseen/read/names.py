@@ -39,10 +39,10 @@ def fold(name: str) -> str:
 
 
 def share(names: Sequence[str], pattern: str) -> float:
-    """How many of the names, from 0 to 1, begin with a pattern. A thousand are tried."""
-    tried = [name for name in names[:: 1 + len(names) // 1000] if name]
+    """How many of the names, from 0 to 1, begin with a pattern. A few hundred are tried."""
+    tried = [name for name in names[:: 1 + len(names) // 300] if name]
     tried = [name.capitalize() if name.isupper() and pattern == LATIN else name for name in tried]
-    return sum(bool(re.match(pattern, name)) for name in tried) / max(len(tried), 1)
+    return sum(map(bool, map(re.compile(pattern).match, tried))) / max(len(tried), 1)
 
 
 def are_latin(names: Sequence[str]) -> bool:

@@ -11,8 +11,8 @@ SPECIES_ID = (
     rf"|[0-9a-f]{{32}}$|{SEQUENCE}|[dk]__|(?:Bacteria|Archaea|Eukaryota);|[A-Z][a-z]+(?:idae|aceae)$"
 )
 SAMPLE_ID = (
-    r"(?i)(?:site|plot|sample|trap|quadrat|station|transect|releve|visit|replicate|unit)"
-    r"(?:[ _.-]*(?:\d+[a-z]?|[a-z]\d*)$|[ _.-])|X?(?:19|20)\d\d(?:[-/.]\d\d?){0,2}$|[SED]RR\d+$"
+    r"(?i:(?:site|plot|sample|trap|quadrat|station|transect|releve|visit|replicate|unit)"
+    r"(?:[ _.-]*(?:\d+[a-z]?|[a-z]\d*)$|[ _.-])|X?(?:19|20)\d\d(?:[-/.]\d\d?){0,2}$|[SED]RR\d+$)"
 )
 
 

@@ -80,6 +80,8 @@ class Plan:
         """The plan with a rule on a column, if there is such a column."""
         if column is None:
             return self
+        if column == self.count:
+            raise OptionError(f"{quoted(column)} cannot both hold the counts and select records.")
         key = f"rule{len(self.rules)}"
         rules = (*self.rules, Rule(key, pattern, reason, **how))
         return replace(self, keys={**self.keys, key: Key((column,))}, rules=rules)
@@ -163,8 +165,7 @@ def make_plan(
         values = [values] if isinstance(values, str | int | float) else values
         kept = [names.fold(str(value)) + point for value in values for point in ("", ".0")]
         reason = f"where {quoted(column)} is not {listed(map(str, values))}"
-        if column == count:
-            raise OptionError(f"{option('where')} cannot select on the counts themselves.")
+
         plan = plan.with_rule(column, one_of(*kept), reason, unless=True, wholly=True)
     return plan
 

@@ -33,7 +33,13 @@ def read_records(grid: Grid, plan: Plan, options: Options) -> Survey:
     if plan.guessed_unit:
         notes.append(replicates_note(plan.keys["unit"].columns[0], plan.keys["sample"].columns[0]))
     tallies = with_units(found.tallies, options.units)
-    return assemble(tallies, min_count=options.min_count, terms=plan.terms, notes=notes)
+    return assemble(
+        tallies,
+        min_count=options.min_count,
+        terms=plan.terms,
+        notes=notes,
+        own_count=not plan.count,
+    )
 
 
 def aside_note(found: Counted) -> list[str]:

@@ -51,7 +51,9 @@ def read_matrix(
         fixed: The format has species in columns, no totals, and counts if whole.
         filtered: What shows that singletons were removed, if the format tells.
     """
-    side = "columns" if fixed else options.species_in or orientation.species_in(matrix) or usual
+    labelled = matrix.row_labels or matrix.column_labels
+    side = options.species_in or (labelled and orientation.species_in(matrix)) or usual
+    side = "columns" if fixed else side
     if side is None:
         raise AmbiguousInputError(
             f"The species may be the rows ({listed(matrix.row_names[:3])}) or the columns "

@@ -15,7 +15,7 @@ from unseen.read.wording import listed
 
 SUMMARY = re.compile(
     rf"(?:row|col|column)?[ _.]?{TOTAL}(?:[ _.:(].*)?|.*[ _.]totals?"
-    r"|mean|average|(?:species )?richness"
+    r"|mean|average|shannon|simpson|evenness|(?:species )?richness"
     r"|(?:number|no\.?|n|#)[ _.](?:of[ _.])?(?:species|taxa|individuals)|%|percent(?:age)?",
     re.IGNORECASE,
 )

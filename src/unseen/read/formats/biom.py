@@ -34,7 +34,15 @@ def read(source: Source, options: Options, kind: str = KIND, filtered: str | Non
             raise IndexError("a cell is given twice")
     except UnseenError:
         raise
-    except (LookupError, TypeError, ValueError, OSError, OverflowError, RuntimeError) as error:
+    except (
+        AttributeError,
+        LookupError,
+        TypeError,
+        ValueError,
+        OSError,
+        OverflowError,
+        RuntimeError,
+    ) as error:
         raise InputError(
             f"{source.name} is not a sound BIOM table ({error!s}). JSON and HDF5 files are read "
             "only as BIOM tables or as saved counts."

@@ -8,11 +8,12 @@ import numpy as np
 from unseen.arrays import Floats, Ints
 from unseen.counts import build_sample, refuse_common_factor
 from unseen.errors import AmbiguousInputError, InputError, option
-from unseen.read import headings
+from unseen.read import headings, names
 from unseen.read.assemble import POOLED, filter_note
 from unseen.read.grid import Grid
 from unseen.read.numbers import as_counts
 from unseen.read.options import Options
+from unseen.read.orientation import SAMPLE_ID, SPECIES_ID
 from unseen.sample import Sample, Terms
 from unseen.survey import Survey
 
@@ -36,13 +37,22 @@ TERMS = {
 
 def _columns(grid: Grid) -> list[int]:
     """The column of times, and then one for each sample."""
-    names = [headings.squeezed(heading) for heading in grid.headings]
-    if "m" in names and "vm" in names:
-        return [names.index("m"), names.index("vm")]
-    columns = [at for at in grid.used if "cumulative" not in names[at]]
-    if len(columns) > 2 and not grid.headings[columns[0]]:
+    words = [headings.squeezed(heading) for heading in grid.headings]
+    if "m" in words and "vm" in words:
+        return [words.index("m"), words.index("vm")]
+    columns = [at for at in grid.used if "cumulative" not in words[at]]
+    if (
+        len(columns) > 2
+        and not grid.headings[columns[0]]
+        and columns[0] in grid.numeric
+        and words[columns[1]] in (*TIMES, *MAYBE_TIMES, "var1")
+    ):
         del columns[0]  # R's row numbers
-    if len(columns) == 2 and names[columns[1]] in TIMES and names[columns[0]] not in TIMES:
+    if (
+        len(columns) == 2
+        and words[columns[1]] in TIMES
+        and re.fullmatch(HOW_MANY, words[columns[0]])
+    ):
         columns.reverse()
     return columns
 
@@ -54,9 +64,16 @@ def recognises(grid: Grid, options: Options) -> bool:
     if not set(columns) <= set(grid.numeric):
         return False
     first, second = (headings.squeezed(grid.headings[at]) for at in columns[:2])
-    if first in TIMES or (first in MAYBE_TIMES and re.fullmatch(HOW_MANY, second)):
+    # A lone letter, such as k, is also a good name for a site.
+    if first in TIMES and (len(first) > 1 or second in MAYBE_TIMES or second == "f"):
         return True
-    if len(columns) > 2 or (grid.has_header and first not in MAYBE_TIMES):
+    if (first in TIMES or first in MAYBE_TIMES) and re.fullmatch(HOW_MANY, second):
+        return True
+    heads = [grid.headings[at] for at in columns]
+    is_id = not heads[0] or (headings.describes(heads[0]) and first not in MAYBE_TIMES)
+    if len(columns) > 2 or is_id:
+        return False
+    if grid.has_header and names.share(heads, f"{SAMPLE_ID}|{SPECIES_ID}|{names.LATIN}"):
         return False
     if len(grid.sample) == 1 and not grid.has_header:
         return "hist" in grid.name.lower()
@@ -67,6 +84,8 @@ def recognises(grid: Grid, options: Options) -> bool:
     if distinct and (
         named or "histogram" in grid.hints.lower() or _has_its_shape(times, frequencies)
     ):
+        return True
+    if distinct and first in headings.COUNT and second in headings.COUNT and times[0] <= 2:
         return True
     ways = [f"{option('species', '1')} {option('count', '2')} if they are an id and its count"]
     ways.append(f"{option('species_in', 'rows')} if each is a sample")

@@ -29,7 +29,9 @@ def recognises(source: Source) -> bool:
     opening = "".join(islice(source.blocks(), 2)).split("\n", 400)[:400]
     lines = [line[:5000].strip() for line in opening if line.strip() and line[0] != "#"]
     tokens = [token for line in lines for token in re.findall(r'[^\s,;|"]+', line)]
-    if not tokens or sum(map(is_number, tokens)) > len(tokens) / 5 or names.are_latin(lines):
+    sentences = 2 * sum(line.endswith((".", "!", "?")) for line in lines) > len(lines)
+    numbers = sum(map(is_number, tokens)) / max(len(tokens), 1)
+    if not tokens or numbers > (0.4 if sentences else 0.2) or names.are_latin(lines):
         return False
     separator = find_dialect(source).separator if re.search(r"[\t,;|]", " ".join(lines)) else ""
     if re.search(words.UNSPACED, " ".join(tokens)):
@@ -38,7 +40,7 @@ def recognises(source: Source) -> bool:
         wordy = len(tokens) > 3 * len(lines) or (
             len(tokens) > 1.5 * len(lines) and names.are_words(tokens)
         )
-        return wordy and len(set(lines)) > 0.6 * len(lines)
+        return (wordy or len(tokens) > len(lines) == 1) and len(set(lines)) > 0.6 * len(lines)
     # Prose has a space after each comma, and no heading over its clauses.
     clauses = lines[0].split(separator)
     spaced = all(clause.startswith(" ") for clause in clauses[1:] if clause)
@@ -83,7 +85,9 @@ def read_many(sources: Sequence[Source], options: Options) -> Survey:
             f"Pooled {counted(len(files), 'file')}. For a sample from each, give "
             f"{option('by', 'file')}; to make them units, {option('unit', 'file')}."
         )
-    return assemble(tallies, min_count=options.min_count or 1, terms=headings.WORDS, notes=notes)
+    return assemble(
+        tallies, min_count=options.min_count or 1, terms=headings.WORDS, notes=notes, own_count=True
+    )
 
 
 def by_name(sources: Sequence[Source]) -> dict[str, Source]:

@@ -9,6 +9,7 @@ from unseen.read.grid import Grid
 from unseen.read.matrix import Matrix, as_line
 from unseen.read.numbers import is_number
 from unseen.read.options import Options
+from unseen.read.orientation import SAMPLE_ID, SPECIES_ID
 from unseen.read.wording import listed
 from unseen.survey import Survey
 
@@ -56,10 +57,11 @@ def split_columns(
     named = headings.label_columns(grid.headings, options, of_samples=of_samples)
     used = [at for at in grid.used if grid.headings[at] not in ignored]
     values = {at for at in grid.numeric if grid.headings[at] not in named}
-    if len(used) > 1 and used[0] in values and grid.has_header:
-        first = [row[used[0]] for row in grid.sample]
-        numbered = len(first) > 3 and first[:50] == [str(n + 1) for n in range(len(first))][:50]
-        if numbered or grid.headings[used[0]] in ("", "...1"):
+    if len(used) > 1 and used[0] in values:
+        first = [row[used[0]] for row in grid.sample[:50]]
+        numbered = len(first) > 5 and first == names.Numbered(len(first))[:]
+        is_id = names.share(grid.headings[used[0] :][:1], f"{SAMPLE_ID}|{SPECIES_ID}|{names.LATIN}")
+        if (numbered and not is_id) or grid.headings[used[0]] in ("", "...1"):
             values.remove(used[0])
     return [at for at in used if at not in values], [at for at in used if at in values]
 
