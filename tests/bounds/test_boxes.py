@@ -185,7 +185,10 @@ def test_any_figures_of_any_distribution_give_a_box_that_holds_it():
         assert ((low <= box.draw(P) + 1e-9) & (box.draw(P) <= high + 1e-9)).all()
 
 
-@pytest.mark.parametrize("ends", [{}, {"low": 0}, {"high": 9}, {"low": 0, "high": 9}])
+@pytest.mark.parametrize(
+    "ends",
+    [{}, {"low": 0}, {"high": 9}, {"low": 0, "high": 9}, {"high": 1e9}, {"low": 0, "high": 1e15}],
+)
 def test_simulations_keep_a_stated_mean_and_sd(ends):
     draws = bounds.from_summary(mean=3, sd=2, **ends).draw((np.arange(20000) + 0.5) / 20000)
     assert (draws.mean(), draws.std()) == pytest.approx((3, 2), rel=2e-3)

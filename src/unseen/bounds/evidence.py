@@ -80,16 +80,19 @@ def _matching(span: Span, mean: float, sd: float | None) -> Callable[[Floats], F
     below, above = mean - span[0], span[1] - mean
     if sd == 0 or not below or not above:
         return partial(np.full_like, fill_value=mean)
-    if max(below, above) < math.inf:
-        size = 2 if sd is None else min(max(below / sd * above / sd - 1, 1e-3), 1e9)
+    room = min(below, above)
+    if sd is not None and room > 1e3 * sd:  # both ends are too far off to matter
+        return lambda u: mean + sd * special.ndtri(u)
+    if max(below, above) < (math.inf if sd is None else 1e6 * sd):
+        size = 2 if sd is None else max(below / sd * above / sd - 1, 1e-9)
         a, b = size * below / (below + above), size * above / (below + above)
         return lambda u: span[0] + (below + above) * beta_quantile(u, a, b)
-    if (room := min(below, above)) < math.inf:
-        shape = 1 if sd is None else min(room / sd, 1e5) ** 2
+    if room < math.inf:
+        shape = 1 if sd is None else (room / sd) ** 2
         if below < above:
             return lambda u: span[0] + room / shape * gamma_quantile(u, shape)
         return lambda u: span[1] - room / shape * gamma_quantile(1 - u, shape)
-    return None if sd is None else lambda u: mean + sd * special.ndtri(u)
+    return None
 
 
 def ks_band(
