@@ -1,18 +1,50 @@
-"""The mathematics: histograms in, arrays out."""
+"""The mathematics: histograms in, arrays out. Importing a method here registers it."""
 
-import importlib
-import pkgutil
+# isort: off
+from unseen.methods.base import Method as Method
 
-from unseen.methods.base import Method
+# In the order in which `method="all"` lists them.
+from unseen.methods.mixture import Mixture as Mixture
+from unseen.methods.chao import Chao as Chao
+from unseen.methods.good_toulmin import GoodToulmin as GoodToulmin
+from unseen.methods.good_toulmin import EfronThisted as EfronThisted
+from unseen.methods.good_toulmin import SmoothedGoodToulmin as SmoothedGoodToulmin
+from unseen.methods.log_series import LogSeries as LogSeries
+from unseen.methods.negative_binomial import NegativeBinomial as NegativeBinomial
+from unseen.methods.discovery_curves import Logarithmic as Logarithmic
+from unseen.methods.discovery_curves import Exponential as Exponential
+from unseen.methods.shen_chen import BayesianWeight as BayesianWeight
+from unseen.methods.shen_chen import ChaoUnweighted as ChaoUnweighted
+from unseen.methods.shen_chen import Naive as Naive
+from unseen.methods.richness import Chao1 as Chao1
+from unseen.methods.richness import Chao2 as Chao2
+from unseen.methods.richness import Chao1984 as Chao1984
+from unseen.methods.richness import Chao1Corrected as Chao1Corrected
+from unseen.methods.richness import Chao2Corrected as Chao2Corrected
+from unseen.methods.richness import Chao1Vegan as Chao1Vegan
+from unseen.methods.richness import ImprovedChao1 as ImprovedChao1
+from unseen.methods.richness import ImprovedChao2 as ImprovedChao2
+from unseen.methods.richness import Homogeneous as Homogeneous
+from unseen.methods.richness import ACE as ACE
+from unseen.methods.richness import ACE1 as ACE1
+from unseen.methods.richness import ICE as ICE
+from unseen.methods.richness import ICE1 as ICE1
+from unseen.methods.richness import Jackknife1 as Jackknife1
+from unseen.methods.richness import Jackknife2 as Jackknife2
+from unseen.methods.richness import Bootstrap as Bootstrap
+from unseen.methods.one_parameter import EqualAbundances as EqualAbundances
+from unseen.methods.one_parameter import FisherAlpha as FisherAlpha
+from unseen.methods.linear_program import LinearProgram as LinearProgram
+from unseen.methods.good_turing import GoodTuring as GoodTuring
+from unseen.methods.subsets import Rarefaction as Rarefaction
+from unseen.methods.subsets import Collector as Collector
+from unseen.methods.shared import ChaoShared as ChaoShared
+from unseen.methods.shared import ChaoSharedCorrected as ChaoSharedCorrected
+from unseen.methods.shared import HomogeneousShared as HomogeneousShared
+from unseen.methods.shared import ACEShared as ACEShared
 
-for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
-    importlib.import_module(_module.name)
-
-
-def _named(kind: type[Method]) -> list[type[Method]]:
-    found = [kind] if "name" in vars(kind) else []
-    return found + [named for child in kind.__subclasses__() for named in _named(child)]
-
-
-METHODS: dict[str, Method] = {kind.name: kind() for kind in _named(Method)}
-globals().update({kind.__name__: kind for kind in _named(Method)})
+METHODS: dict[str, Method] = {
+    kind.name: kind()
+    for kind in list(globals().values())
+    if isinstance(kind, type) and issubclass(kind, Method) and kind is not Method
+}

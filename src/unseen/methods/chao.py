@@ -16,7 +16,7 @@ from unseen.methods.closed_form import NO_REPEATS, censored_below, log_normal
 from unseen.methods.good_turing import esty_variance, from_deficit
 from unseen.methods.histograms import Histograms
 from unseen.methods.richness import Chao1
-from unseen.methods.roots import crossing
+from unseen.methods.roots import crossing, reached
 from unseen.methods.subsets import found_except, missed_on_resampling
 from unseen.sample import Sample
 
@@ -121,7 +121,7 @@ class Chao(Method):
             value[met] = _rarefied_size(h, coverage[met])
         grid = np.append(np.unique(np.geomspace(1, n, 30).round()), n + n * _RATIOS)
         band = self.coverage(sample, grid, confidence)
-        low, high = (_reached(grid, limit, coverage) for limit in (band.high, band.low))
+        low, high = (reached(grid, limit, coverage) for limit in (band.high, band.low))
         return Estimate.of(value, low, high)
 
     def extra_for_species(self, sample: Sample, new: Floats, confidence: Confidence) -> Estimate:
@@ -129,7 +129,7 @@ class Chao(Method):
         [value] = _steps(h, h.unseen[0] - new, h.unseen)
         grid = np.append(0, sample.effort * _RATIOS)
         band = self.new_species(sample, grid, confidence)
-        low, high = (_reached(grid, limit, new) for limit in (band.high, band.low))
+        low, high = (reached(grid, limit, new) for limit in (band.high, band.low))
         return Estimate.of(value, np.where(np.isfinite(band.high[-1]), low, 0), high)
 
     def extra_for_fraction(
@@ -219,15 +219,6 @@ def _unlimited(found: Estimate, sample: Sample, beyond: Bools, most: Floats) -> 
     high = np.where(beyond, most if sample.units is None else most * sample.size, found.high)
     notes = [NO_REPEATS if far else note for far, note in zip(beyond, found.notes, strict=True)]
     return Estimate(found.value, found.low, np.fmax(high, found.value), notes, found.more)
-
-
-def _reached(grid: Floats, curve: Floats, targets: Floats) -> Floats:
-    """Where a curve first reaches each target; infinite if it never does."""
-    rising = np.maximum.accumulate(curve)
-    after = rising.searchsorted(targets).clip(1, grid.size - 1)
-    part = (targets - rising[after - 1]) / (rising[after] - rising[after - 1]).clip(1e-300)
-    found = grid[after - 1] + part.clip(0, 1) * (grid[after] - grid[after - 1])
-    return np.where(targets > rising[-1], np.inf, found)
 
 
 def _rarefied_size(h: Histograms, coverage: Floats) -> Floats:

@@ -13,8 +13,8 @@ from unseen.counts import whole_option
 from unseen.methods.base import (
     Confidence,
     Estimate,
-    PredictsThroughFilter,
     PredictsSpecies,
+    PredictsThroughFilter,
     Undefined,
 )
 from unseen.methods.drift import drift_p_value

@@ -1,4 +1,4 @@
-"""The default method's answers: right where the truth is known, and in agreement with each other."""
+"""The default method's answers: right where the truth is known, and never at odds."""
 
 import numpy as np
 import pytest

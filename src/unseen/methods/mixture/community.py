@@ -32,12 +32,15 @@ class Community:
     @cached_property
     def completed(self) -> Sample:
         """The sample with the species that a filter is inferred to have removed."""
-        sample = self.sample
-        if sample.min_count == 1:
-            return sample
-        counts = np.arange(1, sample.min_count)
+        return self.sample if self.sample.min_count == 1 else self.completed_by(1)
+
+    def completed_by(self, factor: float) -> Sample:
+        """The same, had the filter removed so many times as many."""
+        sample, counts = self.sample, np.arange(1, self.sample.min_count)
         chances = grid.between(counts[:, None], counts[:, None], RATES, 1, sample.units)
-        frequencies = (chances @ self.posterior.mean).round().clip(0, 1e15).astype(np.int64)
+        frequencies = (
+            (factor * chances @ self.posterior.mean).round().clip(0, 1e15).astype(np.int64)
+        )
         return replace(
             sample,
             counts=np.append(counts[frequencies > 0], sample.counts),
@@ -55,6 +58,10 @@ class Community:
     def filtered(self) -> Floats:
         """The chance, at each rate, that a species was seen and then filtered out."""
         return grid.between(1, self.sample.min_count - 1, RATES, 1, self.sample.units)
+
+    def inferred(self, levels: Levels) -> Estimate:
+        """How many species the filter removed."""
+        return self.predict(self.filtered[None], np.zeros(1), levels)
 
     def discovery(self, extra: Floats) -> Floats:
         """The chance, at each rate, of being missed so far and found in each extra effort."""
@@ -132,7 +139,7 @@ class Community:
         )
 
     def _error(self, extra: Floats, slope: bool = False) -> Floats:
-        """The variance that the fit cannot see. It is larger for the curve's slope than its height."""
+        """The variance that the fit cannot see; more for the curve's slope than its height."""
         drift = priors.ERROR * np.log1p(extra / self.effort) ** 1.5 * (priors.SLOPE if slope else 1)
         floor = priors.ERROR_FLOOR if self.sample.min_count == 1 else priors.FILTERED_ERROR
         return np.asarray(floor**2 + drift**2 + self._patchiness / self.effort)

@@ -5,6 +5,7 @@ import numpy as np
 from unseen.arrays import Floats
 from unseen.methods import rarefaction
 from unseen.methods.base import Confidence, Estimate, Undefined
+from unseen.methods.chao import Chao
 from unseen.methods.mixture import grid
 from unseen.methods.mixture.community import Community
 
@@ -33,7 +34,7 @@ def species(community: Community, times: int, size: Floats, confidence: Confiden
         up = up + together + (added.high - added.value) ** 2
         value = value + added.value
     if times < community.sample.min_count:
-        inferred = community.predict(community.filtered[None], np.zeros(1), confidence.tails)
+        inferred = community.inferred(confidence.tails)
         down = down + ((inferred.value - inferred.low) * within / effort) ** 2
         up = up + ((inferred.high - inferred.value) * within / effort) ** 2
     most = size / times if sample.units is None else np.inf
@@ -89,6 +90,23 @@ def promotion(community: Community, times: int, extra: Floats) -> Floats:
         return reached
 
     return grid.tabulate(kernel, times)
+
+
+def hill_number(community: Community, q: float, size: Floats, confidence: Confidence) -> Estimate:
+    """Orders above 0 rest on the common species, for which Chao's estimators need no model.
+
+    After a filter, the interval spans those of the fewest and the most species that it removed.
+    """
+    found = Chao().diversity(community.completed, np.array([q]), size, confidence)
+    if community.sample.min_count == 1:
+        return found
+    inferred = community.inferred(confidence.tails)
+    fewest, most = (
+        Chao().diversity(community.completed_by(factor), np.array([q]), size, confidence)
+        for [factor] in np.array([inferred.low, inferred.high]) / inferred.value.clip(1e-9)
+    )
+    low, high = np.fmin(found.low, fewest.low), np.fmax(found.high, most.high)
+    return Estimate.of(found.value, low, high, found.notes)
 
 
 def coverage(community: Community, size: Floats, confidence: Confidence) -> Estimate:

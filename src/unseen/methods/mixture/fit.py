@@ -26,7 +26,7 @@ class Binned(NamedTuple):
     @classmethod
     def of(cls, samples: Sequence[Sample], precision: float, locality: ArrayLike) -> "Binned":
         observed, kernel = map(np.array, zip(*map(_bin, samples), strict=True))
-        distance = np.outer(locality, grid.EDGES[1:] ** 2 - 1)
+        distance = np.outer(np.asarray(locality), grid.EDGES[1:] ** 2 - 1)
         trust = 1 / (1 + precision**2 * observed + observed.sum(axis=1)[:, None] * distance**2)
         # A species that is in nearly every unit has a rate of only a few a unit.
         log_size = np.log([s.size if s.units is None else 20 * s.units for s in samples])
@@ -96,11 +96,11 @@ def _start(family: Family, data: Binned) -> Floats:
     shares = np.log(expected / expected.sum(axis=2, keepdims=True) + 1e-150)
     height = (shares @ data.observed[..., None])[..., 0] - (theta**2).sum(axis=1) / 2
     best = height.reshape(-1, members, candidates).argmax(axis=2)
-    return starts[np.arange(members), best].reshape(-1, parameters)
+    return np.reshape(starts[np.arange(members), best], (-1, parameters))
 
 
 def fit(family: Family, data: Binned, to_beat: Floats | None = None) -> Fits:
-    """Fit each member to each sample. One that cannot near the log evidence `to_beat` is left early.
+    """Fit each member to each sample. Any that falls far short of `to_beat` is left early.
 
     The frequencies are Poisson, and the level of the intensity has a flat prior on its log. Given
     their total they are then multinomial, and the level is independent with variance 1/total.

@@ -64,7 +64,7 @@ def bins(units: int | None, first: int, last: int) -> tuple[Floats, Floats]:
 def tabulate(kernel: Callable[[Floats], Floats], count: int) -> Floats:
     """A function of the rate on the grid, when it turns as sharply as the chance of `count` does.
 
-    Past a count of SHARP it could slip between the nodes, so each takes the mean of its surroundings.
+    Past a count of SHARP it could slip between the nodes, so each takes the mean around it.
     """
     if count <= SHARP:
         return kernel(RATES)

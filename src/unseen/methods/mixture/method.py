@@ -115,13 +115,11 @@ class Mixture(Method):
     def diversity(
         self, sample: Sample, q: Floats, size: Floats, confidence: Confidence
     ) -> Estimate:
-        """Order 0 is the discovery curve. Higher ones rest on common species, and are Chao's."""
         community, limit = self.community(sample), np.isinf(size)
 
         def of_order(order: float) -> Estimate:
             if order:
-                found = Chao().diversity(community.completed, np.array([order]), size, confidence)
-                return community.noted(found)
+                return community.noted(curves.hill_number(community, order, size, confidence))
             found = self.seen_at_least(sample, 1, np.where(limit, 0, size), confidence)
             return self.richness([sample], confidence).where(limit, found) if limit.any() else found
 

@@ -96,7 +96,7 @@ def posteriors(samples: Sequence[Sample]) -> list[Posterior]:
 
 
 def _misses_singletons(sample: Sample, posterior: Posterior) -> bool:
-    expected = _individuals(sample.units, 1) @ posterior.mean
+    expected = float(_individuals(sample.units, 1) @ posterior.mean)
     variance = expected + 1 + (priors.ERROR_FLOOR * expected) ** 2
     return sample.min_count == 1 and (sample.f(1) - expected) ** 2 > priors.MISFIT**2 * variance
 

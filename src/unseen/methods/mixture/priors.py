@@ -19,7 +19,7 @@ HUMPS = Humps(
 
 # Incidence comes from field surveys, which seldom stray from the first shape. The others' weights
 # are multiplied by this for values, though not for intervals.
-INCIDENCE_DOUBT = 0.04
+INCIDENCE_DOUBT = 0.01
 
 # No frequency is trusted to better than this share of itself.
 PRECISION = 0.001
