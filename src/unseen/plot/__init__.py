@@ -1,0 +1,85 @@
+"""Results to matplotlib axes. No global style is changed, and saving needs no pyplot."""
+
+import os
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from unseen.bounds import Model
+from unseen.errors import InputError, OptionError
+from unseen.output import write_whole
+from unseen.plot import backtest, estimates, growth, histogram, models, rare
+from unseen.plot.sheet import FORMATS, Sheet
+from unseen.plot.text import undrawable
+from unseen.results import Result
+
+__all__ = ["draw", "save"]
+
+FIGURES: dict[str, Callable[[Any, Sheet], None]] = {
+    "backtest": backtest.backtest,
+    "compare": estimates.compare,
+    "coverage": growth.coverage,
+    "curve": growth.curve,
+    "describe": histogram.describe,
+    "diversity": estimates.diversity,
+    "effort": growth.effort,
+    "model": models.model,
+    "new_rare_species": rare.new_rare_species,
+    "new_species": growth.new_species,
+    "richness": estimates.richness,
+    "sensitivity": models.sensitivity,
+    "shared_species": estimates.shared_species,
+    "summary": growth.summary,
+}
+
+
+def draw(result: Result | Model, ax: Axes | None = None) -> Axes:
+    """Draw the figure that suits a result, or a model's inputs, and return its first axes.
+
+    With no axes it makes a pyplot figure. Given axes get the main panel alone, and are divided
+    only where the result holds several things that cannot share them.
+    """
+    painter = _painter(result)
+    if ax is None:
+        from matplotlib import pyplot
+
+        return Sheet(pyplot.figure(layout="constrained")).paint(painter, result)
+    if not isinstance(ax, Axes):
+        raise OptionError(f"`ax` must be one set of matplotlib axes, not {type(ax).__name__}.")
+    return Sheet(ax.figure, given=ax).paint(painter, result)
+
+
+def save(result: Result | Model, path: str | os.PathLike[str]) -> Path:
+    """Draw the figure to a .png, .svg or .pdf file, whole or not at all."""
+    form = Path(path).suffix.lower().removeprefix(".")
+    if form not in FORMATS:
+        raise OptionError(f"Cannot draw to {path}. End its name in .png, .svg or .pdf.")
+    sheet = Sheet(Figure(layout="constrained"))
+    sheet.paint(_painter(result), result)
+    if form != "svg" and (lacking := undrawable(sheet.texts())):
+        warnings.warn(
+            f"No installed font has {lacking[:10]}, so {path} shows boxes for those letters. "
+            "Install one that has, such as Noto Sans, or draw to a .svg file.",
+            stacklevel=2,
+        )
+    source = result.source if isinstance(result, Result) else result
+    return write_whole(path, sheet.render(form), inputs=getattr(source, "paths", ()))
+
+
+def _painter(result: Result | Model) -> Callable[[Any, Sheet], None]:
+    if isinstance(result, Model):
+        return models.inputs
+    if not isinstance(result, Result):
+        raise InputError(
+            f"Expected a result or a model to draw, not {type(result).__name__}. "
+            "Ask a question first, as in new_species(sample).plot()."
+        )
+    if result.question not in FIGURES or result.source is None:
+        raise InputError("Only the answer to a question has a figure, and this table is not one.")
+    if not len(result):
+        raise InputError("This table has no rows to draw. Check the values given to `where`.")
+    return FIGURES[result.question]

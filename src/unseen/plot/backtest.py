@@ -1,0 +1,57 @@
+"""How far each method missed, and how often its interval held."""
+
+import math
+
+import numpy as np
+
+from unseen.plot.dots import draw_dots, height_for
+from unseen.plot.rows import Row, column, grouped, title
+from unseen.plot.scales import Scale
+from unseen.plot.sheet import INK, Sheet
+from unseen.questions.wording import percent
+from unseen.results import Result
+
+MISS = Scale("Mean miss, as a share of the truth", "off", "share")
+HELD = Scale("Intervals that held the truth", "held", "share")
+SPLITS = {"random": "Hidden at random", "in order": "The last hidden, in order"}
+
+
+def backtest(result: Result, sheet: Sheet) -> None:
+    """Means over the samples, with the methods from the closest down."""
+    rows = result.to_dicts()
+    splits = {own[0]["split"]: own for own in grouped(rows, "split").values()}
+    scores = {"error": MISS, "held": HELD} if sheet.is_own else {"error": MISS}
+    methods = grouped(rows, "method").values()
+    order = [own[0]["method"] for own in sorted(methods, key=_rank)]
+    height = height_for(len(order), len(grouped(rows, "hidden"))) + 0.4
+    axes = iter(sheet.panels(len(splits) * len(scores), columns=len(scores), height=height))
+    for split, own in splits.items():
+        cases = sorted(
+            grouped(own, "method", "hidden").values(), key=lambda c: order.index(c[0]["method"])
+        )
+        for score, scale in scores.items():
+            ax, first = next(axes), score == "error"
+            means = [_mean(case, score) for case in cases]
+            sheet.frame(ax, scale, None, SPLITS[split] * first)
+            draw_dots(sheet, ax, means, "method", scale, "", "hidden")
+            ax.tick_params(labelleft=first)
+            if not first and ax.has_data() and result.level:
+                ax.set_xlim(0, 1.03)
+                ax.axvline(result.level, color=INK, linewidth=0.9, linestyle=":")
+                sheet.key(f"Aim: {percent(result.level)}", linewidth=0.9, linestyle=":")
+    if len(grouped(rows, "hidden")) == 1:
+        sheet.remarks.append(f"{title(rows[0], 'hidden')}.")
+    if (samples := len(grouped(rows, "sample"))) > 1:
+        sheet.remarks.append(f"Means over {samples:,} samples.")
+
+
+def _mean(rows: list[Row], score: str) -> Row:
+    known = column([row for row in rows if not math.isnan(row["value"])], score)
+    mean = float(known.mean()) if known.size else math.nan
+    return rows[0] | {"value": mean, "low": math.nan, "high": math.nan}
+
+
+def _rank(rows: list[Row]) -> tuple[int, float]:
+    """A method that answers only the easy trials comes after those that answer all."""
+    miss = _mean(rows, "error")["value"]
+    return int(np.isnan(column(rows, "value")).sum()), np.nan_to_num(miss, nan=math.inf)

@@ -1,0 +1,99 @@
+"""What an axis measures, and how its ticks and values read."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from unseen.arrays import Floats
+from unseen.questions.wording import percent
+from unseen.results import show
+
+NEAREST = 1e-12  # to complete coverage, which lies infinitely far up its axis
+
+
+@dataclass(frozen=True)
+class Scale:
+    """`term` follows a value in a sentence, and `label` titles the axis.
+
+    The kind `coverage` gives equal room to 90%, 99% and 99.9%, so that the top can be read.
+    """
+
+    label: str
+    term: str = ""
+    kind: Literal["number", "whole", "log", "share", "coverage"] = "number"
+    from_zero: bool = True
+
+    def read(self, value: float, low: float = math.nan, high: float = math.nan) -> str:
+        """A value and its interval, as in "12 (9 to 16) species"."""
+        word = _share if self.kind in ("share", "coverage") else show
+        span = f"{word(low)} or more" if high == math.inf else f"{word(low)} to {word(high)}"
+        text = word(value) if value < math.inf else "out of reach"
+        return f"{text}{f' ({span})' if low < high else ''} {self.term}".rstrip()
+
+    def prepare(self, ax: Axes, which: str) -> None:
+        """Set the scale, before anything is drawn."""
+        set_scale = ax.set_xscale if which == "x" else ax.set_yscale
+        if self.kind == "log":
+            set_scale("log")
+        elif self.kind == "coverage":
+            set_scale("function", functions=(_nines, _from_nines))
+
+    def finish(self, ax: Axes, which: str, ticks: int) -> None:
+        """Set the limits and the ticks, once everything is drawn."""
+        axis: Axis = ax.xaxis if which == "x" else ax.yaxis
+        get, put = (ax.get_xlim, ax.set_xlim) if which == "x" else (ax.get_ylim, ax.set_ylim)
+        low, high = get()
+        least = axis.get_data_interval()[0]
+        axis.set_minor_locator(NullLocator())
+        if self.kind == "log":
+            few = high / low < 10 ** (ticks / 3)
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if few else (1,), numticks=ticks + 3))
+        elif self.kind == "coverage":
+            axis.set_major_locator(FixedLocator(_coverage_ticks(low, high, ticks)))
+        else:
+            if self.from_zero and least >= 0:
+                put(0, high)
+            whole = self.kind == "whole"
+            axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=whole))
+        if self.kind in ("share", "coverage"):
+            axis.set_major_formatter(FuncFormatter(lambda x, _: f"{round(100 * x, 10):.12g}%"))
+        else:
+            exact = self.kind != "log" and max(abs(low), abs(high)) < 1e4 * (ticks > 6) + 2e3
+            axis.set_major_formatter(FuncFormatter(lambda x, _: _tick(x, exact)))
+
+
+def _share(value: float) -> str:
+    return percent(value) if 0 <= value <= 1 else f"{value:.0%}"
+
+
+def _tick(value: float, exact: bool) -> str:
+    """Such as 500, 20k and 1.5M."""
+    power = 0 if exact or not value else math.floor(math.log10(abs(value)) / 3 + 1e-9)
+    if 1 <= power <= 4:
+        return f"{value / 1000**power:.7g}{' kMGT'[power]}"
+    return f"{value + 0.0:,.7g}"
+
+
+def _nines(coverage: Floats) -> Floats:
+    return np.asarray(-np.log10((1 - np.asarray(coverage, float)).clip(NEAREST)))
+
+
+def _from_nines(nines: Floats) -> Floats:
+    return np.asarray(1 - 10.0 ** -np.asarray(nines, float).clip(-3, None))
+
+
+def _coverage_ticks(low: float, high: float, most: int) -> list[float]:
+    """The finest series of round coverages that fits."""
+    decades = 10.0 ** -np.arange(12)
+    for lacking in (np.outer(decades, [1, 0.5, 0.2]).ravel(), decades, decades[::2]):
+        ticks = [c for c in (1 - lacking).tolist() if low <= c <= high]
+        if len(ticks) <= most + 5:
+            break
+    if len(ticks) >= 3:
+        return ticks
+    return list(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high))
