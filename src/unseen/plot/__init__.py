@@ -43,7 +43,7 @@ def draw(result: Result | Model, ax: Axes | None = None) -> Axes:
     With no axes it makes a pyplot figure. Given axes get the main panel alone, and are divided
     only where the result holds several things that cannot share them.
     """
-    painter = _painter(result)
+    painter = painter_of(result)
     if ax is None:
         from matplotlib import pyplot
 
@@ -59,7 +59,7 @@ def save(result: Result | Model, path: str | os.PathLike[str]) -> Path:
     if form not in FORMATS:
         raise OptionError(f"Cannot draw to {path}. End its name in .png, .svg or .pdf.")
     sheet = Sheet(Figure(layout="constrained"))
-    sheet.paint(_painter(result), result)
+    sheet.paint(painter_of(result), result)
     if form != "svg" and (lacking := undrawable(sheet.texts())):
         warnings.warn(
             f"No installed font has {lacking[:10]}, so {path} shows boxes for those letters. "
@@ -70,7 +70,7 @@ def save(result: Result | Model, path: str | os.PathLike[str]) -> Path:
     return write_whole(path, sheet.render(form), inputs=getattr(source, "paths", ()))
 
 
-def _painter(result: Result | Model) -> Callable[[Any, Sheet], None]:
+def painter_of(result: Result | Model) -> Callable[[Any, Sheet], None]:
     if isinstance(result, Model):
         return models.inputs
     if not isinstance(result, Result):

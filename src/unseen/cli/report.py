@@ -1,0 +1,77 @@
+"""unseen report"""
+
+from collections.abc import Callable
+from dataclasses import fields
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from unseen.bounds import BUNDLED, Model
+from unseen.cli.amounts import amount_option, cost_option, so_far_option
+from unseen.cli.model import open_model
+from unseen.cli.printing import as_flags, remark
+from unseen.cli.reading import reads_survey
+from unseen.errors import OptionError, option
+from unseen.read.options import Options
+from unseen.report import write
+from unseen.survey import Survey
+
+
+def _is_model(file: str) -> bool:
+    return Path(file).suffix.lower() == ".toml" or (file in BUNDLED and not Path(file).exists())
+
+
+def _reads_survey_or_model(command: Callable[..., None]) -> Callable[..., None]:
+    on_survey = reads_survey(command)
+
+    @wraps(on_survey)
+    def run(files: tuple[str, ...], **options: Any) -> None:
+        if not any(map(_is_model, files)):
+            return on_survey(files, **options)
+        if len(files) > 1:
+            raise OptionError("A report takes one model, and no other file with it.")
+        for field in fields(Options):
+            if options.pop(field.name) not in (None, ()):
+                raise OptionError(f"{option(field.name)} is for data files, and this is a model.")
+        return command(open_model(files[0]), **options)
+
+    return run
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The page to write, such as report.html.",
+)
+@click.option(
+    "--coverage",
+    metavar="SHARE",
+    help="The target, such as 95%.  [default: the next of 50%, 95%, 99%, ... that is well ahead]",
+)
+@amount_option(
+    "--extra",
+    "The further effort to predict for: 500, 5M or 2x. Several are allowed. The report always "
+    "gives 2, 5 and 10 times the effort in all too.  [default: 1x]",
+)
+@so_far_option
+@cost_option
+@click.option("--level", type=float, help="The intervals' level.  [default: 0.95]")
+@click.option("--title", help="The page's title.  [default: the name of the file]")
+@_reads_survey_or_model
+def report(data: Survey | Model, output: Path, title: str | None, **options: Any) -> None:
+    """One page with the answers, figures, tables and a methods paragraph.
+
+    FILE may also be a model in TOML, or a bundled one. The page works offline.
+
+    \b
+      unseen report beetles.xlsx --coverage 95% -o report.html
+      unseen report corbet --so-far "2 years" --extra 3 --cost 12000 -o corbet.html
+      unseen report hamilton-2013 -o arthropods.html
+    """
+    remark(getattr(data, "notes", ()))
+    remark([f"Wrote {write(data, output, title, options, as_flags)}."])

@@ -1,0 +1,170 @@
+"""What 2, 5 and 10 times the effort would give, as a table and in words."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from unseen.plot.rows import Row, effort_term
+from unseen.plot.text import capital
+from unseen.questions.amounts import Given, as_amounts
+from unseen.questions.coverage import coverage
+from unseen.questions.curve import curve
+from unseen.questions.predict import new_species
+from unseen.questions.summary import Answer
+from unseen.questions.wording import about, percent, share_between, singular
+from unseen.report.page import Entry, Table
+from unseen.results import Result, show
+from unseen.survey import Survey
+
+MULTIPLES = (2, 5, 10)  # of the effort so far, in all
+READS = ("reads", "read pairs", "sequences", "k-mers")
+ESTIMATE = ("value", "low", "high")
+
+
+def is_sequencing(survey: Survey) -> bool:
+    return effort_term(survey) in READS
+
+
+def outlook(
+    survey: Survey, extra: Given, so_far: float | str | None, cost: float | None, level: float
+) -> Result:
+    """new_species, now and later, with the total and the share of the next draws that is new."""
+    ratios = [0, *(multiple - 1 for multiple in MULTIPLES)]
+    asked: dict[str, Any] = {"extra": extra, "extra_ratio": ratios, "so_far": so_far}
+    new = new_species(survey, **asked, cost=cost, level=level)
+    covered = coverage(survey, **asked, level=level)
+    seen = {sample.name: float(sample.species) for sample in survey.samples}
+    if filtered := [sample for sample in survey.samples if sample.min_count > 1]:
+        seen |= {row["sample"]: row["value"] for row in curve(Survey(filtered), size="1x")}
+    rows: dict[str, dict[float, Row]] = {}
+    for row, share in zip(new, covered, strict=True):
+        note, base = row.pop("note"), seen[row["sample"]]
+        row["size"] = share["size"]
+        row |= _named("total", *(base + row[name] for name in ESTIMATE))
+        row |= _named("share_new", *(1 - share[name] for name in ("value", "high", "low")))
+        rows.setdefault(row["sample"], {})[row["extra"]] = row | {"note": note}
+    ordered = [own[amount] for own in rows.values() for amount in sorted(own)]
+    return Result.from_rows("outlook", ordered, level=level)
+
+
+def _named(name: str, value: float, low: float, high: float) -> Row:
+    return {name: value, f"{name}_low": low, f"{name}_high": high}
+
+
+def part(row: Row, name: str) -> Row:
+    """Another estimate in a row, under the usual names."""
+    return dict(zip(ESTIMATE, (row[name], row[f"{name}_low"], row[f"{name}_high"]), strict=True))
+
+
+def whole(row: Mapping[str, Any]) -> Entry:
+    """A count with its range, as a cell."""
+    if math.isinf(row["value"]):
+        return "maybe never", math.inf
+    exact = row["low"] == row["high"]
+    return f"{row['value']:,.0f}" if exact else about(row), row["value"]
+
+
+def share(row: Mapping[str, Any]) -> Entry:
+    return None if math.isnan(row["value"]) else (share_between(row), row["value"])
+
+
+def _money(row: Mapping[str, Any]) -> str:
+    value, low, high = (show(float(f"{row[name]:.3g}")) for name in ESTIMATE)
+    return f"{value} ({low} or more)" if math.isinf(row["high"]) else f"{value} ({low} to {high})"
+
+
+def _distinct(survey: Survey) -> str:
+    return "distinct molecules" if survey.terms.species == "molecules" else survey.terms.species
+
+
+def outlook_table(survey: Survey, result: Result) -> Table:
+    species, term = survey.terms.species, effort_term(survey)
+    word = "depth" if is_sequencing(survey) else "effort"
+    incidence = survey.samples[0].units is not None
+    novelty = f"New in the next {singular(term)}" if incidence else f"Next {term} that are new"
+    rows = []
+    for row in result:
+        if math.isnan(row["value"]):
+            continue
+        multiple, later = 1 + row["extra_ratio"], row["extra"] > 0
+        cells: dict[str, Entry] = {
+            "Sample": row["sample"] if len(survey) > 1 else None,
+            capital(word): (f"{show(multiple)}×" if later else "now", multiple),
+            f"{capital(term)} in all": round(row["size"]),
+        }
+        if "own_unit" in row:
+            cells[f"More {row['own_unit']}"] = row["extra_own"]
+        cells[f"{capital(_distinct(survey))} in all"] = whole(part(row, "total"))
+        cells[f"New {species}"] = whole(row) if later else None
+        cells[novelty] = share(part(row, "share_new"))
+        if species == "molecules" and not incidence:
+            duplicates = max(0, 1 - row["total"] / row["size"])
+            cells["Duplicates overall"] = (percent(duplicates), duplicates)
+        if "cost" in row and later:
+            cells["Further cost"] = row["cost"]
+            if math.isfinite(each := row["cost_per_species"]):
+                cells[f"Cost per new {singular(species)}"] = (
+                    _money(part(row, "cost_per_species")),
+                    each,
+                )
+        rows.append(cells)
+    caption = f"What more {word} would give. 2× is twice the {word} so far in all."
+    return Table.of("outlook", caption, rows, result)
+
+
+def outlook_answers(
+    survey: Survey, result: Result, extra: Given, so_far: float | str | None, needed: Result
+) -> Iterator[Answer]:
+    """What the summary does not say: depth, the user's own unit, and cost."""
+    rows = [row for row in result if not math.isnan(row["value"])]
+    if not rows:
+        return
+    if is_sequencing(survey):
+        yield Answer("Is it worth sequencing deeper?", _deeper(survey, rows))
+    if len(survey) > 1:
+        return
+    [ratio, *_] = as_amounts("extra", extra, so_far=so_far).ratios(rows[0]["size"])
+    row = min(rows, key=lambda row: abs(row["extra_ratio"] - ratio))
+    species, [target] = survey.terms.species, needed
+    more = f"{show(row['extra'])} more {effort_term(survey)}"
+    if unit := row.get("own_unit"):
+        more = _more_of(row["extra_own"], unit)
+        text = f"With {more}, expect about {about(row, f'new {species}')}."
+        if 0 < target["value"] < math.inf:
+            each = target["extra_own"] / target["value"]
+            span = _money({name: target[name] * each for name in ESTIMATE})
+            text += f" Reaching {percent(target['goal'])} coverage would take {span} more {unit}."
+        yield Answer(f"In {unit}", text)
+    if math.isfinite(row.get("cost_per_species", math.nan)):
+        text = (
+            f"Taking {more} would cost {show(row['cost'])}, which is about "
+            f"{_money(part(row, 'cost_per_species'))} for each new {singular(species)}."
+        )
+        yield Answer("What it would cost", text)
+
+
+def _more_of(amount: float, unit: str) -> str:
+    return f"{show(amount)} more {singular(unit) if amount == 1 else unit}"
+
+
+def _deeper(survey: Survey, rows: list[Row]) -> str:
+    reads, species = effort_term(survey), survey.terms.species
+    now, *later = ([row for row in rows if row["extra_ratio"] == m - 1] for m in (1, *MULTIPLES))
+    aside = " Coverage below is the share that is not new, and not depth over the genome."
+    if len(survey) > 1:
+        least, most = (pick(now, key=lambda row: row["share_new"]) for pick in (min, max))
+        return (
+            f"The share of the next {reads} that would be of new {species} runs from "
+            f"{percent(least['share_new'])} in {least['sample']} to {percent(most['share_new'])} "
+            f"in {most['sample']}. Deeper sequencing pays best where it is highest.{aside}"
+        )
+    totals = "; ".join(
+        f"{multiple} times, about {about(part(row, 'total'))}"
+        for multiple, [row] in zip(MULTIPLES, later, strict=True)
+    )
+    first, last = (share_between(part(own[0], "share_new")) for own in (now, later[-1]))
+    return (
+        f"About {first} of the next {reads} would be of new {species}. The {_distinct(survey)} "
+        f"to expect at more depth in all: {totals}. At {MULTIPLES[-1]} times the depth, "
+        f"{last} of further {reads} would be new.{aside}"
+    )
