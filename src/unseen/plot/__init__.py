@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from unseen.bounds import Model
 from unseen.errors import InputError, OptionError
 from unseen.output import write_whole
-from unseen.plot import backtest, estimates, growth, histogram, models, rare
+from unseen.plot import backtest, discovery, estimates, histogram, models, rare, targets
 from unseen.plot.sheet import FORMATS, Sheet
 from unseen.plot.text import undrawable
 from unseen.results import Result
@@ -22,18 +22,18 @@ __all__ = ["draw", "save"]
 FIGURES: dict[str, Callable[[Any, Sheet], None]] = {
     "backtest": backtest.backtest,
     "compare": estimates.compare,
-    "coverage": growth.coverage,
-    "curve": growth.curve,
+    "coverage": targets.coverage,
+    "curve": discovery.curve,
     "describe": histogram.describe,
     "diversity": estimates.diversity,
-    "effort": growth.effort,
+    "effort": targets.effort,
     "model": models.model,
     "new_rare_species": rare.new_rare_species,
-    "new_species": growth.new_species,
+    "new_species": discovery.new_species,
     "richness": estimates.richness,
     "sensitivity": models.sensitivity,
     "shared_species": estimates.shared_species,
-    "summary": growth.summary,
+    "summary": discovery.summary,
 }
 
 

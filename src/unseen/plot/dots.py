@@ -34,7 +34,13 @@ def draw_dot_panels(
     several = max(len(grouped(rows, series)) for rows in panels.values()) if series != line else 1
     alike = all(names == lines[0] for names in lines)
     longest = max(len(short(str(name))) for names in lines for name in names)
-    columns = 1 if longest > 20 and not alike else 2 if len(panels) == 4 or longest > 12 else 3
+    columns = (
+        1
+        if longest > 20 and not alike
+        else 2
+        if len(panels) == 4 or longest > (8 if sheet.narrow else 12)
+        else 3
+    )
     height = height_for(max(map(len, lines)), several)
     axes = sheet.panels(len(panels), columns=columns, height=height)
     for at, (ax, (title, rows)) in enumerate(zip(axes, panels.items(), strict=False)):

@@ -65,14 +65,17 @@ def _histogram(sheet: Sheet, ax: Axes, sample: Sample, title: str) -> None:
             look = {"color": FIT, "marker": "o", "markerfacecolor": "white", "linestyle": ""}
             ax.plot(counts[lost], fitted[lost], **look)  # type: ignore[arg-type]
             sheet.key("Filtered out, and inferred", **look)
-    top = max(np.nanmax(np.r_[seen, fitted]), 1)
-    ax.set(xlim=(0.3, counts[-1] + 0.7), ylim=(0.5, 2 * top) if steep else (0, 1.18 * top))
+    floor, top = (
+        0.3 * seen[seen > 0].min(initial=seen.max() or 1),
+        max(np.nanmax(np.r_[seen, fitted]), 1),
+    )
+    ax.set(xlim=(0.3, counts[-1] + 0.7), ylim=(floor, 2 * top) if steep else (0, 1.18 * top))
     if rest := sample.species - int(seen.sum()):
         more = f"{rest:,} above {counts[-1]} not shown"
         ax.text(1, 1, plain(more), transform=ax.transAxes, ha="right", va="top", size=SMALL - 1)
     for k, count, fit in zip(counts.tolist(), seen.tolist(), fitted.tolist(), strict=True):
         text = f"{title}\n{x.label}: {k}\n{y.read(count)}; fitted {show(fit)}"
-        sheet.tips.append((ax, k, max(count, 0.5 * steep), text.strip()))
+        sheet.tips.append((ax, k, max(count, floor * steep), text.strip()))
 
 
 def _fits(sheet: Sheet, survey: Survey) -> None:

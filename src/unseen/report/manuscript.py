@@ -12,6 +12,17 @@ from unseen.survey import Survey
 from unseen.version import __version__
 
 PROGRAM = f"the Python package unseen, version {__version__}"
+NAMES = {
+    "ace": "ACE",
+    "chao": "Chao's extrapolation",
+    "chao1": "Chao1",
+    "chao2": "Chao2",
+    "ice": "ICE",
+    "jackknife1": "the first-order jackknife",
+    "jackknife2": "the second-order jackknife",
+    "log-series": "the log-series",
+    "smoothed-good-toulmin": "the smoothed Good–Toulmin estimator",
+}
 WORKS = {
     "Burnham and Overton 1978": "Burnham, K. P. and Overton, W. S. (1978). Estimation of the size "
     "of a closed population when capture probabilities vary among animals. Biometrika 65:625–633.",
@@ -75,7 +86,8 @@ def _listed(items: Iterable[str]) -> str:
 
 
 def _others(result: Result) -> list[str]:
-    return [f"{n} ({_cited(n)})" for n in dict.fromkeys(result["method"]) if n != "mixture"]
+    used = [name for name in dict.fromkeys(result["method"]) if name != "mixture"]
+    return [f"{NAMES.get(name, name)} ({_cited(name)})" for name in used]
 
 
 def _span(numbers: list[int], term: str) -> str:
@@ -114,7 +126,7 @@ def of_survey(survey: Survey, goal: float, level: float, totals: Result, tested:
         )
     if any(sample.censored for sample in samples):
         sentences.append("Counts known only to exceed a limit were treated as censored.")
-    beside = f", beside the estimators {_listed(others)}" if (others := _others(totals)) else ""
+    beside = f", beside {_listed(others)}" if (others := _others(totals)) else ""
     sentences += [
         f"Total richness is given as a one-sided {percent(level)} lower limit on the {species} "
         f"that 100 times the effort would find{beside}.",
@@ -128,7 +140,7 @@ def of_survey(survey: Survey, goal: float, level: float, totals: Result, tested:
         where = f"of each of {some} samples" if len(survey) > 1 else "of the sample"
         sentences.append(
             f"Predictions were checked by hiding {_listed(map(percent, hidden))} {where} at "
-            f"random and predicting it from the rest{rivals}."
+            f"random and predicting that part from the rest{rivals}."
         )
     return " ".join(sentences)
 

@@ -34,12 +34,12 @@ def model_page(model: Model) -> Page:
 
 
 def _rounded(value: float, direction: int = 0) -> str:
-    """Three significant figures. A bound is rounded outward, so that it stays one."""
+    """Four significant figures. A bound is rounded outward, so that it stays one."""
     if not value or not math.isfinite(value) or abs(value) < 1e-300:
         return show(value)
-    step = 10.0 ** (math.floor(math.log10(abs(value))) - 2)
+    step = 10.0 ** (math.floor(math.log10(abs(value))) - 3)
     steps = (round, math.ceil, math.floor)[direction](round(value / step, 8))
-    return show(float(f"{steps * step:.3g}"))
+    return show(float(f"{steps * step:.4g}"))
 
 
 def _between(low: float, high: float) -> str:

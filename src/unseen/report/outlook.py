@@ -1,6 +1,7 @@
 """What 2, 5 and 10 times the effort would give, as a table and in words."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -61,14 +62,23 @@ def whole(row: Mapping[str, Any]) -> Entry:
     if math.isinf(row["value"]):
         return "maybe never", math.inf
     exact = row["low"] == row["high"]
-    return f"{row['value']:,.0f}" if exact else about(row), row["value"]
+    return f"{row['value']:,.0f}" if exact else _in_millions(about(row), "M"), row["value"]
+
+
+def _in_millions(text: str, word: str) -> str:
+    """Only numbers already rounded to thousands, so that no digit is lost."""
+
+    def shorter(match: re.Match[str]) -> str:
+        return f"{int(match[0].replace(',', '')) / 1e6:,.12g}{word}"
+
+    return re.sub(r"\d+(,\d{3})+,000(?!,)", shorter, text)
 
 
 def share(row: Mapping[str, Any]) -> Entry:
     return None if math.isnan(row["value"]) else (share_between(row), row["value"])
 
 
-def _money(row: Mapping[str, Any]) -> str:
+def spanned(row: Mapping[str, Any]) -> str:
     value, low, high = (show(float(f"{row[name]:.3g}")) for name in ESTIMATE)
     return f"{value} ({low} or more)" if math.isinf(row["high"]) else f"{value} ({low} to {high})"
 
@@ -104,7 +114,7 @@ def outlook_table(survey: Survey, result: Result) -> Table:
             cells["Further cost"] = row["cost"]
             if math.isfinite(each := row["cost_per_species"]):
                 cells[f"Cost per new {singular(species)}"] = (
-                    _money(part(row, "cost_per_species")),
+                    spanned(part(row, "cost_per_species")),
                     each,
                 )
         rows.append(cells)
@@ -131,16 +141,20 @@ def outlook_answers(
         more = _more_of(row["extra_own"], unit)
         text = f"With {more}, expect about {about(row, f'new {species}')}."
         if 0 < target["value"] < math.inf:
-            each = target["extra_own"] / target["value"]
-            span = _money({name: target[name] * each for name in ESTIMATE})
+            span = spanned(in_own_unit(target))
             text += f" Reaching {percent(target['goal'])} coverage would take {span} more {unit}."
         yield Answer(f"In {unit}", text)
     if math.isfinite(row.get("cost_per_species", math.nan)):
         text = (
             f"Taking {more} would cost {show(row['cost'])}, which is about "
-            f"{_money(part(row, 'cost_per_species'))} for each new {singular(species)}."
+            f"{spanned(part(row, 'cost_per_species'))} for each new {singular(species)}."
         )
         yield Answer("What it would cost", text)
+
+
+def in_own_unit(needed: Row) -> Row:
+    """A row of `effort` that is above 0 and finite, with its range, in the user's unit."""
+    return {name: needed[name] * needed["extra_own"] / needed["value"] for name in ESTIMATE}
 
 
 def _more_of(amount: float, unit: str) -> str:
@@ -158,13 +172,13 @@ def _deeper(survey: Survey, rows: list[Row]) -> str:
             f"{percent(least['share_new'])} in {least['sample']} to {percent(most['share_new'])} "
             f"in {most['sample']}. Deeper sequencing pays best where it is highest.{aside}"
         )
-    totals = "; ".join(
-        f"{multiple} times, about {about(part(row, 'total'))}"
+    totals = ", ".join(
+        f"{_in_millions(about(part(row, 'total')), ' million')} at {multiple} times"
         for multiple, [row] in zip(MULTIPLES, later, strict=True)
     )
     first, last = (share_between(part(own[0], "share_new")) for own in (now, later[-1]))
     return (
         f"About {first} of the next {reads} would be of new {species}. The {_distinct(survey)} "
-        f"to expect at more depth in all: {totals}. At {MULTIPLES[-1]} times the depth, "
+        f"in all would be about {totals} the present depth. At {MULTIPLES[-1]} times the depth, "
         f"{last} of further {reads} would be new.{aside}"
     )

@@ -10,6 +10,7 @@ from unseen.methods import METHODS
 from unseen.methods.mixture import Mixture
 from unseen.plot.curves import spaced
 from unseen.plot.rows import Row, effort_term, interval_name, title
+from unseen.plot.ruler import WITHIN, multiples
 from unseen.plot.text import capital
 from unseen.questions.amounts import Given, as_amounts
 from unseen.questions.ask import sample_notes
@@ -25,11 +26,13 @@ from unseen.questions.wording import percent
 from unseen.report import manuscript
 from unseen.report.outlook import (
     MULTIPLES,
+    in_own_unit,
     is_sequencing,
     outlook,
     outlook_answers,
     outlook_table,
     share,
+    spanned,
     whole,
 )
 from unseen.report.page import Entry, Figure, Notes, Page, Section, Table
@@ -127,7 +130,7 @@ def _overview(survey: Survey, headline: Result) -> Section:
     by_sample: dict[str, dict[str, Row]] = {}
     for row in headline:
         by_sample.setdefault(row["sample"], {})[row["quantity"]] = row
-    again = {r for r in headline["extra_ratio"][2::6] if r == r} == {1}
+    again = {r for r in headline.where(quantity="new_species")["extra_ratio"] if r == r} == {1}
     rows: list[dict[str, Entry]] = [
         {
             "Sample": name,
@@ -170,7 +173,9 @@ def _target(survey: Survey, needed: Result) -> Section:
             "Times the effort so far": _finite(row.get("extra_ratio")),
         }
         if row.get("own_unit"):
-            cells[f"More {row['own_unit']}"] = _finite(row["extra_own"])
+            own = row["extra_own"]
+            ranged = (spanned(in_own_unit(row)), own) if 0 < own < math.inf else _finite(own)
+            cells[f"More {row['own_unit']}"] = ranged
         rows.append(cells)
     table = f"The further effort for {goal} coverage, with its {interval_name(needed.level)}."
     parts = Figure.of("coverage", needed, caption), Table.of("effort", table, rows, needed)
@@ -220,9 +225,11 @@ def _diversity(survey: Survey, level: float) -> Section:
         "them all alike, order 1 weighs each by its share, and order 2 heeds the dominant ones."
     )
     parts: list[str | Figure | Table | Notes] = [text]
+    sizes = None
+    if min(sample.effort for sample in some.samples) * WITHIN[0] >= 1:
+        sizes = multiples(np.r_[WITHIN, np.linspace(1, 2, 9)[1:]])
     for base, along in (("size", "effort"), ("coverage", "coverage")):
-        curves = curve(some, q=[0, 1, 2], points=20, base=base, level=level)
-        curves = replace(curves, columns={**curves.columns, "base": [base] * len(curves)})
+        curves = curve(some, q=[0, 1, 2], size=sizes, points=30, base=base, level=level)
         caption = f"Hill numbers against {along}. {LINES}{_which(some, survey)}"
         parts.append(Figure.of(f"hill-by-{base}", curves, caption))
     if len(survey) > 1:
