@@ -11,7 +11,7 @@ from unseen.plot.sheet import INK, Sheet
 from unseen.questions.wording import percent
 from unseen.results import Result
 
-MISS = Scale("Mean miss, as a share of the truth", "off", "share")
+MISS = Scale("Mean miss, relative to truth", "off", "share")
 HELD = Scale("Intervals that held the truth", "held", "share")
 SPLITS = {"random": "Hidden at random", "in order": "The last hidden, in order"}
 
@@ -42,7 +42,9 @@ def backtest(result: Result, sheet: Sheet) -> None:
     if len(grouped(rows, "hidden")) == 1:
         sheet.remarks.append(f"{title(rows[0], 'hidden')}.")
     if (samples := len(grouped(rows, "sample"))) > 1:
-        sheet.remarks.append(f"Means over {samples:,} samples.")
+        every = not np.isnan(column(rows, "value")).any()
+        some = "" if every else ", or those that a method could answer"
+        sheet.remarks.append(f"Means over {samples:,} samples{some}.")
 
 
 def _mean(rows: list[Row], score: str) -> Row:

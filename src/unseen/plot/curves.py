@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 MOST_NAMED = 12
 MOST_ASKED = 100  # samples for which a figure asks further questions
+TALLEST = 3  # times the highest curve; a band that runs higher leaves the panel
 DASHES = (0, (3.5, 2))
 
 
@@ -80,14 +81,40 @@ def draw_panels(
     roomy = sheet.is_own and not sheet.narrow and len(panels) == 1
     apart = roomy and len(COLOURS) < len(first) <= MOST_PANELS
     if apart:
-        panels = {curve.name: [curve] for curve in first}
-    axes = sheet.panels(len(panels))
+        panels = {curve.name: [replace(curve, name="")] for curve in first}
+    axes, styles = sheet.panels(len(panels)), pick(sheet, list(panels.values()))
     for ax, (title, curves) in zip(axes, panels.items(), strict=False):
         sheet.frame(ax, x, y, title)
-        draw_curves(sheet, ax, curves, x, y, band, named=not apart)
+        draw_curves(sheet, ax, curves, styles, x, y, band)
     if apart:
         share_limits(axes)
     return axes
+
+
+def pick(sheet: Sheet, panels: Sequence[Sequence[Curve]]) -> dict[str, int]:
+    """Give each name a style and a place in the legend; in a crowd, only three of them."""
+    names = list(dict.fromkeys(curve.name for curves in panels for curve in curves))
+    drawn = [[curve for curve in curves if curve.points.size] for curves in panels]
+    present = {curve.name for curves in drawn for curve in curves}
+    labels = {name: short(name) for name in names}
+    if len(names) > MOST_NAMED and present:
+        first = next(filter(None, drawn))
+        ranked = sorted(first, key=lambda c: (c.seen if c.seen.size else c.points)[1].max())
+        ends = {"highest": ranked[-1], "median": ranked[len(ranked) // 2], "lowest": ranked[0]}
+        labels = {c.name: f"{short(c.name, 24)} ({word})" for word, c in ends.items()}
+        if len(panels) > 1:
+            sheet.remarks.append("Those named are ranked in the first panel.")
+        if missing := len(names) - len(present):
+            sheet.remarks.append(f"{missing:,} with no estimate are left out.")
+    for at, (name, label) in enumerate(labels.items() if len(names) > 1 and present else ()):
+        colour, marker = style(at)
+        if name in present:
+            sheet.key(label, identity=name, color=colour, marker=marker)
+        else:
+            sheet.key(f"{label} (no estimate)", identity=name, linestyle="")
+    if any(0 < len(curves) < len(present) for curves in drawn):
+        sheet.remarks.append("A curve is missing from a panel where it has no estimate.")
+    return {name: at for at, name in enumerate(labels)}
 
 
 def share_limits(axes: Sequence[Axes]) -> None:
@@ -104,43 +131,29 @@ def draw_curves(
     sheet: Sheet,
     ax: Axes,
     curves: Sequence[Curve],
+    styles: dict[str, int],
     x: Scale,
     y: Scale,
     band: str,
-    *,
-    named: bool = True,
 ) -> None:
-    """Each in its colour; or a crowd in grey, with its lowest, middle and highest picked out."""
+    """Those with a style in its colour, over the rest in grey."""
     drawn = [curve for curve in curves if curve.points.size]
     if not drawn:
         sheet.say(ax, curves[0].note)
         return
-    if len(curves) <= MOST_NAMED:
-        picked = [(at, curve, short(curve.name)) for at, curve in enumerate(curves)]
-    else:
-        ranked = sorted(drawn, key=lambda c: (c.seen if c.seen.size else c.points)[1].max())
-        ends = zip(("highest", "median", "lowest"), (-1, len(ranked) // 2, 0), strict=True)
-        picked = [
-            (at, ranked[rank], f"{short(ranked[rank].name)} ({word})")
-            for at, (word, rank) in enumerate(ends)
-        ]
-        _crowd(sheet, ax, drawn, x, y)
-        if missing := len(curves) - len(drawn):
-            sheet.remarks.append(f"{missing:,} with no estimate are left out.")
-    for at, curve, label in picked:
-        colour, marker = style(at)
-        if named and len(curves) > 1:
-            if curve.points.size:
-                sheet.key(label, color=colour, marker=marker)
-            else:
-                sheet.key(f"{label} (no estimate)", linestyle="")
+    if crowd := [curve for curve in drawn if curve.name not in styles]:
+        _crowd(sheet, ax, crowd, x, y)
     # Coverages lie close together, so that their bands soon hide each other.
-    banded = len(picked) <= (3 if y.kind == "coverage" else len(COLOURS))
-    for at, curve, _ in picked:
-        shift = (at - (len(picked) - 1) / 2) / len(picked)
-        _curve(sheet, ax, curve, *style(at), banded, shift, lone=len(curves) == 1, band=band)
-        tips = np.c_[curve.points, curve.marks].T.tolist()
-        sheet.tips += [_tip(ax, curve, point, x, y) for point in tips]
+    banded = len(styles) <= (3 if y.kind == "coverage" else len(COLOURS))
+    for curve in drawn:
+        if (at := styles.get(curve.name)) is not None:
+            shift = (at - (len(styles) - 1) / 2) / len(styles)
+            _curve(sheet, ax, curve, *style(at), banded, shift, lone=len(styles) == 1, band=band)
+            tips = np.c_[curve.points, curve.marks].T.tolist()
+            sheet.tips += [_tip(ax, curve, point, x, y) for point in tips]
+    top = TALLEST * max(curve.points[1].max() for curve in drawn)
+    if y.kind != "coverage" and 0 < top < ax.get_ylim()[1] and not drawn[0].bars:
+        ax.set_ylim(top=top)
 
 
 def _tip(
@@ -175,8 +188,6 @@ def _curve(
     lone: bool,
     band: str,
 ) -> None:
-    if not curve.points.size:
-        return
     ink = colour if lone else INK
     x, value, low, high = curve.points
     dot: dict[str, Any] = {"marker": marker, "linestyle": "", "zorder": 4}

@@ -43,7 +43,8 @@ def _effort(row: Row, survey: Survey, by_ratio: bool) -> str:
     if row.get("own_unit"):
         return f"{show(row['extra_own'])} more {row['own_unit']}"
     if by_ratio:
-        return f"{show(row['extra_ratio'])}× the effort again"
+        ratio = row["extra_ratio"]
+        return "as much effort again" if ratio == 1 else f"a further {show(ratio)}× the effort"
     return f"{show(row['extra'])} more {survey[row['sample']].effort_term}"
 
 

@@ -91,8 +91,8 @@ def by_sample_and_method(
         kept = {sample.name for sample in spaced(ranked, MOST_ASKED)}
         rows = [row for row in rows if row["sample"] in kept]
         sheet.remarks.append(
-            f"{MOST_ASKED} of the {len(survey):,} samples are drawn, evenly spaced from the "
-            f"fewest {survey.terms.species} to the most."
+            f"{MOST_ASKED} of the {len(survey):,} samples are drawn and ranked, spread "
+            f"evenly by their {survey.terms.species}."
         )
     by_method = distinct(rows, "method") > 1 and len(survey) <= MOST_NAMED
     panel, series = ("sample", "method") if by_method else ("method", "sample")

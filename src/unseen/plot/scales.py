@@ -2,12 +2,19 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import (
+    FixedLocator,
+    FuncFormatter,
+    Locator,
+    LogLocator,
+    MaxNLocator,
+    NullLocator,
+)
 
 from unseen.arrays import Floats
 from unseen.questions.wording import percent
@@ -52,19 +59,47 @@ class Scale:
         axis.set_minor_locator(NullLocator())
         if self.kind == "log":
             few = high / low < 10 ** (ticks / 3)
-            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if few else (1,), numticks=ticks + 3))
+            locator: Locator = LogLocator(subs=(1, 2, 5) if few else (1,), numticks=30)
         elif self.kind == "coverage":
-            axis.set_major_locator(FixedLocator(_coverage_ticks(low, high, ticks)))
+            locator = FixedLocator(_coverage_ticks(low, high, ticks))
         else:
             if self.from_zero and least >= 0:
                 put(0, high)
             whole = self.kind == "whole"
-            axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=whole))
+            locator = MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=whole)
+        locator.set_axis(axis)
+        axis.set_major_locator(Thinned(locator))
         if self.kind in ("share", "coverage"):
             axis.set_major_formatter(FuncFormatter(lambda x, _: f"{round(100 * x, 10):.12g}%"))
         else:
             exact = self.kind != "log" and max(abs(low), abs(high)) < 1e4 * (ticks > 6) + 2e3
             axis.set_major_formatter(FuncFormatter(lambda x, _: _tick(x, exact)))
+
+
+class Thinned(Locator):
+    """Every second or third of another's ticks, where their labels would touch."""
+
+    def __init__(self, locator: Locator) -> None:
+        self.locator = locator
+
+    def __call__(self) -> list[float]:
+        axis: Any = self.axis
+        low, high = sorted(axis.get_view_interval())
+        slack = 1e-9 * (high - low)
+        ticks = [tick for tick in self.locator() if low - slack <= tick <= high + slack]
+        if len(ticks) < 2:
+            return ticks
+        ends = axis.get_transform().transform(np.array([low, high, *ticks], float))
+        # The tick space is in threes of ems across, and in twos of ems down.
+        ems = max(axis.get_tick_space(), 1) * (3 if axis.axis_name == "x" else 2)
+        places = ems * (ends[2:] - ends[0]) / (ends[1] - ends[0])
+        letters = max(len(axis.get_major_formatter()(tick)) for tick in ticks)
+        room = 0.7 * letters + 0.3 if axis.axis_name == "x" else 1.15
+        step = next((k for k in range(1, len(ticks)) if np.diff(places[::k]).min() >= room), 0)
+        return ticks[:: step or len(ticks) - 1]
+
+    def nonsingular(self, v0: float, v1: float) -> tuple[float, float]:
+        return self.locator.nonsingular(v0, v1)
 
 
 def _share(value: float) -> str:

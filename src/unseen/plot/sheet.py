@@ -53,7 +53,7 @@ class Sheet:
     axes: list[Axes] = field(default_factory=list)
     tips: list[tuple[Axes, float, float, str]] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    _keys: dict[str, Artist] = field(default_factory=dict)
+    _keys: dict[tuple[str, str], Artist] = field(default_factory=dict)
     _scales: dict[Axes, tuple[Scale | None, Scale | None]] = field(default_factory=dict)
     _titles: dict[Axes, str] = field(default_factory=dict)
     _columns: int = 1
@@ -110,12 +110,13 @@ class Sheet:
                 scale.prepare(ax, which)
         ax.grid(axis="y" if y else "x", color=FAINT, linewidth=0.6)
 
-    def key(self, label: str, **line: Any) -> None:
-        """Add a line or a marker to the legend, once."""
-        self._keys.setdefault(label, Line2D([], [], **{"color": INK, "markersize": 5, **line}))
+    def key(self, label: str, identity: str = "", **line: Any) -> None:
+        """Add a line or a marker to the legend, once. Names that shorten alike stay apart."""
+        handle = Line2D([], [], **{"color": INK, "markersize": 5, **line})
+        self._keys.setdefault((label, identity), handle)
 
     def patch_key(self, label: str, **patch: Any) -> None:
-        self._keys.setdefault(label, Patch(**patch))
+        self._keys.setdefault((label, ""), Patch(**patch))
 
     def say(self, ax: Axes, message: str) -> None:
         """Write in a panel why there is nothing to draw in it."""
@@ -145,7 +146,10 @@ class Sheet:
                     put = (self.figure.supxlabel, self.figure.supylabel)[at]
                     put(plain(scale.label), **size)
                 elif at == 0:
-                    ax.set_xlabel(plain(scale.label, self._letters), **size)
+                    names = ax.get_yticklabels() if self._scales[ax][1] is None else []
+                    taken = max((len(name.get_text()) for name in names), default=0)
+                    room = max(self._letters - taken // self._columns, 12)
+                    ax.set_xlabel(plain(scale.label, room), **size)
                 elif len(labels) > 1 or number % self._columns == 0:
                     ax.set_ylabel(plain(scale.label, 44 if self._columns < 3 else 26), **size)
         for ax, title in self._titles.items():
@@ -156,7 +160,7 @@ class Sheet:
     def _legend(self) -> None:
         if not self._keys and not self.remarks:
             return
-        labels = [short(label, 56) for label in self._keys]
+        labels = [short(label, 56) for label, _ in self._keys]
         handles = list(self._keys.values()) or [Line2D([], [], linestyle="")]
         # Matplotlib drops a label that starts with an underscore, so the words go in afterwards.
         blank = [""] * len(handles)

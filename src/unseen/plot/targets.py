@@ -12,6 +12,7 @@ from unseen.plot.curves import (
     Curve,
     draw_curves,
     draw_panels,
+    pick,
     table_of,
 )
 from unseen.plot.discovery import discovery_curve, species_scale
@@ -144,7 +145,7 @@ def _climb(sheet: Sheet, ax: Axes, survey: Survey, rows: list[Row], level: float
     ]
     y = COVERAGE if by_coverage else species_scale(survey, sheet)
     sheet.frame(ax, ruler.scale, y)
-    draw_curves(sheet, ax, curves, ruler.scale, y, interval_name(level))
+    draw_curves(sheet, ax, curves, pick(sheet, [curves]), ruler.scale, y, interval_name(level))
     if not ax.has_data():
         return
     if any(curve.marks.size for curve in curves):

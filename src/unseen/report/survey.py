@@ -64,7 +64,7 @@ def survey_page(
         methods = manuscript.of_counts(survey)
         return Page(_title(survey), [*answers, caveats], [_reading(survey, False)], methods, [])
     known, goal = Survey(able), headline.where(quantity="extra_effort")["goal"][0]
-    needed = effort(survey, coverage=goal, so_far=so_far, level=level)
+    needed = effort(known, coverage=goal, so_far=so_far, level=level)
     further = list(outlook_answers(survey, ahead, extra, so_far, needed))
     depth = int(is_sequencing(survey) and bool(further))
     answers = [answers[0], *further[:depth], *answers[1:], *further[depth:], caveats]

@@ -1,0 +1,219 @@
+"""The figures show the tables' numbers, and leave the user's matplotlib alone."""
+
+import subprocess
+import sys
+from dataclasses import dataclass
+from xml.etree import ElementTree
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib import pyplot
+from matplotlib.figure import Figure
+from scipy.stats import hypergeom
+
+import unseen
+from tests.plot.cases import NAMES, QUESTIONS, simulated, survey
+from unseen import bounds, datasets
+from unseen.errors import InputError, OptionError
+from unseen.methods.log_series import LogSeries
+from unseen.plot import draw, save
+from unseen.plot.text import undrawable
+
+
+def drawn(result):
+    ax = Figure().add_subplot()
+    assert result.plot(ax=ax) is ax
+    return ax
+
+
+def lines(ax, style):
+    return [line.get_xydata() for line in ax.lines if line.get_linestyle() == style]
+
+
+def legend(ax):
+    return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def svg_texts(path):
+    texts = ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")
+    return {"".join(text.itertext()) for text in texts}
+
+
+def test_the_discovery_curve_is_rarefaction_and_then_the_prediction():
+    counts = [200, 90, 50, 20, 10, 8, 5, 4, 3, 2, 2, 1, 1, 1, 1, 1, 1]  # 400 in all
+    result = unseen.new_species(unseen.from_counts(counts), extra=600)
+    ax = drawn(result)
+    [solid], [dashed] = lines(ax, "-"), lines(ax, "--")
+    exact = [hypergeom.sf(0, 400, counts, round(size)).sum() for size in solid[1:, 0]]
+    assert solid[1:, 1] == pytest.approx(exact)
+    assert solid[-1].tolist() == dashed[0].tolist() == pytest.approx([400, 17])
+    assert dashed[-1] == pytest.approx([1000, 17 + result.value])
+    band = ax.collections[0].get_paths()[0].vertices
+    assert sorted(set(band[band[:, 0] == 1000, 1])) == pytest.approx(
+        [17 + result.low, 17 + result.high]
+    )
+    assert band[band[:, 0] == 400, 1] == pytest.approx(17)
+
+
+def test_axes_are_in_the_users_words_and_unit():
+    ax = drawn(unseen.new_species(datasets.shakespeare()))
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("Words", "Distinct words")
+    ax = drawn(unseen.new_species(datasets.corbet(), extra=3, so_far="2 years"))
+    assert ax.get_xlabel() == "Years"
+    assert lines(ax, "--")[0][[0, -1], 0] == pytest.approx([2, 5])
+
+
+def test_the_target_is_marked_where_the_curve_meets_it():
+    sample = datasets.corbet()
+    result = unseen.effort(sample, coverage=0.995)
+    ax = drawn(result)
+    [mark] = [line for line in ax.lines if line.get_markerfacecolor() == "white"]
+    assert mark.get_xdata() == pytest.approx([sample.size + result.value])
+    assert mark.get_ydata() == pytest.approx([0.995], abs=2e-5)
+    ax.figure.draw_without_rendering()
+    (_, below), (_, above) = ax.transData.transform([(0, 0.99), (0, 0.995)])
+    assert above - below > ax.bbox.height / 10
+
+
+def test_curves_by_coverage_have_coverage_across():
+    result = unseen.curve(datasets.rothamsted(), base="coverage", points=6)
+    ax = drawn(result)
+    assert ax.get_xlabel() == "Coverage"
+    assert lines(ax, "--")[0][-1] == pytest.approx([result["coverage"][-1], result["value"][-1]])
+
+
+def test_the_histogram_has_the_counts_and_a_fit_near_them():
+    sample = datasets.corbet()
+    ax = drawn(unseen.describe(sample))
+    assert ax.patches[0].get_data().values[::2].tolist() == sample.frequencies.tolist()
+    assert ax.lines[0].get_ydata().sum() == pytest.approx(sample.frequencies.sum(), rel=0.05)
+
+
+def test_dots_are_beside_their_own_names():
+    result = unseen.compare(survey("seven"))
+    ax = drawn(result)
+    [dots] = [line for line in ax.lines if line.get_marker() == "o"]
+    names = [label.get_text() for label in ax.get_yticklabels()]
+    shown = {names[round(y)]: x for x, y in dots.get_xydata()}
+    assert shown == dict(zip(result["sample"], result["value"], strict=True))
+
+
+def test_a_matrix_of_differences_is_row_less_column():
+    result = unseen.compare(survey("thirty"), pairs=True)
+    ax, row = drawn(result), result.to_dicts()[40]
+    names = [label.get_text() for label in ax.get_yticklabels()]
+    down, across = names.index(row["sample"]), names.index(row["other"])
+    matrix = ax.images[0].get_array()
+    assert matrix[down, across] == -matrix[across, down] == row["value"]
+
+
+def test_the_simulation_lies_inside_the_drawn_bounds():
+    model = bounds.load_model("hamilton-2013", steps=400, samples=2000)
+    ax = drawn(model.run(scenario="NAd"))
+    inside = ax.patches[0].get_path().contains_points(ax.lines[0].get_xydata()[1:-1])
+    assert inside.all()
+
+
+def test_chosen_rows_are_drawn_alone():
+    ax = drawn(unseen.new_species(survey("seven")).where(sample="site 3"))
+    assert len(lines(ax, "--")) == 1
+
+
+def test_a_crowd_says_what_is_left_out():
+    ax = drawn(unseen.new_species(survey("crowd")))
+    assert "100 of the 120 samples" in ax.get_legend().get_title().get_text()
+
+
+def test_a_method_of_the_users_own_is_drawn_at_the_points_asked():
+    @dataclass(frozen=True)
+    class Own(LogSeries):
+        name = "own"
+
+    result = unseen.new_species(datasets.rothamsted(), method=Own())
+    assert lines(drawn(result), "--")[0][-1, 1] == pytest.approx(240 + result.value)
+
+
+def test_given_axes_are_divided_within_their_own_place():
+    figure = Figure()
+    left, right = figure.subplots(1, 2)
+    edge = left.get_position().x1
+    unseen.curve(datasets.rothamsted(), q=[0, 2], points=4).plot(ax=left)
+    assert len(figure.axes) == 3
+    assert all(ax.get_position().x1 <= edge + 1e-9 for ax in figure.axes if ax is not right)
+    assert not right.has_data()
+
+
+def test_no_global_state_changes(tmp_path):
+    matplotlib.use("agg")
+    before = dict(matplotlib.rcParams)
+    result = unseen.new_species(datasets.corbet())
+    save(result, tmp_path / "a.svg")
+    assert pyplot.get_fignums() == []
+    pyplot.close(result.plot().figure)
+    assert dict(matplotlib.rcParams) == before
+
+
+def test_files_need_no_pyplot_and_importing_needs_no_matplotlib(tmp_path):
+    code = (
+        "import sys, unseen; assert not {'matplotlib', 'jinja2'} & set(sys.modules);"
+        "from unseen.plot import save;"
+        "save(unseen.describe(unseen.datasets.corbet()), sys.argv[1]);"
+        "assert 'matplotlib.pyplot' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code, tmp_path / "a.png"], check=True)
+
+
+@pytest.mark.parametrize("question", ["new_species", "richness", "describe"])
+def test_names_stay_text(question, tmp_path):
+    shown = svg_texts(save(QUESTIONS[question](survey("names")), tmp_path / "a.svg"))
+    assert set(NAMES) <= shown
+
+
+def test_names_that_shorten_alike_each_have_a_key():
+    names = [f"{'north ' * 4}{middle}{' side' * 4}" for middle in "AB"]
+    assert sum("north" in key for key in legend(drawn(unseen.new_species(simulated(names))))) == 2
+
+
+def test_letters_that_no_font_has_are_kept_in_svg_and_reported_in_png(tmp_path):
+    name = "森林\U00017000"  # the last is Tangut
+    result = unseen.richness(simulated([name, "other"]))
+    assert name in svg_texts(save(result, tmp_path / "a.svg"))
+    if undrawable([matplotlib.text.Text(text=name)]):
+        with pytest.warns(UserWarning, match="No installed font has"):
+            save(result, tmp_path / "a.png")
+
+
+def test_another_font_is_found_for_a_missing_letter():
+    result = unseen.richness(simulated(["Ⓐ", "other"]))  # only in the bundled STIX fonts
+    assert len(drawn(result).get_yticklabels()[0].get_fontfamily()) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.png", b"\x89PNG"), ("a.SVG", b"<?xml"), ("a.pdf", b"%PDF")]
+)
+def test_the_same_result_gives_the_same_file(name, start, tmp_path):
+    result = unseen.describe(datasets.corbet())
+    first = save(result, tmp_path / name).read_bytes()
+    assert first.startswith(start)
+    assert save(result, tmp_path / name).read_bytes() == first
+
+
+def test_refusals(tmp_path):
+    source = tmp_path / "counts.svg"
+    source.write_text("a,3\nb,1\n")
+    result = unseen.describe(unseen.Survey([datasets.corbet()], paths=[source]))
+    for path, message in (("a.jpg", r"\.png, \.svg or \.pdf"), (source, "is the input")):
+        with pytest.raises(OptionError, match=message):
+            save(result, tmp_path / path)
+    with pytest.raises(OptionError, match="one set of matplotlib axes"):
+        draw(result, np.array([1, 2]))
+    for subject, message in (
+        (datasets.corbet(), "Ask a question first"),
+        (result.where(sample="nowhere"), "no rows"),
+        (unseen.Result.from_rows("mine", [{"a": 1}]), "not one"),
+    ):
+        with pytest.raises(InputError, match=message):
+            save(subject, tmp_path / "a.png")
+    assert list(tmp_path.iterdir()) == [source]
+    assert source.read_text() == "a,3\nb,1\n"
