@@ -62,6 +62,17 @@ def test_the_curve_rises_and_flattens(sample):
 
 
 @every_sample
+def test_no_limit_falls_with_more_effort(sample):
+    ratios = np.geomspace(1, 5000, 23)
+    for result in (
+        unseen.new_species(sample, extra_ratio=ratios),
+        unseen.coverage(sample, size=[f"{ratio}x" for ratio in ratios]),
+    ):
+        for limit in columns(result):
+            assert (np.diff(limit) >= -1e-3 * limit[1:] - 1e-9).all()
+
+
+@every_sample
 def test_the_answers_agree(sample):
     new = unseen.new_species(sample, extra_ratio=2).value
     rare = unseen.new_rare_species(sample, extra_ratio=2, times=[1, 2, 3], at_most=[3, 10**6])

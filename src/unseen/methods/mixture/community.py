@@ -1,6 +1,6 @@
 """A sample with its fit: what lies unseen, and what more effort will bring."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -19,6 +19,7 @@ Levels = Sequence[float]
 RICHNESS_EFFORT = 100
 TESTED = 100  # times the effort so far
 FARTHEST = 1e6  # beyond it the grid's least rate would begin to show
+LADDER = 2.0 ** np.arange(21) - 1
 MISSED = np.exp(-RATES)
 
 
@@ -90,7 +91,7 @@ class Community:
         return Estimate.of(value, limits[0], np.where(value > 0, limits[-1], 0))
 
     def new_species(self, extra: Floats, levels: Levels) -> Estimate:
-        return self.predict(self.discovery(extra), extra, levels)
+        return self._rising(lambda more: self.predict(self.discovery(more), more, levels), extra)
 
     def new_rare_species(self, extra: Floats, times: Sequence[range], levels: Levels) -> Estimate:
         ratio = extra[:, None] / self.effort
@@ -104,8 +105,11 @@ class Community:
         kernels = np.stack([kernel(counts) for counts in times], axis=1).reshape(-1, RATES.size)
         return self.predict(kernels, extra.repeat(len(times)), levels, slope=True)
 
-    def missing_share(self, extra: Floats, levels: Levels) -> Estimate:
-        """The share of the next draws that is new, after each extra effort."""
+    def coverage(self, extra: Floats, levels: Levels) -> Estimate:
+        """The share of the next draws that is not new, after each extra effort."""
+        return self._rising(lambda more: self._coverage(more, levels), extra)
+
+    def _coverage(self, extra: Floats, levels: Levels) -> Estimate:
         posterior, kernel = self.posterior, self.novelty(extra)
         value = kernel @ posterior.mean
         # The share moves in steps the size of a typical unseen species.
@@ -117,7 +121,21 @@ class Community:
         # No sample can rule out one species whose share lets it be missed that often.
         draws = posterior.size * (1 + extra / self.effort)
         unnoticed = -np.expm1(np.log(levels[0] + 1 - levels[1]) / draws)
-        return Estimate.of(value.clip(max=1), low, np.maximum(high, unnoticed))
+        return Estimate.of((1 - value).clip(0), 1 - np.maximum(high, unnoticed), 1 - low)
+
+    def _rising(self, estimate: Callable[[Floats], Estimate], extra: Floats) -> Estimate:
+        """A quantity that more effort cannot lower, so neither can it lower its limits.
+
+        They are held between their highest values up to the rungs of a fixed ladder of efforts.
+        """
+        rung = LADDER.searchsorted(extra / self.effort, "right").clip(max=LADDER.size - 1)
+        found = estimate(np.append(extra, self.effort * LADDER[: rung.max() + 1]))
+
+        def held(limit: Floats) -> Floats:
+            best = np.maximum.accumulate(limit[extra.size :])
+            return limit[: extra.size].clip(best[rung - 1], best[rung])
+
+        return Estimate.of(found.value[: extra.size], held(found.low), held(found.high))
 
     def richness(self, level: float) -> Estimate:
         """The total at 100 times the effort, and a lower limit for the true total.

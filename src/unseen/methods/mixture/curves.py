@@ -24,8 +24,12 @@ def species(community: Community, times: int, size: Floats, confidence: Confiden
         down = up = confidence.z**2 * _sampling_variance(community, within, seen)
     value = seen.value
     if extra.any():
-        added = community.predict(
-            promotion(community, times, extra), extra, confidence.tails, new=times == 1
+        added = (
+            community.new_species(extra, confidence.tails)
+            if times == 1
+            else community.predict(
+                promotion(community, times, extra), extra, confidence.tails, new=False
+            )
         )
         # A sample that is rich by chance also predicts more.
         later = community.discovery(extra) * np.exp(-grid.RATES) @ community.posterior.mean
@@ -66,8 +70,6 @@ def promotion(community: Community, times: int, extra: Floats) -> Floats:
 
     Those with a count x now have rates in proportion to the intensity times the chance of x.
     """
-    if times == 1:
-        return community.discovery(extra)
     sample = community.completed
     if times > min(grid.LAST_COUNT, sample.censored_above + 1 if sample.censored else np.inf):
         raise Undefined(
@@ -112,8 +114,8 @@ def hill_number(community: Community, q: float, size: Floats, confidence: Confid
 def coverage(community: Community, size: Floats, confidence: Confidence) -> Estimate:
     """Below the sample this is rarefied coverage, scaled to end at the model's."""
     effort = community.effort
-    missing = community.missing_share((size - effort).clip(0), confidence.tails)
-    value, low, high = 1 - missing.value, 1 - missing.high, 1 - missing.low
+    later = community.coverage((size - effort).clip(0), confidence.tails)
+    value, low, high = later.value, later.low, later.high
     if (size >= effort).all():
         return Estimate.of(value, low, high)
     share = share_of_coverage(community, size)

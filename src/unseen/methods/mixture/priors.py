@@ -38,7 +38,7 @@ FILTERED_ERROR = 0.3  # the floor where the singletons are inferred
 SLOPE = 2.5  # the factor on ERROR for rare species and coverage, which follow the curve's slope
 # For incidence, how much units vary in their yield of rare species beyond chance: a squared
 # coefficient of variation.
-PATCHINESS = 0.5
+PATCHINESS = 0.35
 
 # The lower limit on richness raises the shapes' weights to this power, and spends this share of
 # its allowed risk.
