@@ -61,7 +61,7 @@ def test_formulas_mean_the_same_to_bounds_and_simulation(formula, value):
         ("log(x, 10)", "character 6"),
         ("print(x)", "not a function"),
         ("x.real", "character 2"),
-        ("N = x", "character 3"),
+        ("N = x", "right of ="),
         ("(" * 40 + "x" + ")" * 40, "nested too deeply"),
         ("-" * 5000 + "x", "nested too deeply"),
         ("x^" * 3000 + "x", "nested too deeply"),

@@ -1,4 +1,7 @@
-"""Arithmetic on boxes. Each operand is a quantity of its own, even if the same box is given twice.
+"""Arithmetic on boxes.
+
+A box is what is known of a quantity, and two quantities may share one. So each operand is a
+quantity of its own: `x - x` holds 0 and every other difference. `evaluate` knows names.
 
 `dependence` is one of:
 
@@ -16,23 +19,24 @@ from functools import reduce
 
 import numpy as np
 
-from unseen.bounds import cells
-from unseen.bounds.cells import exact_span
-from unseen.bounds.many import sum_edges
-from unseen.bounds.pairs import (
-    ADD,
-    MAXIMUM,
-    MINIMUM,
-    MULTIPLY,
-    REVERSED,
-    Operation,
-    combine,
+from unseen.bounds import cells, lattice, many
+from unseen.bounds.cells import Cells, exact_span
+from unseen.bounds.checks import MAX_STEPS
+from unseen.bounds.dependence import REVERSED, as_kind
+from unseen.bounds.pairs import ADD, MAXIMUM, MINIMUM, MULTIPLY, Operation, combine
+from unseen.bounds.pbox import (
+    Operand,
+    PBox,
+    as_box,
+    as_boxes,
+    from_cells,
+    from_curves,
+    narrowed,
     within,
 )
-from unseen.bounds.pbox import Operand, PBox, as_box, as_boxes, from_cells, from_curves
 from unseen.errors import OptionError, option
 
-MAX_REFINED = 8000  # steps
+MANY_STEPS = 2000  # past this, sorting all pairs is slower than a lattice
 
 
 def add(*operands: Operand, dependence: str = "unknown", pairwise: bool = False) -> PBox:
@@ -54,28 +58,29 @@ def maximum(*operands: Operand, dependence: str = "unknown") -> PBox:
 
 
 def subtract(x: Operand, y: Operand, *, dependence: str = "unknown") -> PBox:
-    return combine(ADD, as_box(x), -as_box(y), REVERSED[checked(dependence)])
+    return add(x, -as_box(y), dependence=REVERSED[as_kind(dependence)])
 
 
 def divide(x: Operand, y: Operand, *, dependence: str = "unknown") -> PBox:
     """The quotient. The divisor may approach zero from one side, but not span it."""
     x, y = as_box(x), as_box(y)
     inverse = from_cells(cells.reciprocal(y.edges()))
-    quotient = combine(MULTIPLY, x, inverse, REVERSED[checked(dependence)])
-    known_mean = quotient.known_mean
+    quotient = multiply(x, inverse, dependence=REVERSED[as_kind(dependence)])
     if 0 in y.range:
         return quotient
+    # The reciprocal was rounded too. Dividing directly keeps an exact end or mean exact.
+    span, mean = exact_span(operator.truediv, x.range, y.range), quotient.known_mean
     if y.low == y.high:
-        known_mean = exact_span(operator.truediv, x.mean(), y.range)
-    return within(quotient.edges(), exact_span(operator.truediv, x.range, y.range), known_mean)
+        mean = exact_span(operator.truediv, x.mean(), y.range)
+    return within(quotient.edges(), span, mean)
 
 
 def power(x: Operand, y: Operand, *, dependence: str = "unknown") -> PBox:
     """x to the power y. A base that may be negative needs a fixed, whole exponent."""
-    x, y, dependence = as_box(x), as_box(y), checked(dependence)
+    x, y, dependence = as_box(x), as_box(y), as_kind(dependence)
     if y.low == y.high:
         return x if y.low == 1 else from_cells(cells.raised(x.edges(), y.low))
-    return exp(combine(MULTIPLY, from_cells(cells.log_of_base(x.edges())), y, dependence))
+    return exp(multiply(from_cells(cells.log_of_base(x.edges())), y, dependence=dependence))
 
 
 def exp(x: Operand) -> PBox:
@@ -95,63 +100,67 @@ def fold(
     operation: Operation, operands: Sequence[Operand], dependence: str, pairwise: bool = False
 ) -> PBox:
     """An associative operation on any number of operands."""
-    checked(dependence)
-    boxes = as_boxes(operands)
+    dependence, boxes = as_kind(dependence), as_boxes(operands)
     # Intervals go last: they are indifferent to dependence, and a negative one would reverse it.
     spread = [box for box in boxes if not box.is_interval]
-    if len(spread) > 2:
-        spread = [_many(operation, spread, dependence, pairwise)]
+    if len(spread) > 1 and dependence == "independent":
+        spread = [_independent(operation, spread)]
+    elif len(spread) > 2:
+        spread = [_dependent(operation, spread, dependence, pairwise)]
     return _in_turn(operation, spread + [box for box in boxes if box.is_interval], dependence)
-
-
-def checked(dependence: str) -> str:
-    if not isinstance(dependence, str) or dependence not in REVERSED:
-        raise OptionError(
-            f"{option('dependence', dependence)} is not known. Choose from: {', '.join(REVERSED)}."
-        )
-    return dependence
 
 
 def _in_turn(operation: Operation, boxes: Sequence[PBox], dependence: str) -> PBox:
     return reduce(lambda x, y: combine(operation, x, y, dependence), boxes)
 
 
-def _many(operation: Operation, boxes: list[PBox], dependence: str, pairwise: bool) -> PBox:
+def _independent(operation: Operation, boxes: list[PBox]) -> PBox:
+    """In turn, unless that is slow, or many unbounded tails would each take a step from it."""
+    steps = max(box.steps for box in boxes)
+    unbounded = sum(not np.isfinite(box.range).all() for box in boxes)
+    if not (_is_a_sum(operation, boxes) and (steps > MANY_STEPS or unbounded > 2)):
+        return _in_turn(operation, boxes, "independent")
+    parts = [
+        (from_curves(box.curves, MAX_STEPS) if box.curves and unbounded > 2 else box).edges()
+        for box in boxes
+    ]
+    total, is_fine = lattice.sum_edges(_to_terms(operation, parts), steps)
+    if is_fine:  # then only the range and the mean are left to find
+        boxes = [PBox(*box.edges(1), box.mean()) for box in boxes]
+    return narrowed(_in_turn(operation, boxes, "independent"), _from_total(operation, total))
+
+
+def _dependent(operation: Operation, boxes: list[PBox], dependence: str, pairwise: bool) -> PBox:
+    """Three or more distributions."""
     if dependence in ("opposite", "negative"):
         raise OptionError(
             f"{option('dependence', dependence)} relates two quantities, not {len(boxes)}. "
             "Combine them two at a time."
         )
     steps = max(box.steps for box in boxes)
-    # A partial product need not rise with its factors unless they are all positive.
-    rises = operation is not MULTIPLY or all(box.low >= 0 for box in boxes)
-    if dependence == "independent":
-        # Each unbounded tail would take a whole step from the result, so these are worked finer.
-        unbounded = sum(
-            box.curves is not None and not np.isfinite(box.range).all() for box in boxes
-        )
-        if unbounded > 2 and rises and operation.exactly and steps < MAX_REFINED:
-            boxes = [_finer(box, min(4 * steps, MAX_REFINED)) for box in boxes]
-        result = _in_turn(operation, boxes, dependence)
-        return PBox(*result.edges(steps), result.known_mean)
-    if dependence == "perfect" and not rises:
-        return from_cells(reduce(operation.on_cells, (box.edges(steps) for box in boxes)))
-    if operation is MULTIPLY and not rises:
+    parts = [box.edges(steps) for box in boxes]
+    if operation is MULTIPLY and not _is_a_sum(operation, boxes):
+        # A partial product need not rise with its factors, so it loses their dependence.
+        if dependence == "perfect":
+            return from_cells(reduce(cells.multiply, parts))
         return _signed_product(boxes, pairwise)
     result = _in_turn(operation, boxes, dependence)
-    if pairwise or dependence == "perfect" or operation in (MINIMUM, MAXIMUM):
+    if pairwise or dependence == "perfect" or not _is_a_sum(operation, boxes):
         return result
-    parts = [box.edges(steps) for box in boxes]
-    if operation is ADD:
-        left, right = sum_edges(parts)
-    else:
-        left, right = cells.exp(sum_edges([cells.log_of_base(part) for part in parts]))
-    tighter = np.fmax(left, result.left), np.fmin(right, result.right)
-    return within(tighter, result.range, result.known_mean)
+    return narrowed(result, _from_total(operation, many.sum_edges(_to_terms(operation, parts))))
 
 
-def _finer(box: PBox, steps: int) -> PBox:
-    return from_curves(box.curves, steps, box.known_mean) if box.curves else box
+def _is_a_sum(operation: Operation, boxes: Sequence[PBox]) -> bool:
+    """A product of positive factors is one, on a logarithmic scale."""
+    return operation is ADD or (operation is MULTIPLY and all(box.low >= 0 for box in boxes))
+
+
+def _to_terms(operation: Operation, parts: list[Cells]) -> list[Cells]:
+    return parts if operation is ADD else [cells.log_of_base(part) for part in parts]
+
+
+def _from_total(operation: Operation, total: Cells) -> Cells:
+    return total if operation is ADD else cells.exp(total)
 
 
 def _signed_product(boxes: list[PBox], pairwise: bool) -> PBox:

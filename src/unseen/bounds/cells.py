@@ -67,6 +67,10 @@ def _excess(operation: Callable[[Any, Any], Any], near: float, x: float, y: floa
     return (p * s * u - t * q * r) * r
 
 
+def point(number: float) -> Cells:
+    return np.array(number, float), np.array(number, float)
+
+
 def negative(a: Cells) -> Cells:
     return -a[1], -a[0]
 
@@ -87,6 +91,10 @@ def multiply(a: Cells, b: Cells) -> Cells:
         np.where(a_up & b_up | a_down & b_down, np.fmax(low, 0), low),
         np.where(a_up & b_down | a_down & b_up, np.fmin(high, 0), high),
     )
+
+
+def times(a: Cells, factor: float) -> Cells:
+    return negative(a) if factor == -1 else multiply(a, point(factor))
 
 
 def minimum(a: Cells, b: Cells) -> Cells:

@@ -1,8 +1,9 @@
-"""Checks on the numbers that boxes are made from."""
+"""Checks on the numbers that boxes are made from, and the place of a mistake."""
 
 import math
 import reprlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from numbers import Integral
 from typing import Any
 
@@ -10,11 +11,20 @@ import numpy as np
 
 from unseen.arrays import Floats
 from unseen.bounds.cells import Span
-from unseen.errors import InputError, LimitError, OptionError
+from unseen.errors import InputError, LimitError, OptionError, UnseenError
 
 STEPS = 1000
 HUGE = 1e150  # parameters stay below this, so that their products are finite
 MAX_STEPS = 20_000  # an operation on two boxes visits steps² pairs
+
+
+@contextmanager
+def prefixed(place: object) -> Iterator[None]:
+    """Start the message of any error raised inside with where it arose."""
+    try:
+        yield
+    except UnseenError as error:
+        raise type(error)(f"{place!s:.200}: {error}" if place else str(error)) from None
 
 
 def as_count(name: str, given: Any, most: int, least: int = 1) -> int:

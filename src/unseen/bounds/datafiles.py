@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from unseen.bounds.checks import as_range
-from unseen.bounds.document import Table, prefixed, read_text
+from unseen.bounds.checks import as_range, prefixed
+from unseen.bounds.document import Table, read_text
 from unseen.bounds.evidence import bootstrap_mean
 from unseen.bounds.hosts import specialists_by_host
 from unseen.bounds.pbox import PBox, interval

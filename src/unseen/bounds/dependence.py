@@ -1,12 +1,28 @@
-"""What a model assumes about how its variables move together."""
+"""What is assumed about how quantities move together."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from unseen.bounds.arithmetic import checked
-from unseen.bounds.pairs import REVERSED
 from unseen.bounds.pbox import PBox
-from unseen.errors import InputError
+from unseen.errors import InputError, OptionError, option
+
+# Each kind of dependence, and what it becomes when one of the two quantities changes direction.
+REVERSED = {
+    "unknown": "unknown",
+    "independent": "independent",
+    "perfect": "opposite",
+    "opposite": "perfect",
+    "positive": "negative",
+    "negative": "positive",
+}
+
+
+def as_kind(dependence: str) -> str:
+    if not isinstance(dependence, str) or dependence not in REVERSED:
+        raise OptionError(
+            f"{option('dependence', dependence)} is not known. Choose from: {', '.join(REVERSED)}."
+        )
+    return dependence
 
 
 @dataclass(frozen=True)
@@ -25,7 +41,7 @@ class Dependence:
     def of(
         cls, kind: str, variables: Mapping[str, PBox], independent: Collection[str] = ()
     ) -> "Dependence":
-        if checked(kind) == "independent":
+        if as_kind(kind) == "independent":
             return cls()
         if strangers := [name for name in independent if name not in variables]:
             raise InputError(f"{strangers[0]!r} is called independent but is not in the formula.")

@@ -4,15 +4,16 @@ import difflib
 import re
 import reprlib
 import tomllib
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
 import numpy as np
 
-from unseen.errors import InputError, LimitError, UnseenError
+from unseen.bounds.checks import prefixed
+from unseen.errors import InputError, LimitError
 
 MAX_BYTES = 2**20
 MAX_NESTING = 32
@@ -75,16 +76,8 @@ class Table:
     def table(self, name: str) -> "Table":
         return Table(self.get(name, Mapping, {}), self.key_of(name))
 
-    def at(self, name: str = "") -> Any:
+    def at(self, name: str = "") -> AbstractContextManager[None]:
         return prefixed(self.key_of(name))
-
-
-@contextmanager
-def prefixed(place: str) -> Iterator[None]:
-    try:
-        yield
-    except UnseenError as error:
-        raise type(error)(f"{place}: {error}" if place else str(error)) from None
 
 
 def choices(given: object, among: Collection[str]) -> str:

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from unseen.arrays import Floats
-from unseen.bounds.cells import EPS, Cells, down
+from unseen.bounds.cells import Cells
 
 CACHED = 2**15  # pairs in a block of a convolution
-POINTS_A_STEP = 8  # a lattice must be this much finer than nearly every step
 SORTED = 2**20  # pairs that are sorted at once
 
 
@@ -75,32 +74,6 @@ def independent(pairs: Callable[[slice], Cells], n: int) -> Cells:
     # Each value kept stands for at most `thin` pairs, none of them further out than itself.
     ranks = np.arange(n) * n // thin
     return np.sort(np.concatenate(lows))[ranks], np.sort(np.concatenate(highs))[::-1][ranks][::-1]
-
-
-def sum_on_lattice(a: Cells, b: Cells) -> Cells | None:
-    """Both edges of an independent sum in n log n time, or None if a lattice is too coarse."""
-    left = _left_on_lattice(a[0], b[0])
-    right = None if left is None else _left_on_lattice(-a[1][::-1], -b[1][::-1])
-    return None if left is None or right is None else (left, -right[::-1])
-
-
-def _left_on_lattice(a: Floats, b: Floats) -> Floats | None:
-    """Round down to a lattice, and count the pairs at each point by Fourier transform."""
-    n, size = a.size, 1 << (64 * a.size).bit_length()
-    a, b = a[np.isfinite(a)], b[np.isfinite(b)]
-    if not (a.size and b.size and 1e-200 < (extent := np.ptp(a) + np.ptp(b)) < 1e200):
-        return None
-    spacing = extent / (size - 4)
-    first, second = (
-        np.fft.rfft(np.bincount(((edge - edge[0]) / spacing).astype(int)), size) for edge in (a, b)
-    )
-    pairs = np.fft.irfft(first * second).round().cumsum()  # whole numbers, far above the noise
-    ranks = np.arange(n) * n - (n * n - a.size * b.size)  # the unbounded pairs come first
-    places = pairs.searchsorted(ranks, "right")
-    if np.count_nonzero(np.diff(places) < POINTS_A_STEP) > n // 50:
-        return None
-    edge = down(a[0] + b[0] + places * spacing, 8 * EPS * (abs(a[0]) + abs(b[0]) + extent))
-    return np.where(ranks < 0, -np.inf, edge)
 
 
 def _blocks(n: int) -> Iterator[slice]:

@@ -3,10 +3,10 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NoReturn
+from functools import cached_property, reduce
+from typing import Any, NoReturn
 
 from unseen.errors import InputError, LimitError
 
@@ -14,7 +14,11 @@ MAX_LENGTH = 10_000
 MAX_DEPTH = 32
 MAX_FOLDED_POWER = 1000
 
-FUNCTIONS = ("exp", "log", "sqrt", "abs", "min", "max")
+UNARY = ("exp", "log", "sqrt", "abs")
+FUNCTIONS = (*UNARY, "min", "max")
+OPERATORS = ("sum", "product", "power")
+# How each is written: a part of positive weight, of negative weight, its weight, and no parts.
+SIGNS = {"sum": (" + ", " - ", "{1} * {0}", "0"), "product": (" * ", " / ", "{0}^{1}", "1")}
 NAME = re.compile(r"[^\W\d]\w*")
 NUMBER = re.compile(r"(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 TOKEN = re.compile(rf"{NUMBER.pattern}|{NAME.pattern}|\*\*|\S")
@@ -47,16 +51,26 @@ class Node:
     def size(self) -> int:
         return 1 + sum(operand.size for operand in self.operands)
 
+    def calculate(self, values: Mapping[str, Any], rules: Mapping[str, Callable[..., Any]]) -> Any:
+        """The value, by a rule for each kind of node, and for weights: "times" and "raised"."""
+        if not self.operands:
+            return values[self.name] if self.name else rules["number"](self.number)
+        found = (operand.calculate(values, rules) for operand in self.operands)
+        if self.kind in UNARY:
+            return rules[self.kind](next(found))
+        if self.weights:
+            weigh = rules["times" if self.kind == "sum" else "raised"]
+            found = (x if w == 1 else weigh(x, w) for x, w in zip(found, self.weights, strict=True))
+        return reduce(rules[self.kind], found)
+
     def __str__(self) -> str:
         if not self.operands:
             return self.name or f"{self.number:g}"
         if self.kind in FUNCTIONS:
             return f"{self.kind}({', '.join(map(str, self.operands))})"
-        parts = [
-            f"({o})" if o.kind in ("sum", "power", self.kind) else str(o) for o in self.operands
-        ]
+        parts = [f"({o})" if o.kind in OPERATORS else str(o) for o in self.operands]
         if self.kind == "power":
-            return "^".join(f"({o})" if o.operands else str(o) for o in self.operands)
+            return "^".join(parts)
         plus, minus, scaled, start = SIGNS[self.kind]
         text = "".join(
             (minus if w < 0 else plus) + (part if abs(w) == 1 else scaled.format(part, abs(w)))
@@ -65,15 +79,14 @@ class Node:
         return text.removeprefix(plus) if text.startswith(plus) else start + text
 
 
-SIGNS = {"sum": (" + ", " - ", "{1} * {0}", "0"), "product": (" * ", " / ", "{0}^{1}", "1")}
-
-
 def parse(text: str) -> Node:
     """Parse + - * / ^ and brackets, with the usual precedence, and calls of the functions."""
     if len(text) > MAX_LENGTH:
         raise LimitError(f"The formula is too long. Keep it to {MAX_LENGTH:,} characters.")
     parser = _Parser(text)
     tree = parser.sum(0)
+    if parser.token == "=":
+        raise InputError("Give only what is to the right of =.")
     if parser.token:
         parser.fail("an operator, such as * for a product,")
     return tree
@@ -136,7 +149,7 @@ class _Parser:
                 f"{token[:40]} is not a function. Use {', '.join(FUNCTIONS)}, or * for a product."
             )
         operands = [self.sum(depth + 1)]
-        while token in ("min", "max") and self.take(","):
+        while token not in UNARY and self.take(","):
             operands.append(self.sum(depth + 1))
         return self.closed(Node(token, tuple(dict.fromkeys(operands))))
 

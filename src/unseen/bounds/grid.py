@@ -3,8 +3,7 @@
 This is how a variable that appears twice stays itself. The grid is coarser the more axes it has.
 """
 
-from collections.abc import Mapping
-from functools import reduce
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -17,13 +16,19 @@ from unseen.bounds.pbox import PBox, from_cells
 MAX_CELLS = 2**18
 MAX_WORK = 2**22  # cells times the size of the formula
 MAX_PIECES = 4096
-UNARY = {"exp": cells.exp, "log": cells.log, "sqrt": cells.sqrt, "abs": cells.absolute}
-BINARY = {
+ON_CELLS: dict[str, Callable[..., Cells]] = {
+    "number": cells.point,
     "sum": cells.add,
+    "times": cells.times,
     "product": cells.multiply,
+    "raised": cells.raised,
     "power": cells.power,
     "min": cells.minimum,
     "max": cells.maximum,
+    "exp": cells.exp,
+    "log": cells.log,
+    "sqrt": cells.sqrt,
+    "abs": cells.absolute,
 }
 
 
@@ -45,26 +50,22 @@ def on_grid(node: Node, variables: Mapping[str, PBox], dependence: Dependence) -
     if not 1 < 2**rank <= budget:
         return None
     steps = max(box.steps for box in boxes.values())
-    length = min(steps, int(budget ** (1 / rank)))
-    if len(groups) == 1:
-        length = steps
+    length = steps if len(groups) == 1 else min(steps, int(budget ** (1 / rank)))
     pieces = int((budget / length ** len(groups)) ** (1 / max(len(cut), 1)))
+    marks = np.linspace(0, 1, min(max(pieces, 1), MAX_PIECES) + 1)
 
-    def along(at: int) -> list[int]:
-        return [-1 if other == at else 1 for other in range(rank)]
+    def along(at: int, ends: Cells) -> Cells:
+        shape = [-1 if other == at else 1 for other in range(rank)]
+        return ends[0].reshape(shape), ends[1].reshape(shape)
 
     values: dict[str, Cells] = {}
     for name, box in boxes.items():
-        low, high = (
-            e[:: dependence.direction(name)] for e in box.edges(length if name in axis else 1)
-        )
-        values[name] = low.reshape(along(axis.get(name, 0))), high.reshape(along(axis.get(name, 0)))
+        low, high = box.edges(length if name in axis else 1)
+        order = dependence.direction(name)
+        values[name] = along(axis.get(name, 0), (low[::order], high[::order]))
     for at, name in enumerate(cut, len(groups)):
-        marks = np.linspace(0, 1, min(max(pieces, 1), MAX_PIECES) + 1)
-        values[name] = _cut(
-            values[name], (marks[:-1].reshape(along(at)), marks[1:].reshape(along(at)))
-        )
-    low, high = np.broadcast_arrays(*_evaluate(node, values), np.empty([1] * rank))[:2]
+        values[name] = _cut(values[name], along(at, (marks[:-1], marks[1:])))
+    low, high = np.broadcast_arrays(*node.calculate(values, ON_CELLS))
     across = tuple(range(len(groups), rank))
     return from_cells((low.min(axis=across), high.max(axis=across)), steps if groups else 1)
 
@@ -76,26 +77,3 @@ def _cut(whole: Cells, marks: Cells) -> Cells:
     first, last = (np.minimum(low + width * mark, high) for mark in marks)
     is_finite = np.isfinite(width)
     return np.where(is_finite, first, low), np.where(is_finite & (marks[1] < 1), last, high)
-
-
-def _evaluate(node: Node, values: Mapping[str, Cells]) -> Cells:
-    if not node.operands:
-        return values[node.name] if node.name else _point(node.number)
-    operands = (_evaluate(operand, values) for operand in node.operands)
-    if node.kind in UNARY:
-        return UNARY[node.kind](next(operands))
-    if node.weights:
-        operands = (_weigh(node.kind, *pair) for pair in zip(operands, node.weights, strict=True))
-    return reduce(BINARY[node.kind], operands)
-
-
-def _weigh(kind: str, operand: Cells, weight: int) -> Cells:
-    if kind == "product":
-        return cells.raised(operand, weight)
-    if abs(weight) == 1:
-        return operand if weight == 1 else cells.negative(operand)
-    return cells.multiply(operand, _point(weight))
-
-
-def _point(number: float) -> Cells:
-    return np.array(number, float), np.array(number, float)

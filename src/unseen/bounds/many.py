@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from unseen.arrays import Floats
+from unseen.arrays import Floats, Ints
 from unseen.bounds import edges
 from unseen.bounds.cells import EPS, Cells, quietly, up
 
@@ -49,7 +49,7 @@ class _Totals:
         self.sums = np.concatenate([[0], right.cumsum()])
         self.errors = 2 * (right.size + 2) * EPS * np.concatenate([[0], abs(right).cumsum()])
 
-    def average(self, dropped: object, width: object) -> Floats:
-        end = self.sums.size - 1 - np.asarray(dropped)
-        total = self.sums[end] - self.sums[end - np.asarray(width)] + self.errors[end]
-        return up(total / np.asarray(width))
+    def average(self, dropped: Ints | int, width: Ints | int) -> Floats:
+        end = self.sums.size - 1 - dropped
+        total = self.sums[end] - self.sums[end - width] + self.errors[end]
+        return up(total / width)

@@ -15,13 +15,12 @@ import numpy as np
 from unseen.arrays import Seed
 from unseen.bounds import sampling
 from unseen.bounds.answers import chance_names, quantile_names
-from unseen.bounds.checks import STEPS, as_count, as_number, as_parameter, as_steps
+from unseen.bounds.checks import STEPS, as_count, as_number, as_parameter, as_steps, prefixed
 from unseen.bounds.datafiles import DataFiles, Reader
-from unseen.bounds.dependence import Dependence
-from unseen.bounds.document import Table, choices, parse_toml, prefixed, read_text
+from unseen.bounds.dependence import REVERSED, Dependence
+from unseen.bounds.document import Table, choices, parse_toml, read_text
 from unseen.bounds.formula import NAME, parse
 from unseen.bounds.model import Model
-from unseen.bounds.pairs import REVERSED
 from unseen.bounds.pbox import Operand
 from unseen.bounds.scenario import (
     MAX_DRAWS,

@@ -10,18 +10,9 @@ import numpy as np
 from unseen.arrays import Floats
 from unseen.bounds import cells, edges
 from unseen.bounds.cells import Cells, Span, down, exact_span, quietly, up
-from unseen.bounds.pbox import ANYWHERE, PBox
+from unseen.bounds.dependence import REVERSED
+from unseen.bounds.pbox import ANYWHERE, PBox, within
 
-# Each kind of dependence, and what it becomes when one of the two quantities changes direction.
-REVERSED = {
-    "unknown": "unknown",
-    "independent": "independent",
-    "perfect": "opposite",
-    "opposite": "perfect",
-    "positive": "negative",
-    "negative": "positive",
-}
-MANY_STEPS = 2000  # past this, sorting all pairs is slower than a lattice
 EDGES = {"unknown": edges.unknown, "positive": edges.positive, "negative": edges.negative}
 
 
@@ -63,12 +54,6 @@ def combine(operation: Operation, x: PBox, y: PBox, dependence: str) -> PBox:
     return within((left, right), span, _mean(operation, x, y, dependence))
 
 
-def within(parts: Cells, span: Span, known_mean: Span = ANYWHERE) -> PBox:
-    """A box from bounds on each step, which may have gaps (NaN), and on the whole range."""
-    left, right = np.fmax(parts[0], span[0]), np.fmin(parts[1], span[1])
-    return PBox(np.maximum.accumulate(left), np.minimum.accumulate(right[::-1])[::-1], known_mean)
-
-
 def _mean(operation: Operation, x: PBox, y: PBox, dependence: str) -> Span:
     """Means add under any dependence, and multiply under independence."""
     factors = dependence == "independent" or x.low == x.high or y.low == y.high
@@ -88,24 +73,14 @@ def _right(f: np.ufunc, a: Floats, b: Floats, dependence: str) -> Floats:
 
 
 def _independent(operation: Operation, a: Cells, b: Cells) -> Cells:
-    f = operation.on_numbers
-
-    def increasing(rows: slice) -> Cells:
-        return f.outer(a[0][rows], b[0]), f.outer(a[1][rows], b[1])
-
-    n = a[0].size
+    f, n = operation.on_numbers, a[0].size
     if operation is MULTIPLY and (min(a[0][0], b[0][0]) < 0 or min(a[1][0], b[1][0]) == 0):
         return edges.independent(lambda rows: _products(a[0][rows], a[1][rows], b), n)
-    if n > MANY_STEPS:
-        if operation is ADD and (total := edges.sum_on_lattice(a, b)):
-            return total
-        if operation is MULTIPLY and (total := edges.sum_on_lattice(cells.log(a), cells.log(b))):
-            return cells.exp(total)
-    return edges.independent(increasing, n)
+    return edges.independent(lambda rows: (f.outer(a[0][rows], b[0]), f.outer(a[1][rows], b[1])), n)
 
 
 def _products(low: Floats, high: Floats, b: Cells) -> Cells:
-    """The ends of every product of a step from `low` to `high` with a step of b."""
+    """`cells.multiply` on every pair of steps, without its rounding, which is done once after."""
     least, most = np.empty((2, low.size, b[0].size))
     a = low[:, None], high[:, None]
     for rows in (slice(at, at + 16) for at in range(0, low.size, 16)):  # to stay in the cache

@@ -124,19 +124,11 @@ class PBox:
         fewest, most = self._steps_up_to(x)
         return self._shares(self.steps - most, self.steps - fewest)
 
-    @quietly
     def mean(self) -> Bounds:
         """Bounds on the mean, where it exists."""
-        low, high = self.left / self.steps, self.right / self.steps
-        slack, tiny = (self.steps + 2) * EPS, self.steps * math.ulp(0)
-        return Bounds(
-            max(
-                self.low, self.known_mean[0], float(down(low.sum(), slack * abs(low).sum() + tiny))
-            ),
-            min(
-                self.high, self.known_mean[1], float(up(high.sum(), slack * abs(high).sum() + tiny))
-            ),
-        )
+        low = max(self.low, self.known_mean[0], _least_mean(self.left))
+        high = min(self.high, self.known_mean[1], -_least_mean(-self.right))
+        return Bounds(low, high)
 
     def edges(self, steps: int | None = None) -> Cells:
         """The left and right edges, moved outward onto another number of steps if one is given."""
@@ -172,7 +164,7 @@ class PBox:
         return self.right.searchsorted(x, "right"), self.left.searchsorted(x, "right")
 
     def _shares(self, fewest: Any, most: Any) -> Bounds:
-        low, high = fewest / self.steps, most / self.steps
+        low, high = fewest / self.steps, most / self.steps  # 0 and 1 are exact
         return _bounds(np.where(low % 1, down(low), low), np.where(high % 1, up(high), high))
 
     def __neg__(self) -> "PBox":
@@ -194,6 +186,13 @@ class PBox:
             return f"<PBox: anywhere {text}>"
         low, high = self.median()
         return f"<PBox of {self.steps:,} steps: {text}, median from {low:.6g} to {high:.6g}>"
+
+
+@quietly
+def _least_mean(edge: Floats) -> float:
+    shares = edge / edge.size
+    error = (edge.size + 2) * EPS * abs(shares).sum() + edge.size * math.ulp(0)
+    return float(down(shares.sum(), error))
 
 
 def _bounds(low: Floats, high: Floats) -> Bounds:
@@ -240,6 +239,19 @@ def from_cells(parts: Cells, steps: int | None = None) -> PBox:
     """The box of a quantity that is equally likely to lie in each of these intervals."""
     left, right = (np.sort(ends, axis=None) for ends in parts)
     return PBox(*(condense(left, right, steps) if steps else (left, right)))
+
+
+def within(parts: Cells, span: Span, known_mean: Span = ANYWHERE) -> PBox:
+    """A box from bounds on each step, which may have gaps (NaN), and on the whole range."""
+    left, right = np.fmax(parts[0], span[0]), np.fmin(parts[1], span[1])
+    return PBox(np.maximum.accumulate(left), np.minimum.accumulate(right[::-1])[::-1], known_mean)
+
+
+def narrowed(box: PBox, parts: Cells) -> PBox:
+    """A box, cut down by other bounds on each step of the same quantity."""
+    steps = max(box.steps, parts[0].size)
+    (left, right), (low, high) = box.edges(steps), condense(*parts, steps)
+    return within((np.fmax(left, low), np.fmin(right, high)), box.range, box.known_mean)
 
 
 def from_curves(

@@ -1,18 +1,17 @@
 """Bounds on a formula, in which a variable that appears twice is the same variable."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 
-import numpy as np
-
-from unseen.bounds import arithmetic, cells
+from unseen.bounds import arithmetic
+from unseen.bounds.checks import prefixed
 from unseen.bounds.dependence import Dependence
 from unseen.bounds.formula import Node, parse
 from unseen.bounds.grid import on_grid
-from unseen.bounds.pairs import ADD, MAXIMUM, MINIMUM, MULTIPLY, Operation, combine, within
-from unseen.bounds.pbox import Operand, PBox, as_box, from_cells, interval
+from unseen.bounds.pairs import ADD, MAXIMUM, MINIMUM, MULTIPLY, Operation, combine
+from unseen.bounds.pbox import Operand, PBox, as_box, interval, narrowed
 from unseen.errors import InputError
 
 OPERATIONS = {"sum": ADD, "product": MULTIPLY, "min": MINIMUM, "max": MAXIMUM}
@@ -54,6 +53,9 @@ class Part:
     def mapped(self, box: PBox, slopes: Collection[int] = (1,)) -> "Part":
         return Part(box, self.sources, _times(self.trends, slopes))
 
+    def narrowed(self, box: PBox) -> "Part":
+        return replace(self, box=narrowed(self.box, box.edges()))
+
     @property
     def signs(self) -> frozenset[int]:
         return frozenset([1] if self.box.low >= 0 else [-1] if self.box.high <= 0 else EITHER)
@@ -61,6 +63,8 @@ class Part:
 
 @dataclass(frozen=True)
 class Propagation:
+    """Works up a formula's tree, and at each node assumes only what its parts have in common."""
+
     variables: Mapping[str, PBox]
     dependence: Dependence
     pairwise: bool = False
@@ -72,10 +76,12 @@ class Propagation:
         if not node.operands:
             return self._variable(node.name) if node.name else Part(interval(node.number))
         parts = [self._part(operand) for operand in node.operands]
-        if node.kind in OPERATIONS:
-            return self._refined(node, self._associative(node, parts))
+        if node.weights:
+            return self._refined(node, self._weighted(node, parts))
+        if node.kind in ("min", "max"):
+            return self._refined(node, self._joined(OPERATIONS[node.kind], parts))
         first = parts[0]
-        with _naming(node):
+        with prefixed(node):
             if node.kind in RISING:
                 return first.mapped(RISING[node.kind](first.box))
             if node.kind == "abs":
@@ -93,43 +99,48 @@ class Propagation:
         source = LINKED if name in self.dependence.linked else name
         return Part(box, frozenset([source]), frozenset([self.dependence.direction(name)]))
 
-    def _associative(self, node: Node, parts: list[Part]) -> Part:
-        operation = OPERATIONS[node.kind]
-        divisors = []
-        for at, weight in enumerate(node.weights):
-            part = parts[at]
-            with _naming(node.operands[at]):
-                parts[at] = (_raised if operation is MULTIPLY else _scaled)(part, weight)
-            if operation is MULTIPLY and weight == -1 and part.box.low == part.box.high:
-                parts[at] = Part(
-                    interval(1)
-                )  # dividing rounds once, where a reciprocal would twice
+    def _weighted(self, node: Node, parts: list[Part]) -> Part:
+        """A sum or a product. Fixed divisors go last, as a reciprocal would round them twice."""
+        weigh = _raised if node.kind == "product" else _scaled
+        terms, divisors = [], []
+        for operand, part, weight in zip(node.operands, parts, node.weights, strict=True):
+            with prefixed(operand):
+                term = weigh(part, weight)
+            if node.kind == "product" and weight == -1 and part.box.low == part.box.high:
                 divisors.append(part)
+            else:
+                terms.append(term)
+        whole = self._joined(OPERATIONS[node.kind], terms or [Part(interval(1))])
+        for divisor in divisors:
+            whole = whole.mapped(whole.box / divisor.box, divisor.signs)
+        return whole
+
+    def _joined(self, operation: Operation, parts: list[Part]) -> Part:
+        """First the parts that depend on each other, then those groups, then the intervals."""
         spread = [part for part in parts if not part.box.is_interval]
         joined = [self._together(operation, cluster) for cluster in _clusters(spread)]
         if len(joined) > 1:
             box = arithmetic.fold(operation, [part.box for part in joined], "independent")
             joined = [_whole(operation, joined, box)]
         # An interval's dependence is nothing to the edges, but it matters to a product's mean.
-        intervals = [part for part in parts if part.box.is_interval]
-        whole = reduce(lambda a, b: self._pair(operation, a, b), joined + intervals)
-        for divisor in divisors:
-            whole = whole.mapped(whole.box / divisor.box, divisor.signs)
-        return whole
+        return self._in_turn(operation, joined + [part for part in parts if part.box.is_interval])
 
     def _together(self, operation: Operation, parts: list[Part]) -> Part:
         """Parts that depend on each other."""
         if len(parts) < 3:
-            return reduce(lambda a, b: self._pair(operation, a, b), parts)
+            return self._in_turn(operation, parts)
         box = arithmetic.fold(operation, [part.box for part in parts], "unknown", self.pairwise)
         sources = frozenset().union(*(part.sources for part in parts))
         if self._is_unknown(sources):
             return Part(box, sources, EITHER)
         alike_first = sorted(parts, key=lambda part: (len(part.trends), sum(part.trends)))
-        return _narrowed(reduce(lambda a, b: self._pair(operation, a, b), alike_first), box)
+        return self._in_turn(operation, alike_first).narrowed(box)
 
-    def _pair(self, operation: Operation, a: Part, b: Part) -> Part:
-        return _whole(operation, [a, b], combine(operation, a.box, b.box, self._between(a, b)))
+    def _in_turn(self, operation: Operation, parts: list[Part]) -> Part:
+        def pair(a: Part, b: Part) -> Part:
+            return _whole(operation, [a, b], combine(operation, a.box, b.box, self._between(a, b)))
+
+        return reduce(pair, parts)
 
     def _between(self, a: Part, b: Part) -> str:
         """Rising functions of independent, or of associated, variables are positively dependent."""
@@ -150,7 +161,7 @@ class Propagation:
         if is_shared or (self.dependence.kind == "perfect" and linked > 1):
             with suppress(InputError):  # coarse steps can stray outside a function's domain
                 if box := on_grid(node, self.variables, self.dependence):
-                    return _narrowed(part, box)
+                    return part.narrowed(box)
         return part
 
 
@@ -177,18 +188,8 @@ def _scaled(part: Part, weight: int) -> Part:
 
 
 def _raised(part: Part, exponent: float) -> Part:
-    if exponent == 1:
-        return part
-    box = from_cells(cells.raised(part.box.edges(), exponent))
     slopes = part.signs if exponent % 2 == 0 else {1}
-    return part.mapped(box, [-slope if exponent < 0 else slope for slope in slopes])
-
-
-def _narrowed(part: Part, box: PBox) -> Part:
-    steps = max(part.box.steps, box.steps)
-    a, b = part.box.edges(steps), box.edges(steps)
-    narrower = np.maximum(a[0], b[0]), np.minimum(a[1], b[1])
-    return replace(part, box=within(narrower, box.range, part.box.known_mean))
+    return part.mapped(part.box**exponent, [-slope if exponent < 0 else slope for slope in slopes])
 
 
 def _clusters(parts: Sequence[Part]) -> list[list[Part]]:
@@ -199,11 +200,3 @@ def _clusters(parts: Sequence[Part]) -> list[list[Part]]:
         members = [member for sources in touched for member in groups.pop(sources)]
         groups.setdefault(part.sources.union(*touched), []).extend([*members, part])
     return list(groups.values())
-
-
-@contextmanager
-def _naming(node: Node) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{str(node)[:200]}: {error}") from None

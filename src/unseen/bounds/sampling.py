@@ -3,24 +3,25 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from unseen.arrays import Floats
-from unseen.bounds.cells import EPS, quietly
+from unseen.bounds.cells import EPS
 from unseen.bounds.checks import as_number
 from unseen.bounds.dependence import Dependence
-from unseen.bounds.formula import Node
 from unseen.bounds.pbox import PBox
 from unseen.errors import InputError
 
 Scores: TypeAlias = Callable[[np.random.Generator, int], Floats]
 
-UFUNCS: dict[str, np.ufunc] = {
+ON_NUMBERS: dict[str, Callable[..., Any]] = {
+    "number": np.array,
     "sum": np.add,
+    "times": np.multiply,
     "product": np.multiply,
+    "raised": np.power,
     "power": np.power,
     "min": np.minimum,
     "max": np.maximum,
@@ -137,17 +138,3 @@ def latin_hypercube(
             else:
                 rng.shuffle(draws[name])
     return draws
-
-
-@quietly
-def on_numbers(node: Node, values: Mapping[str, Floats]) -> Floats:
-    if not node.operands:
-        return values[node.name] if node.name else np.array(node.number)
-    f = UFUNCS[node.kind]
-    operands = (on_numbers(operand, values) for operand in node.operands)
-    if node.weights:
-        weigh = np.multiply if node.kind == "sum" else np.power
-        pairs = zip(operands, node.weights, strict=True)
-        operands = (x if weight == 1 else weigh(x, float(weight)) for x, weight in pairs)
-    result: Floats = f(next(operands)) if f.nin == 1 else reduce(f, operands)
-    return result

@@ -1,19 +1,19 @@
 """A formula with one choice of inputs and of dependence."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from unseen.arrays import Floats
 from unseen.bounds.cells import Span
-from unseen.bounds.checks import STEPS
+from unseen.bounds.checks import STEPS, prefixed
 from unseen.bounds.dependence import Dependence
 from unseen.bounds.formula import Node
 from unseen.bounds.pbox import PBox
 from unseen.bounds.propagate import Propagation
-from unseen.bounds.sampling import Copula, latin_hypercube, on_numbers
+from unseen.bounds.sampling import ON_NUMBERS, Copula, latin_hypercube
 from unseen.errors import InputError
 
 METHODS = ("bounds", "pairwise", "monte-carlo")
@@ -63,9 +63,9 @@ class Scenario:
 
     @property
     def bounding_method(self) -> str:
-        return (
-            "pairwise" if "pairwise" in self.methods and "bounds" not in self.methods else "bounds"
-        )
+        """The one that `box` uses: the tighter, unless only the other is reported."""
+        is_pairwise = "pairwise" in self.methods and "bounds" not in self.methods
+        return "pairwise" if is_pairwise else "bounds"
 
     @property
     def work(self) -> int:
@@ -77,10 +77,8 @@ class Scenario:
     def box(self) -> PBox:
         """Bounds on the result."""
         propagation = Propagation(self.boxes, self.dependence, self.bounding_method == "pairwise")
-        try:
+        with prefixed(f"Scenario {self.name}"):
             return propagation.box(self.tree)
-        except InputError as error:
-            raise type(error)(f"Scenario {self.name}: {error}") from None
 
     @cached_property
     def objection(self) -> str:
@@ -101,15 +99,12 @@ class Scenario:
         """Monte Carlo values of the result, ascending. There are none if there is an objection."""
         if self.objection:
             return np.empty(0)
-        draws = np.sort(np.broadcast_to(on_numbers(self.tree, self.sample()), self.samples))
+        with np.errstate(all="ignore"):
+            values = self.tree.calculate(self.sample(), ON_NUMBERS)
+        draws = np.sort(np.broadcast_to(values, self.samples))
         if failed := np.count_nonzero(~np.isfinite(draws)):
             raise InputError(
                 f"Scenario {self.name}: the formula has no finite value in {failed:,} of "
                 f"{self.samples:,} draws. Truncate the variables to where it has one."
             )
         return draws
-
-    def given(self, name: str, box: PBox) -> "Scenario":
-        """The same with another box for one variable."""
-        variable = replace(self.variables[name], box=box, summary="", source="", note="")
-        return replace(self, variables={**self.variables, name: variable}, published={})
