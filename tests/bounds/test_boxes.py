@@ -25,18 +25,12 @@ def triangular_cdf(x, a, m, b):
     return 1 - (b - x) ** 2 / ((b - a) * (b - m))
 
 
-def t_cdf(x, df, centre, scale):
-    tail = mp.betainc(df / 2, 0.5, 0, df / (df + ((x - centre) / scale) ** 2), regularized=True) / 2
-    return tail if x < centre else 1 - tail
-
-
 CDFS = {
     "uniform": (lambda x, a, b: (x - a) / (b - a), [(0.1, 0.7), (-1e9, 3), (1e9, 1e9 + 1)]),
     "triangular": (triangular_cdf, [(0.1, 0.2, 0.7), (-5, -5, 1e6), (-1, 3, 3)]),
     "loguniform": (lambda x, a, b: mp.log(x / a) / mp.log(b / a), [(0.3, 7), (1e-100, 1e100)]),
     "normal": (mp.ncdf, [(0, 1), (6.65, 0.45), (1e9, 1e-3)]),
     "lognormal": (lambda x, m, s: mp.ncdf(mp.log(x), m, s), [(0, 1), (600, 1e-3), (-3, 20)]),
-    "student_t": (t_cdf, [(0.2, 0, 1), (1, 3, 2), (7.5, 0, 1), (5000, 0, 1)]),
     "exponential": (lambda x, mean: -mp.expm1(-x / mean), [(0.3,)]),
     "weibull": (lambda x, k, s: -mp.expm1(-((x / s) ** k)), [(0.01, 1), (2.5, 3), (1e6, 3)]),
     "gamma": (
@@ -75,7 +69,6 @@ def test_edges_are_outside_the_true_quantiles_and_barely(name):
         ("loguniform", [(1, 2), (5, 9)], stats.loguniform),
         ("normal", [(-1, 1), (0.5, 2)], stats.norm),
         ("lognormal", [(-1, 1), (0.5, 2)], lambda m, s: stats.lognorm(s, scale=math.exp(m))),
-        ("student_t", [(2, 9), (0, 1), (1, 2)], stats.t),
         ("weibull", [(0.7, 4), (1, 2)], lambda k, s: stats.weibull_min(k, scale=s)),
         ("gamma", [(0.5, 4), (1, 2)], lambda k, s: stats.gamma(k, scale=s)),
         ("beta", [(0.5, 4), (1, 2)], stats.beta),
@@ -104,7 +97,8 @@ def test_interval_parameters_hold_every_choice(name, ranges, frozen):
         (bounds.from_scipy(stats.hypergeom(30, 12, 6)), stats.hypergeom(30, 12, 6)),
         (bounds.truncate(bounds.normal(0, 1), -1, 2), stats.truncnorm(-1, 2)),
         (bounds.truncate(bounds.normal(0, 1), low=4), stats.truncnorm(4, math.inf)),
-        (bounds.trim(bounds.uniform(0, 10), 0.1, 0.7), stats.uniform(1, 6)),
+        (bounds.truncate(bounds.uniform(0, 10), 1, 7), stats.uniform(1, 6)),
+        (bounds.from_scipy(stats.t(7.5, 3, 2)), stats.t(7.5, 3, 2)),
         (
             bounds.mixture(bounds.uniform(0, 1), bounds.uniform(1, 4), weights=[1, 3]),
             stats.uniform(0, 4),
@@ -241,16 +235,17 @@ HOSTS = np.array([[5, 0, 0, 0], [1, 2, 0, 0], [3, 1, 9, 0], [0, 0, 0, 0], [0, 1,
         pd.DataFrame(HOSTS, columns=list("wxyz"), index=list("abcde")),
         pd.DataFrame(HOSTS),
         pl.DataFrame({"beetle": list("abcde"), **dict(zip("wxyz", HOSTS.T, strict=True))}),
-        unseen.from_table(HOSTS.T),
+        np.vstack([HOSTS, np.zeros(4)]),
     ],
 )
 def test_a_beetle_counts_one_over_its_hosts(table):
-    assert bounds.specialists_by_host(table) == pytest.approx([11 / 6, 11 / 6, 1 / 3, 0])
-    assert bounds.effective_specialisation(table).mean() == pytest.approx((1, 1))
+    hosts = unseen.from_table(table, species_in="rows")
+    assert bounds.specialists_by_host(hosts) == pytest.approx([11 / 6, 11 / 6, 1 / 3, 0])
+    assert bounds.effective_specialisation(hosts).mean() == pytest.approx((1, 1))
 
 
 def test_hosts_in_rows():
-    assert bounds.specialists_by_host(HOSTS.T, species_in="columns").size == 4
+    assert bounds.specialists_by_host(unseen.from_table(HOSTS.T)).size == 4
 
 
 def test_an_estimate_is_an_interval():
@@ -280,15 +275,14 @@ def test_an_estimate_is_an_interval():
         (lambda: bounds.from_summary(low=0, high=1, sd=0.6), "sd"),
         (lambda: bounds.from_summary(low=0, high=1, mean=0.1, median=0.9), "median"),
         (lambda: bounds.from_summary(median=-math.inf), "median is -inf"),
-        (lambda: bounds.specialists_by_host([*HOSTS, HOSTS.sum(axis=0)]), "total"),
         (lambda: bounds.ks_band([1, 5], low=2), "Widen"),
         (lambda: bounds.ks_band([1, math.nan]), "data"),
         (lambda: bounds.bootstrap_mean([]), "data"),
         (lambda: bounds.truncate(bounds.uniform(0, 1), 2, 3), "none of the mass"),
         (lambda: bounds.intersection(bounds.uniform(0, 1), bounds.uniform(0, 2)), "contradict"),
         (lambda: bounds.mixture(1, 2, weights=[1]), "2 weights"),
-        (lambda: bounds.specialists_by_host([[1, math.nan], [0, 1]]), "every cell"),
-        (lambda: bounds.specialists_by_host([[1], [2]]), "two hosts"),
+        (lambda: bounds.specialists_by_host(HOSTS), "from_table"),
+        (lambda: bounds.specialists_by_host(unseen.from_table([[1, 2]])), "two hosts"),
     ],
 )
 def test_clear_errors(call, message):

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from scipy import special
+from scipy import special, stats
 
 from unseen import bounds
 from unseen.bounds import add, divide, interval, maximum, minimum, multiply, subtract
@@ -116,16 +116,46 @@ def test_intervals(kind):
     assert low < Fraction(0.1) + Fraction(0.2) < high == math.nextafter(low, 1)
 
 
+def test_operators_hold_both_readings_of_one_box_given_twice():
+    x = bounds.uniform(1, 2)
+    for box, itself, another in ((x - x, 0, (P - 1, P)), (x / x, 1, ((1 + P) / 2, 2 / (2 - P)))):
+        low, high = box.quantile(P)
+        assert ((low <= itself) & (itself <= high)).all()
+        assert ((low <= another[0]) & (another[1] <= high)).all()
+
+
 def test_ten_independent_normals():
     coarse, fine = (
-        add(*[bounds.normal(0, 1, steps=n)] * 10, dependence="independent") for n in (300, 1000)
+        add(*[bounds.normal(0, 1, steps=n)] * 10, dependence="independent") for n in (200, 1000)
     )
     for p, truth in {0.95: 5.20148, 0.99: 7.35656}.items():
         assert coarse.quantile(p).low < fine.quantile(p).low < truth
-        assert truth < fine.quantile(p).high < coarse.quantile(p).high
-        assert fine.quantile(p).high < truth + 1
+        assert truth < fine.quantile(p).high < coarse.quantile(p).high < truth + 1
+        assert fine.quantile(p).high < truth + 0.2
     assert fine.range == (-math.inf, math.inf)
     assert fine.mean() == (0, 0)
+
+
+@pytest.mark.parametrize("steps", [50, 500])
+@pytest.mark.parametrize(
+    ("operation", "operands", "truth"),
+    [
+        (add, [stats.gamma(k) for k in (0.3, 1, 2, 5)], stats.gamma(8.3)),
+        (add, [stats.poisson(k) for k in (1, 2, 40)], stats.poisson(43)),
+        (add, [stats.cauchy(1, k) for k in (1, 2, 3)], stats.cauchy(3, 6)),
+        (add, [stats.norm(1e9, 3), stats.norm(-1e9, 4), stats.norm(0, 1e-9)], stats.norm(0, 5)),
+        (multiply, [stats.lognorm(s) for s in (1, 2, 2)], stats.lognorm(3)),
+    ],
+)
+def test_many_unbounded_independent_operands_lose_few_steps(operation, operands, truth, steps):
+    boxes = [bounds.from_scipy(operand, steps=steps) for operand in operands]
+    box = operation(*boxes, dependence="independent")
+    low, high = box.quantile(P)
+    assert ((low <= truth.ppf(P)) & (truth.ppf(P) <= high)).all()
+    middle = P[abs(P - 0.5) < 0.35]
+    low, high = box.quantile(middle)
+    assert (low > truth.ppf(middle - 4 / steps) - 0.01).all()
+    assert (high < truth.ppf(middle + 4 / steps) + 0.01).all()
 
 
 def test_probabilities():

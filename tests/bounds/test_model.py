@@ -35,13 +35,14 @@ def test_the_published_table(steps):
     for quantity, millions in {"median": 6.1, "5%": 3.6, "95%": 11.4}.items():
         found = result.where(scenario="NAi", quantity=quantity).value
         assert found / 1e6 == pytest.approx(millions, abs=0.06)
+    assert math.isnan(result.where(scenario="NAd", quantity="median").value)
     assert result.where(scenario="NAd", quantity="range").high == pytest.approx(23.4e6, abs=0.05e6)
     assert result.where(scenario="NAd", quantity="chance above 30,000,000").high == 0
 
 
 def test_erwin():
     row = bounds.load_model("erwin-1982").run().where(quantity="median")
-    assert (row.low, row.high) == pytest.approx([163 * 50_000 / 0.4 * 1.5] * 2)
+    assert (row.value, row.low, row.high) == pytest.approx([163 * 50_000 / 0.4 * 1.5] * 3)
 
 
 def test_each_simulation_lies_inside_its_bounds():
@@ -136,6 +137,15 @@ def test_an_unbounded_variable_has_bounds_but_no_simulation():
     assert math.isnan(result.where(method="monte-carlo").value)
     assert "s is unbounded" in result.where(method="monte-carlo").note
     assert model.sensitivity().where(rank=1)["pinched"] == ["s"]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_simulation_gives_no_mean_where_there_is_none(seed):
+    model = {"formula": "a / b", "variables": {"a": [1, 2], "b": U}, "method": "monte-carlo"}
+    result = bounds.load_model(model, samples=5000, rng=seed).run()
+    assert math.isnan(result.where(quantity="mean").value)
+    assert "may be infinite" in result.where(quantity="mean").note
+    assert result.where(quantity="median").value == pytest.approx(3, abs=0.1)
 
 
 def test_a_simulation_never_drops_draws_that_have_no_value():

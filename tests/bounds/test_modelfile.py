@@ -82,7 +82,6 @@ FORMAT_1 = {  # each distribution's keys, and the bounds on its 0.3 quantile
     "loguniform": ("low = 1, high = 1024", 8, 8),
     "normal": ("mean = 10, sd = 2", 8.9512, 8.9512),
     "lognormal": ("meanlog = 1, sdlog = 2", 0.9524, 0.9524),
-    "student-t": ("df = 1, centre = 5, scale = 2", 3.5469, 3.5469),
     "exponential": ("mean = 2", 0.7133, 0.7133),
     "weibull": ("shape = 2, scale = 3", 1.7917, 1.7917),
     "gamma": ("shape = 2, scale = 3", 3.292, 3.292),
@@ -96,7 +95,7 @@ FORMAT_1 = {  # each distribution's keys, and the bounds on its 0.3 quantile
     "intersection": ("of = [[0, 5], {distribution = 'interval', low = 3, high = 9}]", 3, 5),
     "mixture": ("of = [[1, 2], [5, 6]], weights = [1, 4]", 5, 6),
 }
-CUTS = {"truncate = [2, 4]": 2.6, "trim = [0.5, 1]": 6.5, "winsorize = [0.4, 1]": 4}
+CUTS = {"truncate = [2, 4]": 2.6, "winsorize = [0.4, 1]": 4}
 
 
 @pytest.mark.parametrize("name", FORMAT_1)
@@ -166,7 +165,7 @@ MISTAKES = [
     (TWO + "scenarios.s.based_on = 's'", "scenarios.s.based_on: 's' is not the name"),
     (TWO + "scenarios.s.published.mode = 1", "scenarios.s.published.mode: this key"),
     (TWO + "scenarios.s = 3", "scenarios.s: expected a table"),
-    (variable("'0.5'"), "variables.x: value is '0.5'"),
+    (variable("'0.5'"), "variables.x: expected a number"),
     (variable("true"), "variables.x: value is True"),
     (variable("[true, 2]"), "variables.x: low is True"),
     (variable("nan"), "variables.x: value is nan"),
@@ -175,8 +174,12 @@ MISTAKES = [
     (variable("{distribution = 'norml'}"), "Did you mean normal?"),
     (variable("{distribution = 'normal', mean = 1}"), "variables.x.sd: this key is missing"),
     (variable("{distribution = 'normal', mean = 1, sd = 1, low = 0}"), "variables.x.low: this key"),
-    (variable("{distribution = 'normal', mean = 1, sd = 1, trim = [1]}"), "variables.x.trim: give"),
-    (variable("{distribution = 'envelope', of = [1, 'a']}"), "variables.x.of[2]: value"),
+    (variable("{distribution = 'poisson', mean = 1, truncate = [1]}"), "x.truncate: give two"),
+    (variable("[1,79, 2,70]"), "variables.x: expected a number such as 0.25, [low, high]"),
+    (variable("1\n[scenarios.s]\nsteps = 50"), "s.steps: this key does not belong here. To set it"),
+    ("format = 1\n[variables]\nx = 1\nformula = 'x'", "move it above the first [heading]"),
+    (TWO + "scenarios.s.method = 'mc'\nscenarios.t.based_on = 's'", "scenarios.s.method: 'mc'"),
+    (variable("{distribution = 'envelope', of = [1, 'a']}"), "variables.x.of[2]: expected"),
     (
         variable("{distribution = 'estimate', file = 'none'}"),
         "variables.x.file: none is not a file",

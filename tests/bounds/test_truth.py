@@ -11,6 +11,7 @@ from functools import reduce
 import mpmath
 import numpy as np
 import pytest
+from scipy.optimize import linprog
 
 from unseen import bounds
 from unseen.errors import InputError
@@ -240,6 +241,25 @@ def test_unknown_dependence_is_as_tight_as_the_best_of_all_couplings(name):
         box = getattr(bounds, name)(bounds.PBox(a, a), bounds.PBox(b, b))
         assert box.left == pytest.approx(outcomes.min(axis=0))
         assert box.right == pytest.approx(outcomes.max(axis=0))
+
+
+@pytest.mark.parametrize("kind", ["positive", "negative"])
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_quadrant_dependence_against_the_worst_of_all_its_couplings(name, kind):
+    """A linear program finds the most mass that can lie outside each step, for any signs."""
+    n, rng = 6, np.random.default_rng(4)
+    below, sign = np.tril(np.ones((n, n))), -1 if kind == "positive" else 1
+    quadrants = sign * np.kron(below, below)
+    margins = np.vstack([np.kron(np.eye(n), np.ones(n)), np.kron(np.ones(n), np.eye(n))])
+    allowed = quadrants, quadrants.sum(axis=1) / n**2, margins, np.full(2 * n, 1 / n)
+    for centres in itertools.product([-3, 0, 3], [-4, 4] if name == "divide" else [-3, 0, 3]):
+        a, b = np.sort(rng.normal(np.c_[list(centres)], 1, (2, n)))
+        box = getattr(bounds, name)(bounds.PBox(a, a), bounds.PBox(b, b), dependence=kind)
+        outcomes = np.array([OPERATIONS[name](x, y) for x in a for y in b])
+        for step in range(n):
+            assert -linprog(-1.0 * (outcomes < box.left[step]), *allowed).fun <= step / n + 1e-9
+            above = -linprog(-1.0 * (outcomes > box.right[step]), *allowed).fun
+            assert above <= 1 - (step + 1) / n + 1e-9
 
 
 def rearranged(tails, rng):

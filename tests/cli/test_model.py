@@ -91,7 +91,7 @@ HOST_FILES = {  # three beetles on oak, ash and elm, which have 11/6, 5/6 and 1/
     ),
     "records": (
         "beetle,host\nb1,oak\nb1,oak\nb2,oak\nb2,ash\nb3,oak\nb3,ash\nb3,elm\n",
-        "species = 'beetle', by = 'host', header = true",
+        "species = 'beetle'\nby = 'host'",
     ),
 }
 
@@ -100,7 +100,7 @@ def host_model(folder, table, options):
     (folder / "hosts.csv").write_text(table)
     (folder / "m.toml").write_text(
         "format = 1\nformula = 'x'\nmethod = 'bounds'\n[variables.x]\n"
-        f"distribution = 'specialisation'\nfile = 'hosts.csv'\nread = {{{options}}}"
+        f"distribution = 'specialisation'\nfile = 'hosts.csv'\n{options}"
     )
     return folder / "m.toml"
 
@@ -117,7 +117,30 @@ def test_a_table_of_beetles_by_hosts(cli, tmp_path, name):
 def test_the_reader_s_remedy_is_spelled_as_a_key(cli, tmp_path):
     run = cli("model", host_model(tmp_path, ",a,b,c\nd,5,0,0\ne,1,2,0\nf,3,1,9\n", ""))
     assert run.exit_code == 2
-    assert "read.species_in = " in run.stderr
+    assert "species_in = 'rows'" in run.stderr
+
+
+def test_other_reading_options_go_through_saved_counts(cli, tmp_path):
+    table = "beetle,oak,ash,elm,trap\nb1,5,0,0,1\nb2,1,2,0,1\nb3,3,1,9,0\n"
+    model = host_model(tmp_path, table, "")
+    options = [
+        "--species-in",
+        "rows",
+        "--ignore",
+        "trap",
+        "--detail",
+        "-o",
+        tmp_path / "hosts.json",
+    ]
+    assert cli("count", tmp_path / "hosts.csv", *options).exit_code == 0
+    model.write_text(model.read_text().replace("hosts.csv", "hosts.json"))
+    assert "3 beetle species on 3 hosts" in cli("model", model).stderr
+
+
+def test_a_copy_may_ask_for_other_quantiles_than_were_published(cli):
+    text = "quantiles = [0.025, 0.975]\n" + bounds.BUNDLED["hamilton-2013"].read_text()
+    run = cli("model", "-", "--scenario", "NAi", "--format", "json", stdin=text)
+    assert [row["quantity"] for row in rows(run)][:3] == ["median", "2.5%", "97.5%"]
 
 
 def test_an_estimate_saved_by_another_command(cli, tmp_path):

@@ -1,4 +1,14 @@
-"""Probability bounds: p-boxes, their arithmetic, and models. The bounds contain the truth."""
+"""Probability bounds: p-boxes, their arithmetic, and models. The bounds contain the truth.
+
+From the bottom up:
+
+- Boxes: `cells` rounds intervals outward, and `pbox` is the box. `distributions`, `evidence`,
+  `hosts` and `reshape` make one.
+- Arithmetic: `arithmetic` chooses among `pairs` and its `edges` (two operands), `many` (unknown
+  dependence, all at once) and `lattice` (independence, all at once).
+- Formulas: `formula` parses one, `propagate` and `grid` bound it, and `sampling` simulates it.
+- Models: `modelfile` reads a `model` of `scenario`s; `answers` and `sensitivity` give its rows.
+"""
 
 from unseen.bounds.arithmetic import (
     add,
@@ -22,7 +32,6 @@ from unseen.bounds.distributions import (
     loguniform,
     normal,
     poisson,
-    student_t,
     triangular,
     uniform,
     weibull,
@@ -33,7 +42,7 @@ from unseen.bounds.model import Model
 from unseen.bounds.modelfile import BUNDLED, copy_model, load_model
 from unseen.bounds.pbox import Bounds, PBox, interval
 from unseen.bounds.propagate import evaluate
-from unseen.bounds.reshape import envelope, intersection, mixture, trim, truncate, winsorize
+from unseen.bounds.reshape import envelope, intersection, mixture, truncate, winsorize
 from unseen.bounds.scenario import Scenario, Variable
 
 __all__ = [
@@ -73,10 +82,8 @@ __all__ = [
     "power",
     "specialists_by_host",
     "sqrt",
-    "student_t",
     "subtract",
     "triangular",
-    "trim",
     "truncate",
     "uniform",
     "weibull",

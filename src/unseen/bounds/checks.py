@@ -51,10 +51,11 @@ def as_floats(name: str, given: Any, least: float = -math.inf, most: float = mat
         is_text = raw.dtype.kind == "O" and any(isinstance(x, str) for x in raw.flat)
         if raw.dtype.kind in "iufO" and not is_text:
             numbers = raw.astype(float)
-    if not ((least <= numbers) & (numbers <= most)).all():
-        limits = "" if least == -math.inf else f" of {least:g} or more"
-        limits = limits if most == math.inf else f" from {least:g} to {most:g}"
-        raise InputError(f"{name} is {reprlib.repr(given)}. Give numbers{limits}.")
+    if np.isnan(numbers).any():
+        raise InputError(f"{name} is {reprlib.repr(given)}. Give numbers, such as 0.25 or 1e7.")
+    if ((numbers < least) | (most < numbers)).any():
+        limits = f"of {least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"
+        raise InputError(f"{name} is {reprlib.repr(given)}. Give numbers {limits}.")
     return numbers
 
 

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -18,12 +18,8 @@ from unseen.errors import InputError, UnseenError
 Reader: TypeAlias = Callable[..., Any]
 
 MAX_RESULT_BYTES = 64 * 2**20
-READING: dict[str, type] = {  # the reader's options that a model may give, and their types
-    **dict.fromkeys(("layout", "species_in", "count", "sheet", "decimal", "encoding"), str),
-    **dict.fromkeys(("species", "by", "unit", "ignore"), list),
-    **dict.fromkeys(("incidence", "header", "exact_names", "keep_unidentified"), bool),
-    "where": Mapping,
-}
+# All that the format knows of the reader. Any other option is for `unseen count` to apply first.
+READING = ("species_in", "species", "by")
 READING_OPTION = re.compile(rf"`({'|'.join(READING)})=([^`]*)`")
 ESTIMATED = "is an estimate's interval: the bounds hold if that interval does."
 
@@ -53,9 +49,8 @@ class DataFiles:
             return interval(*as_range(low, math.inf if high is None else high))
 
     def specialisation(self, table: Table, steps: int) -> PBox:
-        path, options = self._path(table), table.table("read")
-        options.allow(READING)
-        chosen = {name: _reading_option(options, name) for name in options.entries}
+        path = self._path(table)
+        chosen = {name: table.get(name, str) for name in READING if name in table}
         if self.read is None:
             table.fail("file", "to read a table, call load_model with read=unseen.read.")
         try:
@@ -83,20 +78,12 @@ class DataFiles:
         return path
 
 
-def _reading_option(options: Table, name: str) -> Any:
-    if READING[name] is list:
-        return [str(column) for column in options.several(name)]
-    return options.get(name, READING[name])
-
-
 def _as_keys(message: str) -> str:
     """Spell the reader's options as they are written in a model file."""
-
-    def key(match: re.Match[str]) -> str:
-        value = match[2].lower() if match[2] in ("True", "False") else match[2]
-        return f"read.{match[1]} = {value}" if value else f"read.{match[1]}"
-
-    return READING_OPTION.sub(key, message)
+    message = READING_OPTION.sub(lambda found: " = ".join(filter(None, found.groups())), message)
+    if "`" in message:
+        message += " (Give that to unseen count FILE --detail -o hosts.json, and name that file.)"
+    return message
 
 
 def _rows(text: str) -> list[dict[str, Any]]:

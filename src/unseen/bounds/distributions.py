@@ -19,7 +19,7 @@ from scipy import special
 from unseen.arrays import Floats
 from unseen.bounds.cells import EPS, Cells, Span, down, exact_span, quietly, up
 from unseen.bounds.checks import HUGE, STEPS, as_count, as_parameter
-from unseen.bounds.inverse import beta_quantile, gamma_quantile, search, t_quantile, verified
+from unseen.bounds.inverse import beta_quantile, gamma_quantile, search, verified
 from unseen.bounds.pbox import ANYWHERE, PBox, from_curves, nudged
 from unseen.errors import InputError
 
@@ -90,19 +90,6 @@ def lognormal(meanlog: Parameter, sdlog: Parameter, *, steps: int = STEPS) -> PB
     )
     mean = _mean_at(corners, lambda m, s: np.exp(m + s * s / 2))
     return _family(lambda u, m, s: np.exp(_normal(u, m, s)), corners, steps, POSITIVE, mean)
-
-
-def student_t(
-    df: Parameter, centre: Parameter = 0, scale: Parameter = 1, *, steps: int = STEPS
-) -> PBox:
-    def quantile(u: Floats, df: float, centre: float, scale: float) -> Any:
-        return centre + scale * t_quantile(u, df)
-
-    freedom, middle = as_parameter("df", df, 0.1, SHAPES[1]), as_parameter("centre", centre)
-    corners = _corners(freedom, middle, as_parameter("scale", scale, TINY))
-    mean = middle if freedom[0] > 1 else ANYWHERE
-    error = SPECIAL._replace(location=max(map(abs, middle)))
-    return _family(quantile, corners, steps, ANYWHERE, mean, error)
 
 
 def exponential(mean: Parameter, *, steps: int = STEPS) -> PBox:

@@ -1,4 +1,4 @@
-"""A TOML document, read key by key so that every mistake is reported with its key."""
+"""A model file's TOML, read key by key so that every mistake is reported with its key."""
 
 import difflib
 import re
@@ -6,7 +6,7 @@ import reprlib
 import tomllib
 from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
@@ -21,9 +21,14 @@ MAX_NESTING = 32
 LONG_KEY = re.compile(
     rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_NESTING}}}"""
 )
+SETTINGS = ("formula", "method", "dependence", "independent", "correlations", "copula")
+TOP_KEYS = (
+    *("format", "title", "description", "source", "notes", "symbol", "unit"),
+    *("steps", "samples", "quantiles", "exceeds", *SETTINGS, "variables", "scenarios"),
+)
+MISPLACED = "To set it for the whole model, move it above the first [heading]."
 KINDS: dict[type, str] = {
     str: "text in quotes",
-    bool: "true or false",
     list: "a list in square brackets",
     Mapping: "a table",
 }
@@ -31,14 +36,23 @@ KINDS: dict[type, str] = {
 
 @dataclass(frozen=True)
 class Table:
+    """`key` is the table's own, and `origins` are those of the entries that it inherits."""
+
     entries: Mapping[str, Any]
     key: str = ""
+    origins: Mapping[str, str] = field(default_factory=dict)
 
     def __contains__(self, name: str) -> bool:
         return name in self.entries
 
+    def over(self, base: "Table", names: Collection[str]) -> "Table":
+        """This table, with whichever of these entries it lacks taken from another."""
+        origins = {name: base.key_of(name) for name in names if name not in self}
+        inherited = {name: base.entries[name] for name in origins if name in base}
+        return Table({**inherited, **self.entries}, self.key, origins)
+
     def key_of(self, name: str = "") -> str:
-        return ".".join(filter(None, [self.key, str(name)[:80]]))
+        return self.origins.get(name) or ".".join(filter(None, [self.key, str(name)[:80]]))
 
     def fail(self, name: str, problem: str) -> NoReturn:
         raise InputError(f"{self.key_of(name)}: {problem}")
@@ -47,7 +61,8 @@ class Table:
         """Refuse any other key. A misspelt one would otherwise change the answer in silence."""
         for name in self.entries:
             if name not in names:
-                self.fail(name, f"this key does not belong here. {choices(name, names)}")
+                remedy = MISPLACED if name in TOP_KEYS else choices(name, names)
+                self.fail(name, f"this key does not belong here. {remedy}")
 
     def get(self, name: str, kind: type, default: Any = ...) -> Any:
         if name not in self.entries:
@@ -66,12 +81,17 @@ class Table:
         value = self.entries.get(name, default)
         return list(value) if isinstance(value, list | tuple | np.ndarray) else [value]
 
+    def choice(self, name: str, among: Collection[str], default: Any = ...) -> str:
+        return self.check_known(name, [self.text(name, default)], among)[0]
+
     def names(self, name: str, among: Collection[str], default: Collection[str] = ()) -> list[str]:
-        found = self.several(name, default)
-        for item in found:
+        return self.check_known(name, self.several(name, default), among)
+
+    def check_known(self, name: str, items: Collection[Any], among: Collection[str]) -> list[str]:
+        for item in items:
             if not isinstance(item, str) or item not in among:
                 self.fail(name, f"{reprlib.repr(item)} is not known. {choices(item, among)}")
-        return found
+        return list(items)
 
     def table(self, name: str) -> "Table":
         return Table(self.get(name, Mapping, {}), self.key_of(name))
@@ -81,7 +101,7 @@ class Table:
 
 
 def choices(given: object, among: Collection[str]) -> str:
-    guesses = difflib.get_close_matches(str(given)[:80], among, 1)
+    guesses = difflib.get_close_matches(str(given)[:80], among, 1, 0.7)
     return f"Did you mean {guesses[0]}?" if guesses else f"Choose from: {', '.join(among)}."
 
 
@@ -114,6 +134,6 @@ def parse_toml(text: str) -> Mapping[str, Any]:
         raise too_deep from None
     except ValueError as error:
         raise InputError(
-            f"This is not valid TOML: {str(error)[:300]}. Text goes in straight quotes, and "
-            "numbers are written as 43000 or 0.25."
+            f"This is not valid TOML: {str(error)[:300]}. Text and paths go in 'straight quotes', "
+            "numbers are written as 43000 or 0.25, and a table has each key once."
         ) from None

@@ -51,12 +51,6 @@ def gamma_quantile(u: Floats, shape: float) -> Floats:
     return verified(lambda x: special.gammainc(shape, np.maximum(x, 0)), u, guess, 1e-12)
 
 
-def t_quantile(u: Floats, df: float) -> Floats:
-    tail = np.minimum(u, 1 - u)
-    below = verified(lambda x: special.stdtr(df, x), tail, special.stdtrit(df, tail), 1e-12)
-    return np.where(tail > 0, abs(below), np.inf) * np.where(u < 0.5, -1, 1)
-
-
 def _double(ranks: Ints) -> Floats:
     """The doubles in ascending order, numbered from zero."""
     values: Floats = np.sign(ranks) * abs(ranks).view(np.float64)

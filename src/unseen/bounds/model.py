@@ -1,6 +1,6 @@
 """A model: a formula of uncertain quantities, under named scenarios."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -93,14 +93,17 @@ class Model:
                 yield f"{scenario.name}: {scenario.description}"
         methods = {method for scenario in self.scenarios.values() for method in scenario.methods}
         if methods - {"monte-carlo"}:
-            yield "Bounds hold for every distribution and every dependence that a scenario allows."
+            yield (
+                "Bounds run from low to high, with no one value between, and hold for every "
+                "distribution and every dependence that a scenario allows."
+            )
         if "monte-carlo" in methods:
             yield "For monte-carlo, low and high are only the 95% sampling error of the value."
 
     def _verdicts(self) -> Iterator[str]:
         """Whether each threshold can be passed, in words."""
         bounded = [s for s in self.scenarios.values() if set(s.methods) != {"monte-carlo"}]
-        where = _where([scenario.name for scenario in bounded], self.scenarios)
+        where = f" in {', '.join(s.name for s in bounded)}" if len(self.scenarios) > 1 else ""
         for x in self.thresholds if bounded else ():
             least = min(scenario.box.exceedance(x).low for scenario in bounded)
             most = max(scenario.box.exceedance(x).high for scenario in bounded)
@@ -116,7 +119,3 @@ class Model:
     def _remarks(self) -> Iterable[str]:
         variables = (v for scenario in self.scenarios.values() for v in scenario.variables.values())
         return [*(variable.note for variable in variables if variable.note), *self.remarks]
-
-
-def _where(names: Sequence[str], every: Collection[str]) -> str:
-    return "" if len(every) == 1 else f" in {', '.join(names)}"

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from unseen.arrays import Floats
-from unseen.bounds.cells import EPS, Cells, Span
+from unseen.bounds.cells import EPS, Cells
 from unseen.bounds.checks import STEPS, as_data, as_number, as_range
 from unseen.bounds.pbox import (
-    ANYWHERE,
     Operand,
     PBox,
     as_box,
@@ -39,37 +38,21 @@ def truncate(x: Operand, low: float = -np.inf, high: float = np.inf) -> PBox:
         )
     if box.is_interval:
         return interval(max(low, box.low), min(high, box.high), steps=box.steps)
-    return _between(box, (short[0], short[2]), (enough[1], enough[3]), (low, high))
 
+    def curves(u: Floats) -> Cells:
+        below = nudged((1 - u) * short[0] + u * short[2])[0]
+        above = nudged((1 - u) * enough[1] + u * enough[3])[1]
+        return np.clip(box.at(below)[0], low, high), np.clip(box.at(above)[1], low, high)
 
-def trim(x: Operand, lower: float, upper: float) -> PBox:
-    """The distribution between two of its own quantiles, such as 0.005 and 0.995."""
-    levels = _levels(lower, upper)
-    return _between(as_box(x), levels, levels, ANYWHERE)
+    return from_curves(curves, box.steps)
 
 
 def winsorize(x: Operand, lower: float, upper: float) -> PBox:
     """The distribution with its tails moved in onto two of its own quantiles."""
-    box, levels = as_box(x), _levels(lower, upper)
-    return from_curves(lambda u: box.at(np.clip(u, *levels)), box.steps)
-
-
-def _levels(lower: float, upper: float) -> Span:
-    levels = as_number("lower", lower, 0, 1), as_number("upper", upper, 0, 1)
+    box, levels = as_box(x), (as_number("lower", lower, 0, 1), as_number("upper", upper, 0, 1))
     if levels[0] >= levels[1]:
         raise InputError(f"The levels {lower} and {upper} leave nothing. Give the lower one first.")
-    return levels
-
-
-def _between(box: PBox, earliest: Span, latest: Span, span: Span) -> PBox:
-    """The part of a box between two levels, each of which is known only within bounds."""
-
-    def curves(u: Floats) -> Cells:
-        below = nudged((1 - u) * earliest[0] + u * earliest[1])[0]
-        above = nudged((1 - u) * latest[0] + u * latest[1])[1]
-        return np.clip(box.at(below)[0], *span), np.clip(box.at(above)[1], *span)
-
-    return from_curves(curves, box.steps)
+    return from_curves(lambda u: box.at(np.clip(u, *levels)), box.steps)
 
 
 def envelope(*operands: Operand) -> PBox:

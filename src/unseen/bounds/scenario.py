@@ -17,9 +17,6 @@ from unseen.bounds.sampling import ON_NUMBERS, Copula, latin_hypercube
 from unseen.errors import InputError
 
 METHODS = ("bounds", "pairwise", "monte-carlo")
-SAMPLES = 200_000
-MAX_SAMPLES = 10**7
-MAX_DRAWS = 10**8  # samples times the number of variables and scenarios
 MAX_WORK = 2 * 10**10
 
 
@@ -51,11 +48,11 @@ class Scenario:
     variables: Mapping[str, Variable] = field(repr=False)
     dependence: Dependence
     methods: tuple[str, ...]
-    copula: Copula | None = field(default=None, repr=False)
-    samples: int = SAMPLES
-    seed: int = 0
-    description: str = ""
-    published: Mapping[str, Span] = field(default_factory=dict)
+    copula: Copula | None = field(repr=False)
+    samples: int
+    seed: int
+    description: str
+    published: Mapping[str, Span]
 
     @property
     def boxes(self) -> dict[str, PBox]:

@@ -3,15 +3,17 @@
 import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from numbers import Number
 from typing import Any
 
 from unseen.bounds import distributions, evidence, reshape
 from unseen.bounds.checks import as_number
-from unseen.bounds.datafiles import ESTIMATED, DataFiles
-from unseen.bounds.document import Table, choices
+from unseen.bounds.datafiles import ESTIMATED, READING, DataFiles
+from unseen.bounds.document import MISPLACED, TOP_KEYS, Table
+from unseen.bounds.formula import NAME
 from unseen.bounds.pbox import PBox, as_box, interval
 from unseen.bounds.scenario import Variable
-from unseen.errors import LimitError
+from unseen.errors import InputError, LimitError
 from unseen.results import Result
 
 MAX_BOXES = 2000
@@ -27,7 +29,6 @@ FAMILIES: dict[str, tuple[Callable[..., PBox], str, str]] = {
     "loguniform": (distributions.loguniform, "low high", ""),
     "normal": (distributions.normal, "mean sd", ""),
     "lognormal": (distributions.lognormal, "meanlog sdlog", ""),
-    "student-t": (distributions.student_t, "df", "centre scale"),
     "exponential": (distributions.exponential, "mean", ""),
     "weibull": (distributions.weibull, "shape", "scale"),
     "gamma": (distributions.gamma, "shape", "scale"),
@@ -43,13 +44,9 @@ OTHERS = {
     "intersection": ("of", ""),
     "mixture": ("of", "weights"),
     "estimate": ("file", "row"),
-    "specialisation": ("file", "read"),
+    "specialisation": ("file", " ".join(READING)),
 }
-CUTS: dict[str, Callable[..., PBox]] = {  # in the order in which they are applied
-    "truncate": reshape.truncate,
-    "trim": reshape.trim,
-    "winsorize": reshape.winsorize,
-}
+CUTS = {"truncate": reshape.truncate, "winsorize": reshape.winsorize}  # applied in this order
 KEYS = {name: keys[1:] for name, keys in FAMILIES.items()} | OTHERS
 
 
@@ -61,25 +58,28 @@ class Builder:
     files: DataFiles
     boxes: int = 0
 
-    def variable(self, parent: Table, name: str, replaced: Variable | None = None) -> Variable:
+    def variables(self, table: Table, replaced: Mapping[str, Variable]) -> dict[str, Variable]:
+        for name in table.entries:
+            if not (isinstance(name, str) and NAME.fullmatch(name)):
+                table.fail(name, "a name is letters, digits and _, and starts with a letter.")
+        return {name: self._variable(table, name, replaced.get(name)) for name in table.entries}
+
+    def _variable(self, parent: Table, name: str, replaced: Variable | None) -> Variable:
         """One that takes another's place keeps its description and unit."""
         given = parent.entries[name]
+        description, unit = (replaced.description, replaced.unit) if replaced else ("", "")
         if isinstance(given, PBox | Result):
+            note = f"{name} {ESTIMATED}" if isinstance(given, Result) else ""
             with parent.at(name):
-                table, box, summary = Table({}), as_box(given), ""
-        else:
-            table = _in_full(given, parent.key_of(name))
-            box, summary = self._box(table, LABELS, 0), _summary(table)
-        kept = replaced or Variable(box)
-        notes = [table.text("note"), *self.files.notes]
-        self.files.notes.clear()
-        if isinstance(given, Result):
-            notes.append(f"{name} {ESTIMATED}")
+                return Variable(as_box(given), description=description, unit=unit, note=note)
+        table = _in_full(given, parent.key_of(name), MISPLACED * (name in TOP_KEYS))
+        box = self._box(table, LABELS, 0)
+        notes, self.files.notes = [table.text("note"), *self.files.notes], []
         return Variable(
             box,
-            summary,
-            table.text("description", kept.description),
-            table.text("unit", kept.unit),
+            _summary(table),
+            table.text("description", description),
+            table.text("unit", unit),
             table.text("source"),
             " ".join(filter(None, notes)),
         )
@@ -91,9 +91,7 @@ class Builder:
                 f"{table.key}: keep a model to {MAX_BOXES:,} distributions, "
                 f"nested at most {MAX_NESTING} deep."
             )
-        kind = table.text("distribution", ...)
-        if kind not in KEYS:
-            table.fail("distribution", f"{kind[:80]!r} is not known. {choices(kind, KEYS)}")
+        kind = table.choice("distribution", KEYS)
         required, optional = (keys.split() for keys in KEYS[kind])
         table.allow([*required, *optional, "distribution", *CUTS, *labels])
         given = {key: table.get(key, object) for key in required}
@@ -128,12 +126,17 @@ class Builder:
             return (reshape.envelope if kind == "envelope" else reshape.intersection)(*boxes)
 
 
-def _in_full(given: Any, key: str) -> Table:
+def _in_full(given: Any, key: str, hint: str = "") -> Table:
     """A bare number is a constant, and [low, high] an interval."""
     if isinstance(given, list | tuple) and len(given) == 2:
         given = {"distribution": "interval", "low": given[0], "high": given[1]}
-    elif not isinstance(given, Mapping):
+    elif isinstance(given, Number):
         given = {"distribution": "constant", "value": given}
+    elif not isinstance(given, Mapping):
+        raise InputError(
+            f"{key}: expected a number such as 0.25, [low, high], or a table with a distribution, "
+            f"not {reprlib.repr(given)}. {hint}".rstrip()
+        )
     return Table(given, key)
 
 

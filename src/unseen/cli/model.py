@@ -72,6 +72,7 @@ def model(
     if copy:
         remark([f"Wrote {bounds.copy_model(file, copy)}."])
         context.exit()
+    options = {name: given for name, given in options.items() if given != ()}
     if sensitivity:
         return open_model(file, **options).sensitivity(scenario=scenario, level=level)
     if context.get_parameter_source("level") is not click.core.ParameterSource.DEFAULT:
