@@ -78,7 +78,7 @@ FRAMES = {
     "polars": pl.DataFrame,
     "lazy": pl.LazyFrame,
     "pyarrow": pa.table,
-    "duckdb": lambda columns: duckdb.connect().from_arrow(pa.table(columns)),
+    "duckdb": lambda columns: duckdb.from_arrow(pa.table(columns)),
 }
 
 
@@ -142,10 +142,12 @@ TEXT = pl.DataFrame(COLUMNS).write_csv()
         TEXT.encode(),
         gzip.compress(TEXT.encode()),
         ("Catches\n\n" + TEXT.replace(",", ";")).encode(),
+        ("Catches\n\n\n" + TEXT).replace("\n", "\r\n").encode("utf-8-sig"),
+        ("Catches\r\r" + TEXT).encode(),
         TEXT.replace("\n", "\r\n", 9).encode() + b"\nSource: a simulation\n",
         TEXT.encode("utf-16"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_large_text_files(read, large, tmp_path, content, detail):
     (tmp_path / "g1.csv").write_text("species\ndecoy\n")
@@ -158,6 +160,12 @@ def test_a_formats_rules_hold_at_any_size(read, request, name, detail):
     small = incidences(read(getattr(formats, name)))
     request.getfixturevalue("large")
     assert incidences(read(getattr(formats, name), detail=detail)) == small
+
+
+def test_a_large_file_cut_for_a_look_within_a_character(read):
+    content = "species,n\n" + "".join(f"ééé{n % 7}é,{n % 3}\n" for n in range(200_000))
+    for encoding in "utf-8", "utf-16", "cp1252":
+        assert named_counts(read(content.encode(encoding))["sample"]).keys() >= {"ééé0é"}
 
 
 def test_grouped_digits_in_a_large_file(read, large):

@@ -153,6 +153,16 @@ def test_a_bare_matrix_loses_no_row_and_gains_no_column(read):
     assert read(numbered, species_in="columns")["8"].size == 4
 
 
+def test_a_named_column_shows_which_way_round(read):
+    table = "tree,north,south,west\noak,3,1,0\nash,1,0,2\n"
+    assert list(read(table, species="tree")) == ["north", "south", "west"]
+    assert list(read(table, by="tree")) == ["oak", "ash"]
+
+
+def test_a_covariate_is_no_species(read):
+    assert read("site,canopy_cover,oak,ash,elm\nA,80,3,1,1\nB,65,0,1,2\n")["A"].size == 5
+
+
 def test_an_empty_site_stays(read):
     assert histograms(read("species,a,b\noak,3,\nash,1,\nelm,1,\n")) == {"a": {1: 2, 3: 1}, "b": {}}
 
@@ -179,6 +189,7 @@ def test_a_table_lists_its_own_taxa(read):
         (CLEAN.replace("fen", "wood"), "Several samples are named 'wood'"),
         ("Cover (%)\n\n" + CLEAN, "percentages"),
         ("species,a,b\noak,60,70\nash,39,20\nelm,1,10\n", "adds up to about 100"),
+        ("species,cover_A,cover_B\noak,60,3\nash,20,5\n", "percentages"),
         ("species,percent\noak,60\nash,39\nelm,1\n", "percentages"),
         (HEADER, "no rows"),
         ("", "empty"),

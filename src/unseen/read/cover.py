@@ -8,21 +8,26 @@ from unseen.read.assemble import Tally, histogram, pool
 from unseen.read.matrix import Matrix
 from unseen.read.numbers import PRESENT
 
+MEASURED = "A title or heading says that the values are percentages or measurements"
+
 
 def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str | None:
     """What shows that only presence can be used; None if the values may be counts."""
+    titles = [*list(matrix.row_labels)[:1], hints]
+    measured = any(map(headings.is_measure, titles)) or all(
+        map(headings.is_measure, matrix.row_names)
+    )
     if len(matrix.lines) < 2:
-        if headings.is_measure(" ".join([*matrix.row_names, hints])):
-            raise _ask("The heading says that the values are percentages or measurements")
+        if measured:
+            raise _ask(MEASURED)
         return None
     if all((values == 1).all() for _, values in matrix.lines):
         return "Every value is 0 or 1" if any(v.size for _, v in matrix.lines) else None
     if not (matrix.row_labels or matrix.column_labels):
         return None  # a bare array is what its caller says it is
-    if all(values.dtype.kind == "i" for _, values in matrix.lines):
-        titles = " ".join([*matrix.row_labels, *matrix.column_labels, hints])
-        if any(v.max(initial=0) > 101 for _, v in matrix.lines) and not headings.is_measure(titles):
-            return None
+    whole = all(values.dtype.kind == "i" for _, values in matrix.lines)
+    if whole and not measured and any(values.max(initial=0) > 101 for _, values in matrix.lines):
+        return None
     values = matrix.entries()[2]
     if not (values > 0).all():
         return None
@@ -37,8 +42,8 @@ def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str
         return None
     if whole_is_counted:
         return None
-    if headings.is_measure(" ".join([*matrix.row_labels, *matrix.column_labels, hints])):
-        raise _ask("The title says that the values are percentages or measurements")
+    if measured:
+        raise _ask(MEASURED)
     if values.max() > 101:
         return None
     if _are_classes(matrix):

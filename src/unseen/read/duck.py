@@ -4,6 +4,7 @@ import csv
 import glob
 import itertools
 import os
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -147,6 +148,7 @@ def count_text(
         return count_records(database.engine(relation, columns), plan, options.detail)
 
     plain = source.packing in ((), ("gzip",)) and source.encoding in ("utf-8", "ascii")
+    plain = plain and not re.search(rb"\r[^\n]", source.head)  # DuckDB would miscount the lines
     with explained(source.name):
         if plain and dialect.separator.strip(" ") and not needs_filling(grid, plan):
             with suppress(duckdb.InvalidInputException, duckdb.ConversionException):

@@ -30,7 +30,7 @@ SPECIES = (
 COUNT = words("""count counts abundance individuals individualcount nindividuals numindividuals
     noofindividuals numberofindividuals noindividuals n number num freq frequency reads readcount
     quantity qty howmany tally abund specimens occurrences copies anzahl abundancia abondance
-    individuos individus effectif nombre aantal presence present""")
+    individuos individus effectif nombre aantal observationcount presence present""")
 SITE = words("site locality location station assemblage community sample sitio standort")
 UNIT = words("""plot trap quadrat quadrate subplot transect pitfall replicate rep samplingunit
     checklist parcela placette""")
@@ -137,6 +137,9 @@ def label_columns(
 ) -> set[str]:
     """The columns of a table that are labels even if they hold numbers."""
     found = set() if are_words(headings) else set(filter(describes, headings))
+    measures = {heading for heading in headings[:50] if is_measure(heading)}
+    if 3 * len(measures) < len(headings) - 1:  # among counts, a column of canopy cover or the like
+        found |= measures
     if of_samples:
         found = {heading for heading in found if squeezed(heading) not in PLACES}
     elif {"x", "y"} <= set(map(str.lower, headings)) and sum(len(h) > 3 for h in headings) >= 5:

@@ -17,7 +17,7 @@ from unseen.read.grid import Grid, as_text, is_numeric
 from unseen.read.matrix import Labels, Matrix, as_line
 from unseen.read.names import Numbered, are_latin, fold, spaced
 from unseen.read.options import Columns, Options
-from unseen.read.plan import make_plan
+from unseen.read.plan import ROWS, make_plan
 from unseen.read.records import aside_note, count_rows
 from unseen.read.source import Scratch
 from unseen.read.table import read_matrix
@@ -136,8 +136,8 @@ def from_records(
     """A survey from a pandas, polars, pyarrow, DuckDB or PySpark frame with a row for each record.
 
     The counting runs in the frame's own library. A mapping of columns or a list of dicts also
-    serves. The options are those of `read`, except that once `species` is named, the records
-    are one pooled sample unless `by` is named too.
+    serves. The options are those of `read`, except that naming `species` leaves less to guess: the
+    records are one pooled sample unless `by` is named, and only a plain column of counts is used.
     """
     options = Options.among(locals())
     if options.species and options.by is None:
@@ -149,6 +149,8 @@ def from_records(
             from unseen.read.frames import as_grid
 
             grid = as_grid("The frame", records, options, scratch)
+        if options.species and not (count or headings.find(grid.headings, headings.COUNT)):
+            options = replace(options, count=ROWS) if ROWS not in grid.headings else options
         return read_grid(grid, options, RECORDS)
 
 

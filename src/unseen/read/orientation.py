@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from unseen.read import headings
 from unseen.read.matrix import Labels, Matrix
 from unseen.read.names import LATIN, SEQUENCE, are_words, share
+from unseen.read.options import Options
 
 SPECIES_ID = (
     r"(?i:(?:z?otu|asv|e?sv|denovo|species|spp?|taxon|morpho[a-z]*)[ _.-]*(?:\d+|[a-z])$)"
@@ -16,9 +17,14 @@ SAMPLE_ID = (
 )
 
 
-def species_in(matrix: Matrix) -> str | None:
+def species_in(matrix: Matrix, options: Options) -> str | None:
     """'rows' or 'columns'; None where the labels do not say."""
     rows, columns = matrix.row_labels, matrix.column_labels
+    if options.species_in or not (rows or columns):
+        return options.species_in
+    for wishes, side in (options.species, "rows"), (options.by or options.unit, "columns"):
+        if wishes and headings.squeezed(wishes[0]) in map(headings.squeezed, rows):
+            return side
     by_names = _names_vote(rows) - _names_vote(columns)
     by_headings = _headings_vote(rows) - _headings_vote(columns)
     if by_names * by_headings < 0:

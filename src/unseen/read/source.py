@@ -118,6 +118,11 @@ class Source:
         with self.open() as stream:
             return stream.read(HEAD)
 
+    def forget(self) -> None:
+        """Let go of what was looked at, which would add up over many files."""
+        for name in ("head", "first_lines", "json"):
+            vars(self).pop(name, None)
+
     @property
     def is_json(self) -> bool:
         start = self.start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
@@ -200,7 +205,9 @@ class Source:
             return codecs.lookup(self.given_encoding).name
         from charset_normalizer import from_bytes
 
-        whole = self.head if self.is_small else self.head[: self.head.rfind(b" ") & ~1]
+        cut = max(map(self.head.rfind, b"\n\r\t, "))  # between characters
+        cut -= cut % 2 * (b"\0" in self.head)  # even in UTF-16
+        whole = self.head if len(self.head) < HEAD else self.head[:cut]
         candidates = ["utf_8", "utf_16", "cp1252"]
         found = from_bytes(
             whole, cp_isolation=candidates, threshold=100, preemptive_behaviour=False

@@ -51,9 +51,7 @@ def read_matrix(
         fixed: The format has species in columns, no totals, and counts if whole.
         filtered: What shows that singletons were removed, if the format tells.
     """
-    labelled = matrix.row_labels or matrix.column_labels
-    side = options.species_in or (labelled and orientation.species_in(matrix)) or usual
-    side = "columns" if fixed else side
+    side = "columns" if fixed else orientation.species_in(matrix, options) or usual
     if side is None:
         raise AmbiguousInputError(
             f"The species may be the rows ({listed(matrix.row_names[:3])}) or the columns "

@@ -6,6 +6,7 @@ within (their `OPTIONS` are None). Those in `LAYOUTS` are given a grid, and have
 to ask for them. The first that recognises its input reads it.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from types import ModuleType
@@ -37,6 +38,7 @@ from unseen.read.formats import (
 from unseen.read.grid import Grid
 from unseen.read.options import Options
 from unseen.read.source import Source, refuse_other_kinds
+from unseen.read.wording import listed
 from unseen.survey import Survey
 
 FILES = (parquet, qiime2, darwin_archive, spreadsheet, archive, saved, biom, picard, text)
@@ -52,18 +54,31 @@ def read_sources(sources: Sequence[Source], options: Options) -> Survey:
         raise OptionError(f"{option('layout', options.layout)} is unknown. Choose from: {choices}.")
     if len(sources) == 1:
         return _read_source(sources[0], options)
-    if options.layout == text.NAME or all(_format(s, options) is text for s in sources):
+    if options.layout == text.NAME or all(_is_text(source, options) for source in sources):
         return text.read_many(sources, options)
     if any(map(parquet.recognises, sources)):
         return read_grid(parquet.read_many(sources, options), options)
-    surveys = {name: _read_source(s, options) for name, s in text.by_name(sources).items()}
+    surveys = {}
+    for name, source in text.by_name(sources).items():
+        surveys[name] = _read_source(source, options)
+        source.forget()
     samples = [
         replace(sample, name=name if sample.name == POOLED else f"{name} / {sample.name}")
         for name, survey in surveys.items()
         for sample in survey.samples
     ]
-    notes = (f"{name}: {note}" for name, survey in surveys.items() for note in survey.notes)
+    files = defaultdict(list)
+    for name, survey in surveys.items():
+        for note in survey.notes:
+            files[note].append(name)
+    notes = (f"{listed(names)}: {note}" for note, names in files.items())
     return Survey(with_shared_names(samples), notes=notes)
+
+
+def _is_text(source: Source, options: Options) -> bool:
+    found = _format(source, options)
+    source.forget()
+    return found is text
 
 
 def _format(source: Source, options: Options) -> ModuleType | None:

@@ -124,12 +124,19 @@ def _count(grid: Grid, numeric: list[str], options: Options) -> str | None:
         )
         if len(set(labels)) >= 0.8 * len(labels):
             return others[0]
-    if others:
+    if others := [heading for heading in others if plain or _could_be_counts(grid, heading)]:
         raise AmbiguousInputError(
             f"{grid.name}: {quoted(others[0])} may hold the number of individuals. Give "
             f"{either('count', others)}, or {option('count', ROWS)} to count each row once."
         )
     return None
+
+
+def _could_be_counts(grid: Grid, heading: str) -> bool:
+    """In many records, counts are whole and some of them recur."""
+    values = [grid.numbers[cell] for cell in grid.column(heading) if is_number(cell)]
+    whole = sum(value >= 0 and value.is_integer() for value in values) > 0.8 * len(values)
+    return len(values) < 20 or (whole and len(set(values)) < 0.95 * len(values))
 
 
 def _refuse_unknown_total(grid: Grid, species: str, count: str) -> None:

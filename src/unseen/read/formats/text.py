@@ -66,6 +66,7 @@ def read_many(sources: Sequence[Source], options: Options) -> Survey:
     files = []
     for source in progress.track(sources, "counting words"):
         found = words.count_words(source.blocks(), options)
+        source.forget()
         species = [places.setdefault(word, len(places)) for word in found]
         files.append(np.array([species, list(found.values())], np.int64))
     if not places:
