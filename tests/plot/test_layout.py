@@ -81,6 +81,7 @@ def test_every_question(kind, question):
         ("seven", "diversity", {"index": "simpson"}),
         ("seven", "diversity", {"size": [2, 5, 10, 30]}),
         ("seven", "coverage", {"method": ["mixture", "chao"], "extra": 10}),
+        ("odd", "diversity", {"profile": True}),
         ("names", "shared_species", {}),
         ("odd", "compare", {"pairs": True}),
     ],

@@ -30,6 +30,7 @@ class Curve:
     Attributes:
         turn: The x of the sample itself, past which the curve is predicted.
         note: Why there is nothing to draw, should that be so.
+        marked: What the marks are, for the legend.
         bars: The points are separate estimates, each with its own interval.
     """
 
@@ -39,6 +40,7 @@ class Curve:
     note: str = ""
     bars: bool = False
     marks: Floats = field(default_factory=lambda: np.empty((4, 0)))
+    marked: str = "Effort asked about"
 
     def __post_init__(self) -> None:
         self.points, self.marks = (
@@ -193,7 +195,7 @@ def _curve(
     dot: dict[str, Any] = {"marker": marker, "linestyle": "", "zorder": 4}
     if (endless := np.isinf(high)).any():
         high = np.where(endless, 1.15 * np.r_[value, high[~endless]].max(), high)
-        ax.plot(x[endless], high[endless], "^", color=colour, mfc="white", ms=5, clip_on=False)
+        ax.plot(x[endless], high[endless], "^", color=colour, mfc="white", ms=5)
         sheet.key("No upper limit", marker="^", markerfacecolor="white", linestyle="")
     if curve.bars or x.size == 1:
         x = x + 0.6 * shift * curve.bars
@@ -219,8 +221,9 @@ def _curve(
     if banded and (low < high).any():
         ax.fill_between(x, low, high, color=colour, alpha=0.2 if lone else 0.11, linewidth=0)
         sheet.patch_key(band, facecolor=ink, alpha=0.2)
-    if curve.marks.size:
+    if curve.marks.size and not (banded and curve.marks[0, 0] == x[-1]):  # the end is plain to see
         x, value, low, high = curve.marks
+        sheet.key(curve.marked, color=ink, marker="o", markerfacecolor="white", linestyle="")
         ax.plot(x, value, color=colour, markerfacecolor="white", markersize=5, **dot)
         if not banded and (low < high).any():
             ax.vlines(x, low, high, colour, linewidth=0.9, alpha=0.7)

@@ -129,7 +129,7 @@ class Sheet:
     @property
     def _letters(self) -> int:
         """About how many letters fit across a panel."""
-        return max(12, int(13 * (self._width - 0.7) / self._columns))
+        return max(12, int(13 * (self._width - 0.7 * self.is_own) / self._columns))
 
     def _label(self) -> None:
         ticks = (8, 6, 4, 4, 3)[self._columns - 1]
@@ -147,7 +147,7 @@ class Sheet:
                     put(plain(scale.label), **size)
                 elif at == 0:
                     names = ax.get_yticklabels() if self._scales[ax][1] is None else []
-                    taken = max((len(name.get_text()) for name in names), default=0)
+                    taken = max((len(name.get_text()) for name in names), default=0) * self.is_own
                     room = max(self._letters - taken // self._columns, 12)
                     ax.set_xlabel(plain(scale.label, room), **size)
                 elif len(labels) > 1 or number % self._columns == 0:
@@ -177,7 +177,13 @@ class Sheet:
             lines = math.ceil(len(labels) / columns) + len(self.remarks)
             self.figure.set_figheight(self.figure.get_figheight() + 0.17 * lines + 0.1)
         else:
-            legend = self.axes[-1].legend(handles, blank, edgecolor="none", **options)
+            if len(self.axes) > 1 and self.figure.get_constrained_layout():
+                options |= {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+            else:
+                options["ncols"] = 1 + (len(labels) > 7)
+            legend = self.axes[self._columns - 1].legend(
+                handles, blank, edgecolor="none", **options
+            )
         for text, label in zip(legend.get_texts(), labels, strict=False):
             text.set_text(plain(label))
         if self.remarks:
@@ -192,7 +198,7 @@ class Sheet:
             found += [ax.xaxis.label, ax.yaxis.label]
             if None in self._scales.get(ax, ()):
                 found += [*ax.get_xticklabels(), *ax.get_yticklabels()]
-        for legend in self.figure.legends if self.is_own else [self.axes[-1].get_legend()]:
+        for legend in self.figure.legends if self.is_own else [ax.get_legend() for ax in self.axes]:
             found += [*legend.get_texts(), legend.get_title()] if legend else []
         return found
 

@@ -135,7 +135,7 @@ def _climb(sheet: Sheet, ax: Axes, survey: Survey, rows: list[Row], level: float
         needed = column(own, "extra_ratio")
         x = ruler.x(sample, 1 + needed[(needed > 0) & (needed < reach)])
         y = np.interp(x, *found.points[:2]) if found.points.size else x * math.nan
-        return replace(found, marks=np.array([x, y, y, y]))
+        return replace(found, marks=np.array([x, y, y, y]), marked="Target reached")
 
     panels = by_sample_and_method(sheet, survey, rows, make)
     curves = [
@@ -148,8 +148,6 @@ def _climb(sheet: Sheet, ax: Axes, survey: Survey, rows: list[Row], level: float
     draw_curves(sheet, ax, curves, pick(sheet, [curves]), ruler.scale, y, interval_name(level))
     if not ax.has_data():
         return
-    if any(curve.marks.size for curve in curves):
-        sheet.key("Target reached", marker="o", markerfacecolor="white", linestyle="")
     for goal in goals:
         ax.axhline(goal, color=INK, linewidth=0.9, linestyle=":")
         sheet.key(f"Target: {', '.join(map(percent, goals))}", linewidth=0.9, linestyle=":")
