@@ -162,7 +162,7 @@ def _more_of(amount: float, unit: str) -> str:
 
 
 def _deeper(survey: Survey, rows: list[Row]) -> str:
-    reads, species = effort_term(survey), survey.terms.species
+    reads, species = effort_term(survey), survey.terms.species.removeprefix("distinct ")
     now, *later = ([row for row in rows if row["extra_ratio"] == m - 1] for m in (1, *MULTIPLES))
     aside = " Coverage below is the share that is not new, and not depth over the genome."
     if len(survey) > 1:
@@ -172,13 +172,11 @@ def _deeper(survey: Survey, rows: list[Row]) -> str:
             f"{percent(least['share_new'])} in {least['sample']} to {percent(most['share_new'])} "
             f"in {most['sample']}. Deeper sequencing pays best where it is highest.{aside}"
         )
-    totals = ", ".join(
-        f"{_in_millions(about(part(row, 'total')), ' million')} at {multiple} times"
-        for multiple, [row] in zip(MULTIPLES, later, strict=True)
-    )
+    totals = [_in_millions(about(part(row, "total")), " million") for [row] in later]
+    rest = "".join(f"; at {m} times, {t}" for m, t in zip(MULTIPLES[1:], totals[1:], strict=True))
     first, last = (share_between(part(own[0], "share_new")) for own in (now, later[-1]))
     return (
-        f"About {first} of the next {reads} would be of new {species}. The {_distinct(survey)} "
-        f"in all would be about {totals} the present depth. At {MULTIPLES[-1]} times the depth, "
+        f"About {first} of the next {reads} would be of new {species}. At {MULTIPLES[0]} times the "
+        f"present depth, the {_distinct(survey)} would number about {totals[0]}{rest}. By then, "
         f"{last} of further {reads} would be new.{aside}"
     )
