@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 import unseen
-from unseen.methods.drift import drift_p_value
+from unseen.methods.holdout.drift import drift_p_value
 from unseen.questions.backtest import DRIFT_LEVEL
 from unseen.sample import Detail
 

@@ -42,3 +42,35 @@ def test_bad_input_names_a_flag(cli, line):
     printed = cli(*line.split(), "corbet")
     assert (printed.exit_code, printed.stdout) == (2, "")
     assert "--" in printed.stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "predict --so-far 2years --extra 3 --cost 100",
+        "rare --times 1,2 --at-most 3",
+        "richness",
+        "coverage --extra 1x,5x",
+        "diversity",
+        "curve --q 0,1",
+        "effort --coverage 95%,99%",
+        "compare",
+        "shared",
+        "backtest --repeats 1 --hide 0.5,0.75",
+    ],
+)
+def test_tables_fit_a_terminal_and_say_their_level(cli, line):
+    caption, *lines = cli(*line.split(), BEETLES).stdout.splitlines()
+    assert caption.endswith("with 95% intervals")
+    assert max(len(line) for line in lines if not line.startswith("[")) <= 110
+
+
+def test_what_all_rows_share_is_said_once(cli):
+    caption, header, row = cli("predict", "corbet", "--method", "good-toulmin").stdout.splitlines()
+    assert caption == "New species for corbet by good-toulmin, with 95% intervals"
+    assert dict(zip(header.split(), row.split(), strict=True))["value"] == "75"
+
+
+def test_a_mistyped_command_is_guessed(cli):
+    printed = cli("predcit", "corbet")
+    assert (printed.exit_code, "Did you mean predict?" in printed.stderr) == (2, True)

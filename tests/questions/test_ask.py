@@ -44,3 +44,31 @@ def test_an_empty_sample_does_not_stop_the_rest():
 
 def test_every_method_names_its_source():
     assert all(method.citation for method in METHODS.values())
+
+
+@pytest.mark.parametrize(
+    ("method", "labels"),
+    [
+        ("chao, Log_Series", ["chao", "log-series"]),
+        (["chao", "chao"], ["chao"]),
+        ("linear-program:terms=5,errors=2,chao", ["linear-program:terms=5,errors=2", "chao"]),
+        ("chao,efron-thisted:k=4.0", ["chao", "efron-thisted:k=4"]),
+        ("chao:replicates=2e2", ["chao"]),
+    ],
+)
+def test_methods_as_people_list_them(method, labels):
+    assert unseen.new_species(SAMPLE, method=method)["method"] == labels
+
+
+def test_chao_jost_is_chaos_coverage():
+    assert unseen.coverage(SAMPLE, method="chao-jost")["method"] == ["chao"]
+
+
+@pytest.mark.parametrize("extra", [iter([9031, 18062]), np.array(["1x", "2x"]), ("1x", 18062)])
+def test_several_amounts_come_in_any_container(extra):
+    assert unseen.new_species(SAMPLE, extra=extra)["extra_ratio"] == [1, 2]
+
+
+def test_a_share_a_little_over_one_is_not_taken_for_a_percentage():
+    with pytest.raises(unseen.OptionError, match="95%"):
+        unseen.effort(SAMPLE, coverage=1.5)

@@ -60,3 +60,9 @@ def test_bad_input_is_refused(samples):
     for options in ({"size": "2x"}, {"coverage": [0.5, 0.6]}, {"size": 9, "base": "coverage"}):
         with pytest.raises(unseen.OptionError):
             unseen.compare(samples, **options)
+
+
+def test_the_columns_are_there_even_when_nothing_can_be_ranked():
+    sample = unseen.from_counts([5, 3, 2, 1, 1])
+    found = unseen.compare({"a": sample, "b": sample}, coverage=1)
+    assert found["rank"] == found["difference"] == [None, None]

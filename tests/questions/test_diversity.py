@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import unseen
+from unseen.methods.base import Confidence
 
 MOTHS = unseen.datasets.rothamsted()
 
@@ -64,3 +65,24 @@ def test_the_seed_moves_only_the_interval():
 def test_bad_options_are_refused(options):
     with pytest.raises(unseen.OptionError):
         unseen.diversity(MOTHS, **options)
+
+
+@pytest.mark.parametrize("method", ["mixture", "chao"])
+@pytest.mark.parametrize("coverage", [0.5, 0.9, 0.95])
+def test_the_limits_of_a_size_are_where_the_coverage_band_reaches_the_target(method, coverage):
+    chosen = unseen.methods.METHODS[method]
+    size = chosen.size_for_coverage(MOTHS, np.array([coverage]), Confidence())
+    band = chosen.coverage(MOTHS, np.r_[size.low, size.high], Confidence())
+    missed = 1 - np.array([band.high[0], band.low[1]])
+    assert missed == pytest.approx([1 - coverage] * 2, rel=0.01)
+
+
+def test_quantities_are_named_in_plain_words():
+    for question in (unseen.diversity, unseen.curve):
+        found = question(MOTHS, q=[0, 1], size=100)
+        assert found["quantity"] == ["species", "effective_species"]
+
+
+def test_a_size_below_one_is_refused_as_a_slip_for_a_multiple():
+    with pytest.raises(unseen.OptionError, match=r"0\.5x"):
+        unseen.diversity(MOTHS, size=0.5)

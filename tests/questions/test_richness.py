@@ -26,3 +26,33 @@ def test_rows_keep_the_surveys_order_across_batches():
     size = np.where(table.any(axis=1), table.sum(axis=1), np.nan)
     expected = (table > 0).sum(axis=1) + (table == 1).sum(axis=1) * (1 - 1 / size)
     assert found["value"][::2] == pytest.approx(expected, nan_ok=True)
+
+
+def test_all_gives_only_richness_and_puts_fishers_alpha_beside_it():
+    found = unseen.richness(unseen.datasets.rothamsted(), method="all")
+    assert set(found["quantity"]) == {"richness"}
+    assert min(found["low"]) >= 240
+    assert "40.25" in found.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("asked", "used"),
+    [
+        ("chao1", "chao2"),
+        ("chao1-bc", "chao2-bc"),
+        ("ichao1", "ichao2"),
+        ("ace:cutoff=5", "ice:cutoff=5"),
+        ("ace1", "ice1"),
+    ],
+)
+def test_on_incidence_an_estimator_takes_its_form_for_units(asked, used):
+    sample = unseen.from_counts([8, 7, 5, 2, 2, 1, 1, 1], units=8)
+    found = unseen.richness(sample, method=asked)
+    assert (found["method"], found.value) == ([used], unseen.richness(sample, method=used).value)
+
+
+def test_chao2_of_abundances_says_how_to_get_units():
+    found = unseen.richness(unseen.from_counts([8, 2, 1, 1]), method="chao2")
+    assert np.isnan(found.value)
+    assert "incidence=True" in found.note
+    assert not found.notes

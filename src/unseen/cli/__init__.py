@@ -1,6 +1,8 @@
 """The command line: it parses and prints, nothing else."""
 
+import difflib
 import importlib
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,24 +11,24 @@ from unseen.cli.printing import as_flags
 from unseen.errors import UnseenError
 from unseen.version import __version__
 
-# Each is the function of that name in the module of that name, imported when it is needed.
-COMMANDS = (
-    "summary",
-    "describe",
-    "predict",
-    "rare",
-    "richness",
-    "coverage",
-    "diversity",
-    "curve",
-    "effort",
-    "compare",
-    "shared",
-    "backtest",
-    "report",
-    "count",
-    "model",
-)
+# Each command is the function of its name in this module, which is imported when it is needed.
+COMMANDS = {
+    "summary": "summary",
+    "describe": "toolbox",
+    "predict": "predictions",
+    "rare": "predictions",
+    "richness": "toolbox",
+    "coverage": "toolbox",
+    "diversity": "toolbox",
+    "curve": "toolbox",
+    "effort": "predictions",
+    "compare": "toolbox",
+    "shared": "toolbox",
+    "backtest": "predictions",
+    "report": "report",
+    "count": "count",
+    "model": "model",
+}
 
 
 class Refusal(click.ClickException):
@@ -40,13 +42,15 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(
-            importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name
-        )
+        module = importlib.import_module(f"{__name__}.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and args[0] not in (*COMMANDS, "-h", "--help", "--version"):
+            if not Path(args[0]).exists() and args[0].isalpha():
+                for guess in difflib.get_close_matches(args[0], COMMANDS, 1, cutoff=0.75):
+                    raise Refusal(f"There is no file or command {args[0]!r}. Did you mean {guess}?")
             args = ["summary", *args]
         return super().parse_args(ctx, args)
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from unseen.cli.table import as_text
 from unseen.results import Result, printable
 
 OPTION = re.compile(r"`([a-z_]+)=([^`]*)`")
@@ -51,7 +52,7 @@ def emit(result: Result, form: str) -> None:
     elif form == "csv":
         click.echo(shown.to_csv(), nl=False)
     else:
-        click.echo(shown.to_text())
+        click.echo(as_text(shown))
     remark(result.notes)
 
 

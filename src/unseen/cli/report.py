@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from unseen.bounds import BUNDLED, Model
-from unseen.cli.amounts import amount_option, cost_option, so_far_option
 from unseen.cli.model import open_model
+from unseen.cli.options import amount_option, cost_option, so_far_option
 from unseen.cli.printing import as_flags, remark
 from unseen.cli.reading import reads_survey
 from unseen.errors import OptionError, option

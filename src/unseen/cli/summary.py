@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from unseen.cli.amounts import amount_option
+from unseen.cli.options import amount_option, level_option
 from unseen.cli.printing import as_flags, emit, format_option
 from unseen.cli.reading import reads_survey
 from unseen.questions import summary as question
@@ -24,7 +24,7 @@ NEXT = "For more, see: unseen predict, effort, curve, backtest or report, each w
     metavar="SHARE",
     help="The target, such as 95%.  [default: the next of 50%, 95%, 99%, ... that is well ahead]",
 )
-@click.option("--level", default=0.95, show_default=True, help="The intervals' level.")
+@level_option
 @format_option
 @reads_survey
 def summary(survey: Survey, form: str, **options: Any) -> None:

@@ -3,14 +3,26 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
-from typing import ClassVar, Protocol, runtime_checkable
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from unseen.arrays import Bools, Floats
+from unseen.errors import option
 from unseen.sample import Sample
+
+NEEDS_ABUNDANCE = (
+    "This method needs abundance data. If the input has counts of individuals, read it with "
+    f"{option('incidence', False)}."
+)
+NEEDS_INCIDENCE = (
+    f"This method needs incidence data. Read a table with {option('incidence', True)}, or name "
+    f"the units of records with {option('unit')}."
+)
+NO_REPEATS = "Nothing was seen twice, so the data set no upper limit on what is unseen."
+ONE_DRAW = "One individual or unit says nothing of what more will hold: the data set no limit."
 
 
 class Undefined(Exception):
@@ -97,38 +109,76 @@ class Estimate:
             np.where(chosen, self.notes, otherwise.notes).tolist(),
         )
 
+    def without(self, undefined: Bools, reason: str) -> "Estimate":
+        """The same, with some points undefined."""
+        blank = np.where(undefined, np.nan, 1)
+        return Estimate(
+            self.value * blank,
+            self.low * blank,
+            self.high * blank,
+            [reason if gone else note for gone, note in zip(undefined, self.notes, strict=True)],
+            {name: column * blank for name, column in self.more.items()},
+        )
+
+
+def attempt(estimate: Callable[..., Estimate], *given: object, points: int = 1) -> Estimate:
+    """The estimate for these arguments, or where it is undefined, NaN with the reason."""
+    try:
+        return estimate(*given)
+    except Undefined as reason:
+        return Estimate.undefined(points, str(reason))
+
 
 def each(samples: Sequence[Sample], estimate: Callable[[Sample], Estimate]) -> Estimate:
     """One point a sample, for a method that has nothing to gain from taking them together."""
+    return Estimate.join(attempt(estimate, sample) for sample in samples)
 
-    def attempt(sample: Sample) -> Estimate:
-        try:
-            return estimate(sample)
-        except Undefined as reason:
-            return Estimate.undefined(1, str(reason))
 
-    return Estimate.join(map(attempt, samples))
+def censored_below(sample: Sample, count: int) -> str | None:
+    if sample.censored and sample.censored_above < count:
+        return f"This method needs the counts up to {count}, which are censored."
+    return None
 
 
 @dataclass(frozen=True)
 class Method:
-    """An estimator with its options. It answers the questions whose protocols it follows."""
+    """An estimator with its options. `protocols` lists the questions that it may answer.
+
+    Attributes:
+        aliases: Other names that choose it, where no method of that name suits the data.
+        listed: Whether `method="all"` includes it.
+        extrapolates: Whether its curves go beyond the sample.
+    """
 
     name: ClassVar[str]
     citation: ClassVar[str]
     for_abundance: ClassVar[bool] = True
     for_incidence: ClassVar[bool] = True
     needs_singletons: ClassVar[bool] = True
+    aliases: ClassVar[tuple[str, ...]] = ()
+    listed: ClassVar[bool] = True
+    extrapolates: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value, check = getattr(self, setting.name), setting.metadata.get("check")
+            if check and value is not setting.default:
+                object.__setattr__(self, setting.name, check(setting.name, value))
+
+    @property
+    def counts_needed(self) -> int:
+        """The counts up to this one must not be censored."""
+        return 0
 
     @property
     def label(self) -> str:
         """The name with any options that were changed, as `method=` accepts them."""
-        changed = [
-            f"{option.name}={value}"
-            for option in fields(self)
-            if (value := getattr(self, option.name)) != option.default
-        ]
-        return f"{self.name}:{','.join(changed)}" if changed else self.name
+        changed = ",".join(
+            f"{setting.name}={value}"
+            for setting in fields(self)
+            if (value := getattr(self, setting.name)) != setting.default
+        )
+        return f"{self.name}:{changed}" if changed else self.name
 
     def suits(self, sample: Sample) -> bool:
         return self.for_abundance if sample.units is None else self.for_incidence
@@ -140,10 +190,15 @@ class Method:
         if not sample.counts.size:
             return "Only the totals are known, and not how many were seen once, twice and so on."
         if not self.suits(sample):
-            return f"This method needs {'abundance' if self.for_abundance else 'incidence'} data."
+            return NEEDS_ABUNDANCE if self.for_abundance else NEEDS_INCIDENCE
         if self.needs_singletons and sample.min_count > 1:
             return "This method needs the singletons, which were filtered out; use the default."
-        return None
+        return censored_below(sample, self.counts_needed)
+
+    def require(self, sample: Sample) -> None:
+        """Raise `Undefined` if there is an objection."""
+        if objection := self.objection(sample):
+            raise Undefined(objection)
 
     def prepare(self, samples: Sequence[Sample]) -> None:
         """Do ahead whatever is cheaper for many samples at once."""
@@ -151,67 +206,3 @@ class Method:
     def effort(self, sample: Sample) -> float:
         """The individuals or units sampled so far, with any that the method infers."""
         return sample.effort
-
-
-# Below, `extra` is further effort and `size` is total effort, in individuals or units.
-
-
-@runtime_checkable
-class PredictsSpecies(Protocol):
-    def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
-        """The species that each extra effort will add, with a prediction interval."""
-
-
-@runtime_checkable
-class PredictsRareSpecies(Protocol):
-    def new_rare_species(
-        self, sample: Sample, extra: Floats, times: Sequence[range], confidence: Confidence
-    ) -> Estimate:
-        """For each extra effort, then each range: the new species seen that many times."""
-
-
-@runtime_checkable
-class EstimatesRichness(Protocol):
-    def richness(self, samples: Sequence[Sample], confidence: Confidence) -> Estimate:
-        """The species in all, one point a sample."""
-
-
-@runtime_checkable
-class EstimatesCoverage(Protocol):
-    def coverage(self, sample: Sample, size: Floats, confidence: Confidence) -> Estimate:
-        """The chance, after each total effort, that the next individual is of a known species."""
-
-
-@runtime_checkable
-class EstimatesDiversity(Protocol):
-    def diversity(
-        self, sample: Sample, q: Floats, size: Floats, confidence: Confidence
-    ) -> Estimate:
-        """For each order, then each total effort (infinite for the limit): the Hill number."""
-
-
-@runtime_checkable
-class PredictsRepeats(Protocol):
-    def seen_at_least(
-        self, sample: Sample, times: int, size: Floats, confidence: Confidence
-    ) -> Estimate:
-        """The species seen at least so many times after each total effort."""
-
-
-@runtime_checkable
-class PredictsThroughFilter(Protocol):
-    def newly_passing(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
-        """The species that each extra effort will lift to the sample's `min_count`."""
-
-
-@runtime_checkable
-class PlansEffort(Protocol):
-    """Each answer is a real number, and infinite where the target may never be met."""
-
-    def size_for_coverage(
-        self, sample: Sample, coverage: Floats, confidence: Confidence
-    ) -> Estimate:
-        """The total effort at which each coverage is reached, which may be below the sample's."""
-
-    def extra_for_species(self, sample: Sample, new: Floats, confidence: Confidence) -> Estimate:
-        """The extra effort that finds each number of new species."""

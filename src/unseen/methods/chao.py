@@ -1,39 +1,25 @@
 """The estimators of Chao and her colleagues, as iNEXT computes them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Protocol, runtime_checkable
 
 import numpy as np
 from scipy.special import lambertw, xlog1py
 
 from unseen.arrays import Bools, Floats
-from unseen.counts import whole_option
 from unseen.methods import hill, rarefaction, resample
-from unseen.methods.base import Confidence, Estimate, Method, Undefined
-from unseen.methods.closed_form import NO_REPEATS, censored_below, log_normal
+from unseen.methods.base import NO_REPEATS, ONE_DRAW, Confidence, Estimate, Undefined
 from unseen.methods.good_turing import esty_variance, from_deficit
 from unseen.methods.histograms import Histograms
-from unseen.methods.richness import Chao1
+from unseen.methods.intervals import log_normal
+from unseen.methods.richness.formulas import Chao1
 from unseen.methods.roots import crossing, reached
-from unseen.methods.subsets import found_except, missed_on_resampling
 from unseen.sample import Sample
 
-ONE_DRAW = "One individual or unit says nothing of what more will hold: the data set no limit."
 _RATIOS = np.geomspace(1e-4, 1e9, 130)  # of the extra effort, on which intervals are inverted
 
 
-@runtime_checkable
-class PlansFraction(Protocol):
-    def extra_for_fraction(
-        self, sample: Sample, fraction: Floats, confidence: Confidence
-    ) -> Estimate:
-        """The extra effort that finds each fraction of the estimated richness."""
-
-
-@dataclass(frozen=True)
-class Chao(Method):
+class Chao(resample.Resampling):
     """Exact rarefaction, and extrapolation to Chao's f0 unseen species, all equally common.
 
     Intervals come from `replicates` samples of the community that this describes. They show
@@ -42,13 +28,8 @@ class Chao(Method):
 
     name = "chao"
     citation = "Chao et al. (2014)"
-    replicates: int = resample.REPLICATES
-
-    def __post_init__(self) -> None:
-        whole_option("replicates", self.replicates, least=20, most=5000)
-
-    def objection(self, sample: Sample) -> str | None:
-        return super().objection(sample) or censored_below(sample, 2)
+    aliases = ("chao-jost",)
+    counts_needed = 2
 
     def richness(self, samples: Sequence[Sample], confidence: Confidence) -> Estimate:
         return Chao1().richness(samples, confidence)
@@ -73,11 +54,9 @@ class Chao(Method):
             reason = "Orders above 0 rest on the commonest species, whose counts are censored."
             return Estimate.undefined(size.size, reason)
         n = sample.effort
-        [value] = hill.at_size(_own(sample), q, size)
+        [value] = hill.at_size(rarefaction.filled_in(sample), q, size)
         drawn = hill.at_size(self._drawn(sample, confidence), q, size, rough=True)
-        kept = np.isfinite(drawn) & (drawn > 0)
-        logs, count = np.log(np.where(kept, drawn, 1)), kept.sum(axis=0).clip(2)
-        error = np.sqrt((kept * (logs - logs.sum(axis=0) / count) ** 2).sum(axis=0) / (count - 1))
+        error, count = _log_spread(drawn)
         low, high = (value * np.exp(sign * confidence.z * error) for sign in (-1, 1))
         high[count < len(drawn) * confidence.tails[1]] = np.inf  # many replicates have no limit
         value, low, high = np.clip([value, low, high], *rarefaction.limits(sample, size))
@@ -91,10 +70,10 @@ class Chao(Method):
                 found, sample, lambda x: rarefaction.seen(x[:, None], size.clip(max=n) // 1, n)
             )
         reason = ONE_DRAW if n == 1 else "Too few species recur to set a limit at this order."
-        return found_except(_unlimited(found, sample, size > n, size), np.isnan(value), reason)
+        return _unlimited(found, sample, size > n, size).without(np.isnan(value), reason)
 
     def coverage(self, sample: Sample, size: Floats, confidence: Confidence) -> Estimate:
-        n, h = sample.effort, _own(sample)
+        n, h = sample.effort, rarefaction.filled_in(sample)
         [deficit] = _deficit(h, size)
         # The sample's own coverage varies about its mean, which the replicates do not show.
         nearness = np.where(size > n, deficit / max(h.deficit[0], 1e-300), size / n)
@@ -110,7 +89,7 @@ class Chao(Method):
             lambda x: -rarefaction.uncovered(x, size.clip(max=n - 1), n) / sample.size,
         )
         found = Estimate(wide.value, wide.low.clip(0), wide.high.clip(max=1), wide.notes, wide.more)
-        return found_except(found, (size > n) & (n == 1), ONE_DRAW)
+        return found.without((size > n) & (n == 1), ONE_DRAW)
 
     def size_for_coverage(
         self, sample: Sample, coverage: Floats, confidence: Confidence
@@ -148,28 +127,21 @@ class Chao(Method):
         return _unlimited(found, sample, fraction > 0, np.full(fraction.shape, np.inf))
 
     def _drawn(self, sample: Sample, confidence: Confidence) -> Histograms:
-        return _replicates(sample, confidence.seed, int(self.replicates))
-
-
-@lru_cache(maxsize=4)
-def _own(sample: Sample) -> Histograms:
-    counts, frequencies = rarefaction.spread_tail(sample)
-    h = Histograms.of([sample], up_to=0)
-    return Histograms(counts, frequencies[None], h.species, h.size, h.effort, h.incidence)
+        return _replicates(sample, confidence.seed, self.replicates)
 
 
 def _extendable(sample: Sample) -> Histograms:
     if sample.effort == 1:
         raise Undefined(ONE_DRAW)
-    return _own(sample)
+    return rarefaction.filled_in(sample)
 
 
 @lru_cache(maxsize=4)
 def _replicates(sample: Sample, seed: int, replicates: int) -> Histograms:
     """Shares shrink from x/n to (x/n)(1 - λ(1 - x/n)^n), which leaves room for the unseen."""
-    h, n = _own(sample), sample.effort
+    h, n = rarefaction.filled_in(sample), sample.effort
     seen = np.diff(h.frequencies[0].cumsum().round(), prepend=0)
-    shares, missed = h.counts / n, missed_on_resampling(h.counts, n)
+    shares, missed = h.counts / n, resample.missed_on_resampling(h.counts, n)
     room, unseen = h.unseen[0] * h.unseen_chance[0], np.ceil(h.unseen[0])
     shrunk = shares * (1 - room * missed / max(seen @ (shares * missed), 1e-300))
     return resample.draw(
@@ -180,6 +152,14 @@ def _replicates(sample: Sample, seed: int, replicates: int) -> Histograms:
         rng=np.random.default_rng(seed),
         replicates=replicates,
     )
+
+
+def _log_spread(drawn: Floats) -> tuple[Floats, Floats]:
+    """The standard deviation of each column's logarithms, and how many replicates have one."""
+    kept = np.isfinite(drawn) & (drawn > 0)
+    logs, count = np.log(np.where(kept, drawn, 1)), kept.sum(axis=0).clip(2)
+    squares = kept * (logs - logs.sum(axis=0) / count) ** 2
+    return np.sqrt(squares.sum(axis=0) / (count - 1)), count
 
 
 def _deficit(h: Histograms, size: Floats) -> Floats:

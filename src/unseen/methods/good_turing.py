@@ -5,9 +5,7 @@ from scipy.special import gammaincinv
 
 from unseen.arrays import Floats
 from unseen.errors import option
-from unseen.methods.base import Confidence, Estimate, Method
-from unseen.methods.closed_form import NO_REPEATS, censored_below
-from unseen.methods.subsets import found_except
+from unseen.methods.base import NO_REPEATS, ONE_DRAW, Confidence, Estimate, Method
 from unseen.sample import Sample
 
 
@@ -16,15 +14,13 @@ class GoodTuring(Method):
 
     name = "good-turing"
     citation = "Good (1953)"
-
-    def objection(self, sample: Sample) -> str | None:
-        return super().objection(sample) or censored_below(sample, 2)
+    counts_needed = 2
 
     def coverage(self, sample: Sample, size: Floats, confidence: Confidence) -> Estimate:
         deficit = np.full(size.shape, sample.f(1) / sample.size)
         found = from_deficit(deficit, esty_variance(sample), 1 / sample.size, sample, confidence)
         reason = f"This method answers only for the sample itself; try {option('method', 'chao')}."
-        return found_except(found, size != sample.effort, reason)
+        return found.without(size != sample.effort, reason)
 
 
 def esty_variance(sample: Sample) -> float:
@@ -52,7 +48,7 @@ def from_deficit(
 
     deficit = deficit.clip(0, 1)
     if sample.effort == 1:
-        return Estimate.of(1 - deficit, 0, 1, "One draw says nothing of what the next will hold.")
+        return Estimate.of(1 - deficit, 0, 1, ONE_DRAW)
     less, covered = np.minimum(deficit, 1 - deficit), deficit <= 0.5
     grain = np.where(covered, grain, 2 * grain)  # a doubleton takes two singletons' place
     least = quantile(less, variance, confidence.tails[0])

@@ -5,6 +5,7 @@ from 0 to the sample's effort; between whole sizes the answers are linear.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -145,6 +146,14 @@ def spread_tail(sample: Sample) -> tuple[Floats, Floats]:
 
     tilt = crossing(lambda t: weights(t) @ grid - mean, np.array(-40.0), np.array(40.0), 30)
     return np.append(counts, grid), np.append(frequencies, sample.censored * weights(tilt))
+
+
+@lru_cache(maxsize=4)
+def filled_in(sample: Sample) -> Histograms:
+    """The sample as one row, with any censored tail spread out."""
+    counts, frequencies = spread_tail(sample)
+    h = Histograms.of([sample], up_to=0)
+    return Histograms(counts, frequencies[None], h.species, h.size, h.effort, h.incidence)
 
 
 def allow_for_tail(estimate: Estimate, sample: Sample, kernel: Kernel) -> Estimate:

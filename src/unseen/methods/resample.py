@@ -1,15 +1,26 @@
 """Replicate histograms, at a cost that follows the classes of species and not their number."""
 
+from dataclasses import dataclass
+
 import numpy as np
-from scipy.special import gammaln, logit, xlog1py, xlogy
+from scipy.special import gammaln, logit, softmax, xlog1py, xlogy
 
 from unseen.arrays import Floats, Ints
+from unseen.methods import settings
+from unseen.methods.base import Method
 from unseen.methods.histograms import Histograms
 
 REPLICATES = 200
 MAX_CLASSES = 96
 ONE_BY_ONE = 400  # individuals, up to which each is drawn
 _NODES = np.arange(-15, 16)
+
+
+@dataclass(frozen=True)
+class Resampling(Method):
+    """A method whose intervals come from so many `replicates` of the sample."""
+
+    replicates: int = settings.whole(REPLICATES, least=20, most=5000)
 
 
 def draw(
@@ -46,6 +57,11 @@ def draw(
     )
 
 
+def missed_on_resampling(counts: Floats | Ints, n: Floats | float) -> Floats:
+    """The chance that n draws from the sample itself miss a species of each count."""
+    return np.asarray(np.exp(xlog1py(n, -np.minimum(counts / n, 1))))
+
+
 def _pooled(chances: Floats, members: Floats) -> tuple[Floats, Floats]:
     if chances.size <= MAX_CLASSES:
         return chances, members
@@ -73,11 +89,10 @@ def _multinomial(
     chances, members = _pooled(chances, members)
     rates = chances[:, None] * sizes.mean()
     nodes = _lattice(rates, rates)
-    weights = _normalised(_log_poisson(nodes, rates))
+    weights = softmax(_log_poisson(nodes, rates), axis=1)
     counts, table = _merged(nodes.ravel(), _scatter(members, weights, rng, sizes.size))
-    [slope] = _merged(nodes.ravel(), (members[:, None] * weights * (nodes - rates)).reshape(1, -1))[
-        1
-    ]
+    covariance = members[:, None] * weights * (nodes - rates)  # of each frequency with the total
+    _, [slope] = _merged(nodes.ravel(), covariance.reshape(1, -1))
     return counts, table + np.outer(sizes - table @ counts, slope / (slope @ counts))
 
 
@@ -99,7 +114,7 @@ def _independent(
 ) -> tuple[Floats, Floats]:
     hits, misses = units * chances[:, None], units * (1 - chances[:, None])
     nodes = _lattice(hits, hits * misses / units)
-    weights = _normalised(_log_poisson(nodes, hits) + _log_poisson(units - nodes, misses))
+    weights = softmax(_log_poisson(nodes, hits) + _log_poisson(units - nodes, misses), axis=1)
     return _merged(nodes.clip(max=units).ravel(), _scatter(members, weights, rng, replicates))
 
 
@@ -116,12 +131,6 @@ def _log_poisson(count: Floats, rate: Floats) -> Floats:
     plain = xlogy(k, rate) - gammaln(k + 1)
     stirling = k - rate - xlog1py(k + 0.5, np.where(big, k / rate.clip(1) - 1, 0))
     return np.where(count < 0, -np.inf, np.where(big, stirling, plain))
-
-
-def _normalised(logs: Floats) -> Floats:
-    weights = np.exp(logs - logs.max(axis=1, keepdims=True))
-    shares: Floats = weights / weights.sum(axis=1, keepdims=True)
-    return shares
 
 
 def _scatter(members: Floats, weights: Floats, rng: np.random.Generator, replicates: int) -> Floats:

@@ -2,18 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from unseen.arrays import Bools, Floats
 from unseen.errors import OptionError, option
-from unseen.questions.ask import as_numbers
+from unseen.questions.options import Given as Given
+from unseen.questions.options import as_list, as_numbers
 from unseen.results import Cell
-
-Given: TypeAlias = float | str | Iterable[float | str] | None
 
 MAX_AMOUNT = 1e18
 MAX_RATIO = 1e12
@@ -47,11 +46,6 @@ class OwnUnit:
         """The 3 of "3 years", or the 1 of "1 year"."""
         return re.sub(rf"\s*{re.escape(self.unit.removesuffix('s') or 's')}s?$", "", text)
 
-    def columns(self, ratios: Floats, name: str = "extra") -> dict[str, list[Cell]]:
-        """Multiples of the effort so far, in this unit."""
-        amounts: list[Cell] = list((ratios * self.amount).tolist())
-        return {f"{name}_own": amounts, "own_unit": [self.unit] * len(amounts)}
-
 
 @dataclass(frozen=True)
 class Amounts:
@@ -73,11 +67,11 @@ class Amounts:
     def columns(self, effort: float, name: str = "extra") -> dict[str, list[Cell]]:
         """The columns `name` and `name_ratio`, and with an own unit `name_own` and `own_unit`."""
         ratios = self.ratios(effort)
-        return {
-            name: self.absolute(effort).tolist(),
-            f"{name}_ratio": ratios.tolist(),
-            **(self.own.columns(ratios, name) if self.own else {}),
-        }
+        columns = {name: self.absolute(effort).tolist(), f"{name}_ratio": ratios.tolist()}
+        if self.own:
+            columns[f"{name}_own"] = (ratios * self.own.amount).tolist()
+            columns["own_unit"] = [self.own.unit] * len(self)
+        return columns
 
 
 def as_amounts(
@@ -107,9 +101,9 @@ def as_amounts(
 def _parse(name: str, given: Any, own: OwnUnit | None, most: float) -> tuple[Floats, Bools]:
     if given is None:
         return np.empty(0), np.empty(0, bool)
-    items = [given] if isinstance(given, str) else given
-    if not (isinstance(items, list | tuple) and any(isinstance(item, str) for item in items)):
-        numbers = as_numbers(name, given, most=most)
+    items = as_list(name, given)
+    if not any(isinstance(item, str) for item in items):
+        numbers = as_numbers(name, items if isinstance(given, Iterator) else given, most=most)
         return numbers, np.zeros(numbers.size, bool)
     values, is_ratio = [], []
     for item in items:

@@ -10,28 +10,14 @@ import numpy as np
 
 from unseen.arrays import Floats, Seed
 from unseen.counts import whole_option
-from unseen.methods.base import (
-    Confidence,
-    Estimate,
-    PredictsSpecies,
-    PredictsThroughFilter,
-    Undefined,
-)
-from unseen.methods.drift import drift_p_value
-from unseen.methods.splits import Split, at_random, by_units, has_units
-from unseen.questions.amounts import Given
-from unseen.questions.ask import (
-    Columns,
-    Data,
-    MethodChoice,
-    as_confidence,
-    as_numbers,
-    as_survey,
-    ask,
-    choose,
-    sample_notes,
-)
-from unseen.questions.points import as_shares
+from unseen.methods.base import Confidence, Estimate, Undefined, attempt
+from unseen.methods.holdout.drift import drift_p_value
+from unseen.methods.holdout.splits import Split, at_random, by_units
+from unseen.methods.protocols import PredictsSpecies, PredictsThroughFilter
+from unseen.methods.units import has_units
+from unseen.questions.ask import Columns, Data, as_survey, ask, sample_notes
+from unseen.questions.choice import MethodChoice, choose
+from unseen.questions.options import Given, as_confidence, as_numbers, as_shares
 from unseen.questions.predict import hold
 from unseen.results import Result
 from unseen.sample import Sample
@@ -87,10 +73,7 @@ def backtest(
         return {"quantity": ["new_species"] * len(kinds), "split": kinds, "hidden": hidden}
 
     def row(method: Any, sample: Sample, kind: str, share: float) -> Estimate:
-        try:
-            found = _score(method, splits(sample, kind, share), confidence)
-        except Undefined as reason:
-            found = Estimate.of(math.nan, notes=str(reason))
+        found = attempt(lambda: _score(method, splits(sample, kind, share), confidence))
         more = {name: found.more.get(name, found.value) for name in SCORES}
         if kind == IN_ORDER:
             more["drift_p"] = np.array([drift.get(sample.name, math.nan)])
@@ -111,22 +94,18 @@ def _ordered(sample: Sample) -> bool:
 
 def _predict(method: Any, split: Split, confidence: Confidence) -> Estimate:
     kept = split.kept
-    try:
-        if objection := method.objection(kept):
-            raise Undefined(objection)
-        extra: Floats = np.array([split.ratio * method.effort(kept)])
-        if kept.min_count == 1:
-            return hold(method.new_species(kept, extra, confidence), kept, extra)
-        if not isinstance(method, PredictsThroughFilter):
-            raise Undefined("This method cannot predict how many species will pass the filter.")
-        return method.newly_passing(kept, extra, confidence)
-    except Undefined as reason:
-        return Estimate.undefined(1, str(reason))
+    method.require(kept)
+    extra: Floats = np.array([split.ratio * method.effort(kept)])
+    if kept.min_count == 1:
+        return hold(method.new_species(kept, extra, confidence), kept, extra)
+    if not isinstance(method, PredictsThroughFilter):
+        raise Undefined("This method cannot predict how many species will pass the filter.")
+    return method.newly_passing(kept, extra, confidence)
 
 
 def _score(method: Any, splits: list[Split], confidence: Confidence) -> Estimate:
     method.prepare([split.kept for split in splits if not method.objection(split.kept)])
-    found = Estimate.join(_predict(method, split, confidence) for split in splits)
+    found = Estimate.join(attempt(_predict, method, split, confidence) for split in splits)
     answered = ~np.isnan(found.value)
     reason = found.notes[int(answered.argmin())]
     if not answered.any():

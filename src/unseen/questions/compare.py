@@ -1,39 +1,42 @@
 """Samples side by side, at equal coverage or equal size."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import hypot, isnan
 from typing import Any
 
 import numpy as np
 
 from unseen.arrays import Seed
-from unseen.errors import InputError, LimitError, OptionError, option
-from unseen.methods.base import Confidence, EstimatesDiversity, Undefined
+from unseen.errors import InputError, OptionError, option
+from unseen.methods.base import Confidence, attempt
+from unseen.methods.protocols import EstimatesDiversity, ReachesCoverage
+from unseen.methods.settings import one_of
 from unseen.progress import track
 from unseen.questions.amounts import as_amounts
-from unseen.questions.ask import Data, MethodChoice, as_confidence, as_result, as_survey, choose
+from unseen.questions.ask import BATCH, Data, as_result, as_survey
+from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.diversity import diversity
-from unseen.questions.points import (
-    ReachesCoverage,
+from unseen.questions.options import (
+    Given,
+    as_confidence,
     as_orders,
     as_shares,
     at_most_one,
-    one_of,
-    with_kinds,
+    only_one,
 )
+from unseen.questions.pairs import limit_pairs, need_two
+from unseen.questions.points import with_kinds
 from unseen.results import Result, show
 from unseen.survey import Survey
 
-MAX_PAIRS = 500_000
+DIFFERENCE = ("difference", "difference_low", "difference_high")
 Row = dict[str, Any]
 
 
 def compare(
     data: Data,
     *,
-    q: float | Sequence[float] = 0,
+    q: Given = 0,
     coverage: float | str | None = None,
     size: float | str | None = None,
     base: str | None = None,
@@ -63,14 +66,11 @@ def compare(
             f"{option('base', base)} does not go with {option(implied)}. Leave it out."
         )
     goal = _as_goal(coverage, size)
-    if len(survey) < 2:
-        raise InputError(
-            f"A comparison needs two samples or more. In records, name them with {option('by')}."
-        )
+    need_two(survey)
     if base == "size" and len({sample.units is None for sample in survey.samples}) > 1:
         raise InputError("Individuals and units are not the same size. Compare at equal coverage.")
     if pairs:
-        check_pairs(len(survey) * (len(survey) - 1) // 2 * orders.size)
+        limit_pairs(survey, orders.size)
     methods = choose(method, ReachesCoverage if base == "coverage" else EstimatesDiversity, survey)
     rows: list[Row] = []
     notes = []
@@ -90,13 +90,6 @@ def compare(
     return result if pairs else with_kinds(result, survey, methods)
 
 
-def check_pairs(count: int) -> None:
-    if count > MAX_PAIRS:
-        raise LimitError(
-            f"That is {count:,} pairs, and the limit is {MAX_PAIRS:,}. Take fewer samples."
-        )
-
-
 def _as_goal(coverage: float | str | None, size: float | str | None) -> float | None:
     if size is not None:
         amounts = as_amounts("size", size)
@@ -106,8 +99,7 @@ def _as_goal(coverage: float | str | None, size: float | str | None) -> float | 
     if coverage is None:
         return None
     shares = as_shares("coverage", coverage)
-    if shares.size > 1:
-        raise OptionError(f"{option('coverage')} takes one value here.")
+    only_one("coverage", shares)
     return float(shares[0])
 
 
@@ -117,37 +109,34 @@ def _common_ground(
     """How far all samples reach when doubled. One with no repeats drags no others down."""
     able = [sample for sample in survey.samples if not method.objection(sample)]
     able = [sample for sample in able if sample.f(1) < sample.species] or able
-    method.prepare(able)
-    stretch = 2 if getattr(method, "extrapolates", True) else 1
-    reach = {sample.name: stretch * method.effort(sample) for sample in able}
-    if base == "coverage":
-        sizes, reach = reach, {}
-        for sample in track(able, "coverage"):
-            with suppress(Undefined):
-                [value] = method.coverage(
-                    sample, np.array([sizes[sample.name]], float), confidence
-                ).value
-                reach[sample.name] = min(value, 1 - 1e-6)
-    reach = {name: value for name, value in reach.items() if value > 0}
+    stretch = 2 if method.extrapolates else 1
+    reach: dict[str, float] = {}
+    for at, sample in enumerate(track(able, base)):
+        if at % BATCH == 0:
+            method.prepare(able[at : at + BATCH])
+        far = stretch * method.effort(sample)
+        if base == "coverage":
+            [covered] = attempt(method.coverage, sample, np.array([far], float), confidence).value
+            far = min(covered, 1 - 1e-6)
+        if far > 0:
+            reach[sample.name] = far
     if not reach:
         return 0.5 if base == "coverage" else 1, f"No sample can set the {base} to compare at."
     name = min(reach, key=reach.__getitem__)
     place, when = float(reach[name]), "with twice its effort" if stretch == 2 else "now"
-    return place, f"Compared at a {base} of {show(place)}, which is that of {name} {when}."
+    return place, f"Compared at a {base} of {show(place)}, which is that of {name!r} {when}."
 
 
 def _ranked(rows: list[Row]) -> list[Row]:
     """From the most diverse down, and then those with no answer. Ties share a rank."""
     known = sorted((row for row in rows if not isnan(row["value"])), key=lambda row: -row["value"])
+    for row in rows:
+        row |= dict.fromkeys(("rank", "next", *DIFFERENCE))
     ranks: dict[float, int] = {}
-    for at, (row, below) in enumerate(zip(known, [*known[1:], None], strict=False), 1):
-        row["rank"] = ranks.setdefault(row["value"], at)
-        if below:
-            names = ("difference", "difference_low", "difference_high")
-            row |= {
-                "next": below["sample"],
-                **dict(zip(names, _difference(row, below), strict=True)),
-            }
+    for place, row in enumerate(known, 1):
+        row["rank"] = ranks.setdefault(row["value"], place)
+    for row, below in pairwise(known):
+        row.update(zip(DIFFERENCE, _difference(row, below), strict=True), next=below["sample"])
     return known + [row for row in rows if isnan(row["value"])]
 
 

@@ -6,10 +6,14 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Seed
-from unseen.methods.base import Estimate, EstimatesCoverage
-from unseen.questions.amounts import Given, as_amounts
-from unseen.questions.ask import Columns, Data, MethodChoice, as_confidence, as_survey, ask, choose
-from unseen.questions.points import at_most_one, effort_of
+from unseen.methods.base import Estimate
+from unseen.methods.protocols import EstimatesCoverage
+from unseen.questions.amounts import as_amounts
+from unseen.questions.ask import Columns, Data, as_survey, ask
+from unseen.questions.choice import MethodChoice, choose
+from unseen.questions.options import Given, as_confidence, at_most_one
+from unseen.questions.points import effort_of
+from unseen.questions.wording import occurrences
 from unseen.results import Result
 from unseen.sample import Sample
 
@@ -46,7 +50,7 @@ def coverage(
         return {
             "quantity": ["coverage"] * len(amounts),
             **(amounts.columns(effort, name) if later or so_far else {}),
-            "size": (amounts.absolute(effort) + later * effort).tolist(),
+            "size": (amounts.absolute(effort) + (effort if later else 0)).tolist(),
         }
 
     def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
@@ -55,8 +59,8 @@ def coverage(
 
     terms = survey.terms
     note = (
-        f"Coverage is the share of the {terms.individuals} that belong to {terms.species} already "
-        f"seen. It is not the share of the {terms.species} found, which richness gives."
+        f"Coverage is the share of the {occurrences(survey)} that belong to {terms.species} "
+        f"already seen. It is not the share of the {terms.species} found, which richness gives."
     )
     methods = choose(method, EstimatesCoverage, survey)
     return ask("coverage", survey, methods, confidence, points, estimate, [note])

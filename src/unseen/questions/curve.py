@@ -1,6 +1,5 @@
 """The discovery curve: rarefaction up to the sample, and prediction beyond it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,27 +8,20 @@ import numpy as np
 from unseen.arrays import Floats, Seed
 from unseen.counts import whole_option
 from unseen.errors import LimitError, OptionError, option
-from unseen.methods.base import Estimate, EstimatesCoverage, EstimatesDiversity, PredictsRepeats
-from unseen.questions.amounts import Amounts, Given, as_amounts
-from unseen.questions.ask import (
-    MAX_POINTS,
-    Columns,
-    Data,
-    MethodChoice,
-    as_confidence,
-    as_survey,
-    ask,
-    choose,
-)
-from unseen.questions.points import (
+from unseen.methods.at_coverage import at_coverage
+from unseen.methods.base import Estimate
+from unseen.methods.protocols import (
+    EstimatesCoverage,
+    EstimatesDiversity,
+    PredictsRepeats,
     ReachesCoverage,
-    as_orders,
-    at_coverage,
-    at_most_one,
-    effort_of,
-    one_of,
-    with_kinds,
 )
+from unseen.methods.settings import one_of
+from unseen.questions.amounts import Amounts, as_amounts
+from unseen.questions.ask import Columns, Data, as_survey, ask
+from unseen.questions.choice import MethodChoice, choose
+from unseen.questions.options import MAX_POINTS, Given, as_confidence, as_orders, at_most_one
+from unseen.questions.points import effort_of, hill_quantities, with_kinds
 from unseen.results import Result
 from unseen.sample import Sample
 
@@ -39,7 +31,7 @@ MAX_TIMES = 1000
 def curve(
     data: Data,
     *,
-    q: float | Sequence[float] = 0,
+    q: Given = 0,
     points: int = 40,
     size: Given = None,
     end: float | str | None = None,
@@ -78,12 +70,12 @@ def curve(
         effort = effort_of(method, sample)
         sizes = amounts.absolute(effort)
         if size is None:
-            stops = end is None and not getattr(method, "extrapolates", True)
+            stops = end is None and not method.extrapolates
             sizes = _grid(effort, effort if stops else sizes[0], count)
-        total = orders.size * sizes.size
+        each_q, total = orders.repeat(sizes.size), orders.size * sizes.size
         return {
-            "quantity": ["hill_number" if times == 1 else "seen_at_least"] * total,
-            "q": orders.repeat(sizes.size).tolist(),
+            "quantity": hill_quantities(each_q) if times == 1 else ["seen_at_least"] * total,
+            "q": each_q.tolist(),
             **({"times": [times] * total} if times > 1 else {}),
             **({"base": [base] * total} if by_coverage else {}),
             "size": np.tile(sizes, orders.size).tolist(),
@@ -99,7 +91,7 @@ def curve(
         if not isinstance(method, EstimatesCoverage):
             return found
         covered = method.coverage(sample, sizes, confidence)
-        if by_coverage:
+        if by_coverage and isinstance(method, ReachesCoverage):
             there = at_coverage(method, sample, orders, np.nan_to_num(covered.value), confidence)
             found = Estimate.of(found.value, there.low, there.high, found.notes)
         shares = {

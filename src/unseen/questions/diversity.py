@@ -1,44 +1,49 @@
 """Hill numbers: the effective number of species."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from unseen.arrays import Floats, Seed
 from unseen.errors import OptionError, option
 from unseen.methods import hill
-from unseen.methods.base import Estimate, EstimatesDiversity
+from unseen.methods.at_coverage import at_coverage
+from unseen.methods.base import Estimate
 from unseen.methods.histograms import Histograms
-from unseen.questions.amounts import Given, as_amounts
-from unseen.questions.ask import Columns, Data, MethodChoice, as_confidence, as_survey, ask, choose
-from unseen.questions.points import (
-    ReachesCoverage,
-    as_orders,
-    as_shares,
-    at_coverage,
-    at_most_one,
-    effort_of,
-    one_of,
-    with_kinds,
-)
+from unseen.methods.protocols import EstimatesDiversity, ReachesCoverage
+from unseen.methods.settings import one_of
+from unseen.questions.amounts import as_amounts
+from unseen.questions.ask import Columns, Data, as_survey, ask
+from unseen.questions.choice import MethodChoice, choose
+from unseen.questions.options import Given, as_confidence, as_orders, as_shares, at_most_one
+from unseen.questions.points import effort_of, hill_quantities, with_kinds
 from unseen.results import Result
 from unseen.sample import Sample
 
 PROFILE = np.arange(0, 3.1, 0.25)
-# Each index is a function of the Hill number of one order.
-INDICES: dict[str, tuple[str, int, Callable[[Floats], Floats]]] = {
-    "shannon": ("shannon_entropy", 1, np.log),
-    "simpson": ("simpson_index", 2, np.reciprocal),
-    "gini-simpson": ("gini_simpson_index", 2, lambda number: 1 - 1 / number),
+
+
+class Index(NamedTuple):
+    """A function of the Hill number of one order."""
+
+    quantity: str
+    q: int
+    of: Callable[[Floats], Floats]
+
+
+INDICES = {
+    "shannon": Index("shannon_entropy", 1, np.log),
+    "simpson": Index("simpson_index", 2, np.reciprocal),
+    "gini-simpson": Index("gini_simpson_index", 2, lambda number: 1 - 1 / number),
 }
 
 
 def diversity(
     data: Data,
     *,
-    q: float | Sequence[float] | None = None,
+    q: Given = None,
     size: Given = None,
     coverage: Given = None,
     profile: bool = False,
@@ -64,14 +69,14 @@ def diversity(
     survey, confidence = as_survey(data), as_confidence(level, rng)
     at_most_one(size=size, coverage=coverage)
     at_most_one(q=q, profile=profile or None, index=index)
-    quantity, order, convert = (
-        ("hill_number", 1, np.positive)
-        if index is None
-        else INDICES[one_of("index", index, list(INDICES))]
-    )
-    orders = PROFILE if profile else as_orders(order if q is None else q)
+    chosen = None if index is None else INDICES[one_of("index", index, list(INDICES))]
+    orders = PROFILE if profile else as_orders(chosen.q if chosen else 1 if q is None else q)
     endless = size is None or (isinstance(size, float) and size == np.inf)
     amounts = None if endless else as_amounts("size", size)
+    if amounts and np.where(amounts.is_ratio, amounts.numbers == 0, amounts.numbers < 1).any():
+        raise OptionError(
+            f"{option('size', size)} holds no species. Give 1 or more, or a multiple such as 0.5x."
+        )
     shares = None if coverage is None else as_shares("coverage", coverage)
     methods = choose(method, EstimatesDiversity if shares is None else ReachesCoverage, survey)
 
@@ -80,9 +85,10 @@ def diversity(
 
     def points(method: Any, sample: Sample) -> Columns:
         name, places = ("size", sizes(method, sample)) if shares is None else ("coverage", shares)
+        each_q = orders.repeat(places.size)
         return {
-            "quantity": [quantity] * orders.size * places.size,
-            "q": orders.repeat(places.size).tolist(),
+            "quantity": [chosen.quantity] * each_q.size if chosen else hill_quantities(each_q),
+            "q": each_q.tolist(),
             name: np.tile(places, orders.size).tolist(),
         }
 
@@ -92,16 +98,14 @@ def diversity(
         else:
             found = at_coverage(method, sample, orders, shares, confidence)
         plain = _observed(sample, orders).repeat(found.value.size // orders.size)
-        if index is None:
+        if not chosen:
             return replace(found, more={**found.more, "observed": plain})
-        low, high = np.sort([convert(found.low), convert(found.high)], axis=0)
+        low, high = np.sort([chosen.of(found.low), chosen.of(found.high)], axis=0)
         kept = {name: column for name, column in found.more.items() if name == "size"}
         return Estimate.of(
-            convert(found.value), low, high, found.notes, **kept, observed=convert(plain)
+            chosen.of(found.value), low, high, found.notes, **kept, observed=chosen.of(plain)
         )
 
-    if amounts and (amounts.numbers == 0).any():
-        raise OptionError(f"{option('size', 0)} holds no species. Give a size above 0.")
     return with_kinds(
         ask("diversity", survey, methods, confidence, points, estimate), survey, methods
     )

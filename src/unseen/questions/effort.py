@@ -8,19 +8,12 @@ import numpy as np
 
 from unseen.arrays import Floats, Seed
 from unseen.errors import OptionError, option
-from unseen.methods.base import Confidence, Estimate, PlansEffort
-from unseen.methods.chao import PlansFraction
-from unseen.questions.amounts import Given, OwnUnit, as_amounts
-from unseen.questions.ask import (
-    Columns,
-    Data,
-    MethodChoice,
-    as_confidence,
-    as_survey,
-    ask,
-    choose,
-)
-from unseen.questions.points import NEVER, as_shares
+from unseen.methods.base import Confidence, Estimate
+from unseen.methods.protocols import PlansEffort, PlansFraction
+from unseen.questions.amounts import OwnUnit, as_amounts
+from unseen.questions.ask import Columns, Data, as_survey, ask
+from unseen.questions.choice import MethodChoice, choose
+from unseen.questions.options import Given, as_confidence, as_shares
 from unseen.results import Cell, Result
 from unseen.sample import Sample
 
@@ -118,8 +111,8 @@ def _verdict(value: float, high: float) -> str:
     if value == 0:
         return "This target is already met" + (", though not for certain." if high > 0 else ".")
     if math.isinf(value):
-        return f"This target {NEVER}."
-    return f"At worst this target {NEVER}." if math.isinf(high) else ""
+        return "This target may never be reached."
+    return "At worst this target may never be reached." if math.isinf(high) else ""
 
 
 def _whole(number: float) -> Cell:

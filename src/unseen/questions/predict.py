@@ -9,20 +9,13 @@ import numpy as np
 
 from unseen.arrays import Floats, Seed
 from unseen.counts import whole_option
-from unseen.errors import LimitError, OptionError, option
-from unseen.methods.base import Estimate, PredictsRareSpecies, PredictsSpecies
-from unseen.questions.amounts import MAX_AMOUNT, Given, as_amounts
-from unseen.questions.ask import (
-    MAX_POINTS,
-    Columns,
-    Data,
-    MethodChoice,
-    as_confidence,
-    as_numbers,
-    as_survey,
-    ask,
-    choose,
-)
+from unseen.errors import LimitError
+from unseen.methods.base import Estimate
+from unseen.methods.protocols import PredictsRareSpecies, PredictsSpecies
+from unseen.questions.amounts import MAX_AMOUNT, as_amounts
+from unseen.questions.ask import Columns, Data, as_survey, ask
+from unseen.questions.choice import MethodChoice, choose
+from unseen.questions.options import MAX_POINTS, Given, as_confidence, as_numbers, only_one
 from unseen.questions.points import effort_of
 from unseen.results import Result, show
 from unseen.sample import Sample
@@ -140,8 +133,7 @@ def _as_price(cost: float | None) -> float | None:
     if cost is None:
         return None
     prices = as_numbers("cost", cost, most=MAX_AMOUNT)
-    if prices.size > 1:
-        raise OptionError(f"{option('cost')} takes one number.")
+    only_one("cost", prices)
     return float(prices[0])
 
 

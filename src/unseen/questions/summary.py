@@ -7,12 +7,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from unseen.errors import OptionError, option
-from unseen.questions.amounts import Given, as_amounts
-from unseen.questions.ask import BATCH, Data, as_confidence, as_result, as_survey, sample_notes
+from unseen.questions.amounts import as_amounts
+from unseen.questions.ask import BATCH, Data, as_result, as_survey, sample_notes
 from unseen.questions.coverage import coverage as coverage_now
 from unseen.questions.effort import effort
-from unseen.questions.points import as_shares
+from unseen.questions.options import Given, as_confidence, as_shares, only_one
 from unseen.questions.predict import new_rare_species, new_species
 from unseen.questions.richness import richness
 from unseen.questions.wording import about, counted, percent, roughly, share_between, singular, span
@@ -56,10 +55,9 @@ def summary(
             well ahead of the typical sample.
     """
     survey, confidence = as_survey(data), as_confidence(level)
-    if len(as_amounts("extra", extra)) > 1:
-        raise OptionError(f"A summary takes one {option('extra')}. Predict takes several.")
-    if coverage is not None and as_shares("coverage", coverage).size > 1:
-        raise OptionError(f"A summary takes one {option('coverage')}. Effort takes several.")
+    only_one("extra", as_amounts("extra", extra))
+    if coverage is not None:
+        only_one("coverage", as_shares("coverage", coverage))
     now = coverage_now(survey, level=level)
     if coverage is None:
         lacking = 1 - np.median([value for value in now["value"] if not math.isnan(value)] or 0)

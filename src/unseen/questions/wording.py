@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from unseen.results import show
+from unseen.survey import Survey
 
 
 def singular(term: str) -> str:
@@ -54,3 +55,8 @@ def percent(share: float) -> str:
 def share_between(row: Mapping[str, Any]) -> str:
     """Such as "98.7% (98.4% to 98.9%)"."""
     return f"{percent(row['value'])} ({percent(row['low'])} to {percent(row['high'])})"
+
+
+def occurrences(survey: Survey) -> str:
+    """What coverage is a share of."""
+    return survey.terms.individuals if survey.samples[0].units is None else "presences"

@@ -1,0 +1,1 @@
+"""The classical predictors of what more sampling will find."""

@@ -1,0 +1,77 @@
+"""Fisher's log-series."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.methods.base import Confidence, Estimate, Method, Undefined
+from unseen.methods.intervals import log_normal_margins, with_scatter
+from unseen.methods.prediction.misfit import misfit
+from unseen.methods.roots import best_between
+from unseen.sample import Sample
+
+
+@dataclass(frozen=True)
+class LogSeries(Method):
+    """S(x) = α ln(1 + x/c) after effort x, so U = α ln(1 + m/(n + c)) (Fisher 1943).
+
+    For abundance c = α. For incidence the same spread of rates gives the same curve, and c is set
+    by the mean species in a unit, S(1). The fit uses only the species and the size in all.
+    """
+
+    name = "log-series"
+    citation = "Fisher, Corbet and Williams (1943), Journal of Animal Ecology 12:42-58"
+
+    def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
+        species, size, effort = sample.species, sample.size, sample.effort
+        if species == size:
+            raise Undefined("No species was seen twice, so the log-series cannot be fitted.")
+        if size == species * sample.effort and sample.units:
+            raise Undefined("Every species is in every unit, which no log-series gives.")
+
+        def share(x: Floats | float, c: Floats | float) -> Floats:
+            return np.asarray(np.log1p(x / c) / np.log1p(effort / c))
+
+        def mean_count(c: Floats) -> Floats:
+            return effort * (share(1, c) if sample.units else 1 / c / np.log1p(effort / c))
+
+        def closeness(log_c: Floats) -> Floats:
+            return -abs(mean_count(np.exp(log_c)) - size / species)
+
+        if sample.units:
+            c = math.exp(best_between(-300, math.log(effort * size), closeness))
+            pairs = effort * (effort - 1) * species * float(2 * share(1, c) - share(2, c))
+        else:
+            # Here a unit is an instant, and the curve's slope at 0 takes the place of S(1).
+            c = fisher_alpha(species, size)
+            pairs = size**2 / c
+
+        # The delta method, by the mean count: it is independent of S, and it alone moves c.
+        near = c * np.exp([0, -0.01, 0.01])
+        new = species * np.log1p(extra[:, None] / (effort + near)) / np.log1p(effort / near)
+        count_variance = max(pairs + size - size**2 / species, 0) / species**2
+        slope = (new[:, 2] - new[:, 1]) / (np.diff(mean_count(near[1:]))[0] or math.inf)
+        se = np.sqrt(slope**2 * count_variance + new[:, 0] ** 2 / species)
+        note = misfit(
+            sample, species * effort * math.log1p(1 / (effort - 1 + c)) / math.log1p(effort / c)
+        )
+        margins = log_normal_margins(new[:, 0], se, confidence)
+        return with_scatter(new[:, 0], *margins, confidence, note)
+
+
+def fisher_alpha(species: float, size: float) -> float:
+    """The α of S = α ln(1 + n/α) (Fisher 1943). It is infinite where all are singletons."""
+    if species >= size:
+        return math.inf
+    # With x = ln(1 + n/α), solve ln((e^x - 1)/x) = ln(n/S). That is convex, so Newton's steps
+    # fall to the root from above.
+    target = math.log1p((size - species) / species)
+    x = 2 * target
+    while x > 1e-4:
+        step = (x + math.log(-math.expm1(-x) / x) - target) / (-1 / math.expm1(-x) - 1 / x)
+        x -= step
+        if step < 1e-10 * x:
+            return species / x
+    return species / (2 * target - target**2 / 3)

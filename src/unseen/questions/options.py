@@ -1,0 +1,86 @@
+"""Checks on the options that the questions share."""
+
+import math
+from collections.abc import Iterable, Sized
+from itertools import islice
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from unseen.arrays import Floats, Seed
+from unseen.counts import whole_option
+from unseen.errors import LimitError, OptionError, option
+from unseen.methods.base import Confidence
+from unseen.methods.hill import MAX_ORDER
+
+Given: TypeAlias = float | str | Iterable[float | str] | None
+
+MAX_POINTS = 10_000
+
+
+def as_confidence(level: float, rng: Seed = None) -> Confidence:
+    if not (isinstance(level, int | float | np.floating) and 0 < level < 1):
+        raise OptionError(f"{option('level', level)} is not between 0 and 1. For 95%, give 0.95.")
+    if isinstance(rng, np.random.Generator):
+        return Confidence(float(level), int(rng.integers(2**63)))
+    return Confidence(float(level), whole_option("rng", rng or 0, least=0, most=2**64))
+
+
+def as_list(name: str, given: Any) -> list[Any]:
+    """An option that takes one value or several."""
+    if isinstance(given, np.ndarray):
+        given = given.tolist()
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [given]
+    items = list(islice(given, MAX_POINTS + 1))
+    if len(items) > MAX_POINTS:
+        raise LimitError(f"{option(name)} takes at most {MAX_POINTS:,} values.")
+    return items
+
+
+def as_numbers(name: str, given: Any, *, least: float = 0, most: float = math.inf) -> Floats:
+    items = as_list(name, given)
+    try:
+        numbers = np.array(items, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        numbers = np.array([math.nan])
+    if numbers.ndim > 1 or not numbers.size or not ((least <= numbers) & (numbers <= most)).all():
+        allowed = f"of {least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"
+        raise OptionError(f"{option(name, given)} makes no sense. Give numbers {allowed}.")
+    return numbers
+
+
+def as_shares(name: str, given: Given) -> Floats:
+    """Shares from 0 to 1, given as 0.95, 95 or "95%". A bare 1 is the whole.
+
+    A bare 1.5 is as likely a slip, or a multiple of the effort, as a percentage.
+    """
+    shares = []
+    for item in as_list(name, given):
+        text = str(item).strip()
+        try:
+            number = float(text.removesuffix("%"))
+        except ValueError:
+            number = math.nan
+        shares.append(number / 100 if text.endswith("%") or number >= 10 else number)
+        if not 0 < shares[-1] <= 1:
+            raise OptionError(
+                f"{option(name, item)} makes no sense. Give a share above 0 and up to 100%, "
+                "such as 0.95 or 95%."
+            )
+    return as_numbers(name, shares)
+
+
+def as_orders(q: Given) -> Floats:
+    return as_numbers("q", q, most=MAX_ORDER)
+
+
+def at_most_one(**options: object) -> None:
+    given = [option(name) for name, value in options.items() if value is not None]
+    if len(given) > 1:
+        raise OptionError(f"Give {given[0]} or {given[1]}, not both.")
+
+
+def only_one(name: str, values: Sized) -> None:
+    if len(values) > 1:
+        raise OptionError(f"{option(name)} takes one value here.")
