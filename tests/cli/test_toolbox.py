@@ -61,13 +61,13 @@ def test_bad_input_names_a_flag(cli, line):
 )
 def test_tables_fit_a_terminal_and_say_their_level(cli, line):
     caption, *lines = cli(*line.split(), BEETLES).stdout.splitlines()
-    assert caption.endswith("with 95% intervals")
+    assert caption.endswith("95% intervals)")
     assert max(len(line) for line in lines if not line.startswith("[")) <= 110
 
 
 def test_what_all_rows_share_is_said_once(cli):
     caption, header, row = cli("predict", "corbet", "--method", "good-toulmin").stdout.splitlines()
-    assert caption == "New species for corbet by good-toulmin, with 95% intervals"
+    assert caption == "New species (corbet, method good-toulmin, 95% intervals)"
     assert dict(zip(header.split(), row.split(), strict=True))["value"] == "75"
 
 
