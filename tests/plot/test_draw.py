@@ -16,7 +16,7 @@ import unseen
 from tests.plot.cases import NAMES, QUESTIONS, simulated, survey
 from unseen import bounds, datasets
 from unseen.errors import InputError, OptionError
-from unseen.methods.log_series import LogSeries
+from unseen.methods.prediction.log_series import LogSeries
 from unseen.plot import draw, save
 from unseen.plot.text import undrawable
 

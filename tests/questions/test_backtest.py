@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import unseen
-from benchmarks.classical import plots
+from benchmarks.accuracy.drift import plots
 from unseen.datasets import rothamsted
 
 

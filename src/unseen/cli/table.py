@@ -14,6 +14,7 @@ LABELS = {
     "unit": "in {}",
     "own_unit": "own unit {}",
     "split": "split {}",
+    "trials": "trials {}",
     "method": "method {}",
 }
 
@@ -25,6 +26,9 @@ def as_text(result: Result) -> str:
     title, remarks = _take_title(columns), _take_labels(columns)
     if result.level:
         remarks.append(f"{100 * result.level:g}% intervals")
+    columns.pop("next", None)  # it is the row below
+    if "hidden" in columns:
+        columns.pop("extra_ratio", None)  # it follows from that
     for name in list(columns):
         if {f"{name}_low", f"{name}_high"} <= columns.keys():
             limits = columns.pop(f"{name}_low"), columns.pop(f"{name}_high")

@@ -127,7 +127,8 @@ def curve(survey: Survey, **options: Any) -> Result:
 def compare(survey: Survey, **options: Any) -> Result:
     """Rank samples at equal coverage or size.
 
-    By default they go as far as the least complete one would with twice its effort.
+    By default they go as far as the least complete one would with twice its effort. difference is
+    each sample's lead over the next.
 
     \b
       unseen compare beetles.xlsx

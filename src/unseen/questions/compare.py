@@ -86,6 +86,8 @@ def compare(
         for order in dict.fromkeys(orders.tolist()):
             ranked = _ranked(table.where(q=order).to_dicts())
             rows += _pairs(ranked, base) if pairs else ranked
+    if not pairs:
+        notes.append("difference is each sample's lead over the next in rank.")
     result = as_result("compare", rows, survey, confidence, notes)
     return result if pairs else with_kinds(result, survey, methods)
 

@@ -43,7 +43,7 @@ def richness(
         batch = survey.samples[start : start + BATCH]
         rows += interleaved([_rows(each, batch, confidence) for each in methods])
     terms, notes = survey.terms, []
-    if any("share_found" in row for row in rows):
+    if any(row["quantity"] == "richness" and row["value"] == row["value"] for row in rows):
         notes.append(
             f"share_found is the share of the {terms.species} that were seen. It is not coverage, "
             f"the share of the {occurrences(survey)} that belong to those {terms.species}."

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.stats import binomtest
 
-from benchmarks.classical import alarms, plots
+from benchmarks.accuracy.drift import alarms, plots
 from unseen.methods.holdout.drift import drift_p_value
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import unseen
-from benchmarks.classical import plots
+from benchmarks.accuracy.drift import plots
 from unseen.methods.base import Confidence, Undefined
 from unseen.methods.holdout.splits import at_random, by_units
 from unseen.methods.rarefaction import accumulation

@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import curve_fit
 
 import unseen
-from benchmarks.classical import held
+from benchmarks.accuracy.predictors import held
 
 COUNTS = [40, 22, 13, 9, 6, 4, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1]
 FORMS = {

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import unseen
-from benchmarks.classical import held
+from benchmarks.accuracy.predictors import held
 from unseen.datasets import shakespeare
 from unseen.methods.base import Confidence
 from unseen.methods.prediction.linear_program import LinearProgram

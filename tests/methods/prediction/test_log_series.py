@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import unseen
-from benchmarks.classical import held
+from benchmarks.accuracy.predictors import held
 from unseen.methods.prediction.log_series import fisher_alpha
 
 

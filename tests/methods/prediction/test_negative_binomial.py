@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import unseen
-from benchmarks.classical import held
+from benchmarks.accuracy.predictors import held
 from unseen.methods.base import Confidence
 from unseen.methods.prediction.negative_binomial import Beta, Gamma, NegativeBinomial
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import unseen
-from benchmarks.classical import RARE, held
+from benchmarks.accuracy.predictors import RARE, held
 from unseen.methods.histograms import Histograms
 from unseen.methods.prediction.shen_chen import BayesianWeight, Shares
 
