@@ -128,8 +128,8 @@ def of_survey(survey: Survey, goal: float, level: float, totals: Result, tested:
         sentences.append("Counts known only to exceed a limit were treated as censored.")
     beside = f", beside {_listed(others)}" if (others := _others(totals)) else ""
     sentences += [
-        f"Total richness is given as a one-sided {percent(level)} lower limit on the {species} "
-        f"that 100 times the effort would find{beside}.",
+        f"Total richness is given as a one-sided {percent(level)} lower limit, with the "
+        f"{species} that 100 times the effort is expected to find{beside}.",
         "Hill numbers (Hill 1973) of orders 1 and 2 were rarefied and extrapolated by the "
         f"estimators of Chao and colleagues ({_cited('chao')})"
         + (", and samples were compared at equal coverage." if len(survey) > 1 else "."),
