@@ -244,6 +244,19 @@ def test_a_beetle_counts_one_over_its_hosts(table):
     assert bounds.effective_specialisation(hosts).mean() == pytest.approx((1, 1))
 
 
+@pytest.mark.parametrize("species_in", ["rows", "columns"])
+def test_unlabelled_totals_are_not_taken_for_a_beetle_or_a_host(species_in):
+    hosts = unseen.from_table(np.vstack([HOSTS, HOSTS.sum(axis=0)]), species_in=species_in)
+    with pytest.raises(UnseenError, match="total"):
+        bounds.specialists_by_host(hosts)
+
+
+def test_a_beetle_on_several_trees_of_one_host_counts_once():
+    records = pd.DataFrame({"beetle": list("aaab"), "host": list("xxyy"), "tree": list("1234")})
+    hosts = unseen.from_records(records, species="beetle", by="host", unit="tree")
+    assert bounds.specialists_by_host(hosts) == pytest.approx([0.5, 1.5])
+
+
 def test_hosts_in_rows():
     assert bounds.specialists_by_host(unseen.from_table(HOSTS.T)).size == 4
 

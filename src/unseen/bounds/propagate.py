@@ -188,6 +188,8 @@ def _scaled(part: Part, weight: int) -> Part:
 
 
 def _raised(part: Part, exponent: float) -> Part:
+    if exponent == 1:
+        return part
     slopes = part.signs if exponent % 2 == 0 else {1}
     return part.mapped(part.box**exponent, [-slope if exponent < 0 else slope for slope in slopes])
 
