@@ -1,35 +1,75 @@
-"""What have we not seen yet?"""
+"""What have we not seen yet? New species, coverage, richness and probability bounds."""
 
 import importlib
-from typing import Any
+from types import ModuleType
 
+from unseen import datasets, methods
 from unseen.counts import from_frequencies
-from unseen.errors import *  # noqa: F403
+from unseen.errors import (
+    AmbiguousInputError,
+    InputError,
+    LimitError,
+    MissingExtraError,
+    OptionError,
+    UnseenError,
+)
+from unseen.questions.backtest import backtest
+from unseen.questions.compare import compare
+from unseen.questions.coverage import coverage
+from unseen.questions.curve import curve
+from unseen.questions.describe import describe
+from unseen.questions.diversity import diversity
+from unseen.questions.effort import effort
+from unseen.questions.predict import new_rare_species, new_species
+from unseen.questions.richness import richness
+from unseen.questions.shared_species import shared_species
+from unseen.questions.summary import summary
+from unseen.read import from_counts, from_records, from_table, from_text, read, save
+from unseen.report import report
 from unseen.results import Result
 from unseen.sample import Sample, Terms
 from unseen.survey import Survey
 from unseen.version import __version__
 
-for _module, _names in {
-    "read": "read from_counts from_table from_records from_text save",
-    "report": "report",
-    "questions.predict": "new_species new_rare_species",
-    **{
-        f"questions.{_name}": _name
-        for _name in "describe backtest richness coverage diversity curve effort compare "
-        "shared_species".split()
-    },
-}.items():
-    try:
-        _loaded = importlib.import_module(f"unseen.{_module}")
-    except ModuleNotFoundError as _error:
-        if _error.name != f"unseen.{_module}":
-            raise
-        continue
-    globals().update({n: getattr(_loaded, n) for n in _names.split() if hasattr(_loaded, n)})
+__all__ = [
+    "AmbiguousInputError",
+    "InputError",
+    "LimitError",
+    "MissingExtraError",
+    "OptionError",
+    "Result",
+    "Sample",
+    "Survey",
+    "Terms",
+    "UnseenError",
+    "__version__",
+    "backtest",
+    "compare",
+    "coverage",
+    "curve",
+    "datasets",
+    "describe",
+    "diversity",
+    "effort",
+    "from_counts",
+    "from_frequencies",
+    "from_records",
+    "from_table",
+    "from_text",
+    "methods",
+    "new_rare_species",
+    "new_species",
+    "read",
+    "report",
+    "richness",
+    "save",
+    "shared_species",
+    "summary",
+]
 
 
-def __getattr__(name: str) -> Any:
-    if name in ("bounds", "datasets", "methods"):
-        return importlib.import_module(f"unseen.{name}")
-    raise AttributeError(name)
+def __getattr__(name: str) -> ModuleType:
+    """`unseen.bounds` is imported on first use, which keeps it off every command's start-up."""
+    if name == "bounds":
+        return importlib.import_module("unseen.bounds")
+    raise AttributeError(f"module 'unseen' has no attribute {name!r}")

@@ -75,7 +75,7 @@ def test_a_large_survey_says_which_samples_were_used(page):
     assert len(written) < 2e6
 
 
-@pytest.mark.parametrize("name", {*ESTIMATORS, *PREDICTORS, "rarefaction"})
+@pytest.mark.parametrize("name", sorted({*ESTIMATORS, *PREDICTORS, "rarefaction"}))
 def test_every_work_that_a_method_cites_has_a_reference(name):
     cited = METHODS[name].citation if name == "mixture" else f"({manuscript._cited(name)})"
     assert len(manuscript.references(cited)) == len(re.findall(r"\d{4}", cited)) > 0

@@ -19,6 +19,7 @@ ODD = {
     "one species": from_counts([50]),
     "abundant": from_counts([35, 18, 12]),
     "everywhere": from_counts([6] * 7, units=6),
+    "three everywhere": from_counts([6, 6, 6], units=6),
     "huge count": from_counts([3 * 10**9]),
     "many species": from_frequencies({1: 2 * 10**9, 2: 5 * 10**8}),
     "10^12": from_frequencies({1: 10**11, 2: 10**10, 3: 2 * 10**9, 874 * 10**9: 1}),
@@ -116,7 +117,9 @@ def test_libraries():
     assert even.low < 993_262 - ODD["even"].species < even.high
 
 
-@pytest.mark.parametrize("name", ["one species", "abundant", "everywhere", "huge count"])
+@pytest.mark.parametrize(
+    "name", ["one species", "abundant", "everywhere", "three everywhere", "huge count"]
+)
 def test_only_common_species_give_a_flat_curve(name):
     assert unseen.new_species(ODD[name]).value < 0.5
 
@@ -124,6 +127,11 @@ def test_only_common_species_give_a_flat_curve(name):
 @pytest.mark.parametrize("name", ["singletons", "one individual", "one unit"])
 def test_no_repeats_set_no_upper_limit(name):
     assert "no upper limit" in unseen.new_species(ODD[name]).note
+
+
+def test_no_hill_number_passes_the_richness():
+    richness, *higher = unseen.diversity(ODD["saturated"], q=[0, 1, 2])["value"]
+    assert max(higher) <= richness * (1 + 1e-6)
 
 
 def test_a_species_may_have_been_missed():

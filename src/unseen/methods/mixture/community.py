@@ -121,7 +121,9 @@ class Community:
         # No sample can rule out one species whose share lets it be missed that often.
         draws = posterior.size * (1 + extra / self.effort)
         unnoticed = -np.expm1(np.log(levels[0] + 1 - levels[1]) / draws)
-        return Estimate.of((1 - value).clip(0), 1 - np.maximum(high, unnoticed), 1 - low)
+        return Estimate.of(
+            (1 - value).clip(0), (1 - np.maximum(high, unnoticed)).round(15), 1 - low
+        )
 
     def _rising(self, estimate: Callable[[Floats], Estimate], extra: Floats) -> Estimate:
         """A quantity that more effort cannot lower, so neither can it lower its limits.

@@ -7,7 +7,7 @@ from unseen.methods import rarefaction
 from unseen.methods.base import Confidence, Estimate, Undefined
 from unseen.methods.chao import Chao
 from unseen.methods.mixture import grid
-from unseen.methods.mixture.community import Community
+from unseen.methods.mixture.community import FARTHEST, Community
 
 
 def species(community: Community, times: int, size: Floats, confidence: Confidence) -> Estimate:
@@ -97,9 +97,13 @@ def promotion(community: Community, times: int, extra: Floats) -> Floats:
 def hill_number(community: Community, q: float, size: Floats, confidence: Confidence) -> Estimate:
     """Orders above 0 rest on the common species, for which Chao's estimators need no model.
 
+    Beyond the sample they are held to the species that the model expects, which they cannot pass.
     After a filter, the interval spans those of the fewest and the most species that it removed.
     """
     found = Chao().diversity(community.completed, np.array([q]), size, confidence)
+    extra = (size - community.effort).clip(0, FARTHEST * community.effort)
+    expected = community.completed.species + community.discovery(extra) @ community.posterior.mean
+    found = Estimate.of(np.minimum(found.value, expected), found.low, found.high, found.notes)
     if community.sample.min_count == 1:
         return found
     inferred = community.inferred(confidence.tails)

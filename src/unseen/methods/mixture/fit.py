@@ -28,9 +28,13 @@ class Binned(NamedTuple):
         observed, kernel = map(np.array, zip(*map(_bin, samples), strict=True))
         distance = np.outer(np.asarray(locality), grid.EDGES[1:] ** 2 - 1)
         trust = 1 / (1 + precision**2 * observed + observed.sum(axis=1)[:, None] * distance**2)
-        # A species that is in nearly every unit has a rate of only a few a unit.
-        log_size = np.log([s.size if s.units is None else 20 * s.units for s in samples])
-        return cls(observed * trust, kernel * trust[:, None], log_size)
+        return cls(observed * trust, kernel * trust[:, None], np.log(list(map(_scale, samples))))
+
+
+def _scale(sample: Sample) -> float:
+    if sample.units is not None:
+        return 20 * sample.units  # a species in nearly every unit has a rate of only a few a unit
+    return sample.size * max(1, 15 / sample.species)  # among few species, each has a large share
 
 
 def _bin(sample: Sample) -> tuple[Floats, Floats]:

@@ -40,4 +40,5 @@ def quantiles(
     reach *= 3 * min(levels.min(), 1 - levels.max()) ** (-1 / 6)
     low = np.tile((centres - reach).min(axis=1).clip(-2, 60), (levels.size, 1))
     high = np.tile((centres + reach).max(axis=1).clip(3, 60), (levels.size, 1))
-    return count(crossing(excess, low, high, 12))[..., 0].clip(0, most)
+    found = count(crossing(excess, low, high, 12))[..., 0]
+    return found.clip(0, most)

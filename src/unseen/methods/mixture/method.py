@@ -61,16 +61,16 @@ class Mixture(Method):
 
     def expected_frequencies(self, sample: Sample, counts: ArrayLike) -> Floats:
         """How many species the fit expects with each count; NaN past the counts that it uses."""
-        k, mean = (
-            np.array(counts, dtype=float, ndmin=1)[:, None],
-            self.community(sample).posterior.mean,
+        k = np.array(counts, dtype=float, ndmin=1)[:, None]
+
+        def chance(rates: Floats) -> Floats:
+            return grid.between(k, k, rates, 1, sample.units)
+
+        kernel = np.where(
+            k <= grid.SHARP, chance(grid.RATES), grid.tabulate(chance, grid.LAST_COUNT)
         )
-        chances = grid.tabulate(lambda r: grid.between(k, k, r, 1, sample.units), grid.LAST_COUNT)
-        exact = grid.between(k, k, grid.RATES, 1, sample.units)
-        expected = np.where(k <= grid.SHARP, exact, chances) @ mean
-        return np.where(
-            k[:, 0] <= min(grid.LAST_COUNT, sample.censored_above or np.inf), expected, np.nan
-        )
+        used = k[:, 0] <= min(grid.LAST_COUNT, sample.censored_above or np.inf)
+        return np.where(used, kernel @ self.community(sample).posterior.mean, np.nan)
 
     def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
         community = self.community(sample)

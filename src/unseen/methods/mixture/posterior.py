@@ -111,7 +111,8 @@ def _fitted(samples: Sequence[Sample], locality: ArrayLike, smoothed: int) -> li
     evidence, species, spread = map(np.hstack, zip(curves, humps, strict=True))
     evidence = priors.TEMPER * evidence + np.log([*priors.CURVES.weights, *priors.HUMPS.weights])
     weights = softmax(evidence, axis=1)
-    evidence[[s.units is not None for s in samples], 1:] += np.log(priors.INCIDENCE_DOUBT)
+    from_field = [s.units is not None and s.f(s.min_count) > 0 for s in samples]
+    evidence[from_field, 1:] += np.log(priors.INCIDENCE_DOUBT)
     for_values = softmax(evidence, axis=1)
     return [
         _posterior(

@@ -17,8 +17,8 @@ HUMPS = Humps(
     Hump("even, with errors", 0.007, (-1, 0.7), (0.2, 0.4), (-2, 1.5), (1.7, 0.3)),
 )
 
-# Incidence comes from field surveys, which seldom stray from the first shape. The others' weights
-# are multiplied by this for values, though not for intervals.
+# Incidence comes from field surveys, which seldom stray from the first shape. Where there are rare
+# species, the others' weights are multiplied by this for values, though not for intervals.
 INCIDENCE_DOUBT = 0.01
 
 # No frequency is trusted to better than this share of itself.
