@@ -9,7 +9,6 @@ import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from itertools import compress
 from typing import Any, TypeAlias
 
@@ -17,7 +16,7 @@ import narwhals as nw
 import numpy as np
 
 from unseen.counts import whole_numbers
-from unseen.errors import option
+from unseen.errors import InputError, option
 from unseen.read import names
 from unseen.read.assemble import POOLED, Tally
 from unseen.read.gather import BLANK, Counted, check, gather
@@ -65,21 +64,25 @@ def _grouped(engine: Engine, plan: Plan) -> Frame:
     columns = {name: _key(key, engine) for name, key in plan.keys.items()}
     sums = {"records": nw.len()}
     if plan.count:
-        count = nw.col(engine.columns[plan.count])
-        whole = engine.frame.collect_schema()[engine.columns[plan.count]].is_integer()
-        # A value that is no count must not vanish in a sum. Missing ones become -inf.
-        blank = -math.inf if math.isnan(plan.blank_count) else plan.blank_count
-        count = count.cast(nw.Float64).fill_null(blank)
-        flawed = count < 0
-        if not whole:
-            count = nw.when(count.is_nan()).then(-math.inf).otherwise(count)
-            flawed = (count < 0) | (count != count.floor())
-        columns |= {"total": count, "flaw": nw.when(flawed).then(count)}
-        sums |= {"total": nw.col("total").sum(), "flaw": nw.col("flaw").min()}
+        # A value that is no count must not vanish in a sum, so it spoils the sum.
+        count, sound = _count(engine, plan)
+        columns["total"] = nw.when(sound).then(count).otherwise(-math.inf)
+        sums["total"] = nw.col("total").sum()
     if engine.position:
         columns["first"], sums["first"] = nw.col(engine.position), nw.col("first").min()
     grouped = engine.frame.select(**columns).group_by(list(plan.keys)).agg(**sums)
     return grouped.with_columns(nw.col(*plan.keys).fill_null(""))
+
+
+def _count(engine: Engine, plan: Plan) -> tuple[nw.Expr, nw.Expr]:
+    """Each record's count, and whether it can be used."""
+    column = engine.columns[plan.count or ""]
+    count = nw.col(column).cast(nw.Float64)
+    if not math.isnan(plan.blank_count):
+        count = count.fill_null(plan.blank_count)
+    if "unit" in plan.keys or engine.frame.collect_schema()[column].is_integer():
+        return count, count >= 0
+    return count, (count >= 0) & (count == count.floor())
 
 
 def _key(key: Key, engine: Engine) -> nw.Expr:
@@ -95,17 +98,18 @@ def _key(key: Key, engine: Engine) -> nw.Expr:
 def _with_names(engine: Engine, groups: Frame, plan: Plan) -> Counted:
     if engine.position:
         groups = groups.sort("first")
-    if plan.count:
-        groups = groups.with_columns(total=nw.coalesce("flaw", "total"))
+
     wanted = [*plan.keys, "records", *["total"] * bool(plan.count)]
     rows = engine.rows(groups.select(wanted))
     found = {name: list(map(operator.itemgetter(at), rows)) for at, name in enumerate(wanted)}
     if not engine.position:
         order = np.lexsort([_ranks(found[k]) for k in ("species", "unit", "sample") if k in found])
         found = {name: np.array(column, object)[order].tolist() for name, column in found.items()}
-    totals = _totals(found.pop("total")) if plan.count else None
+    totals = np.array(found.pop("total"), float) if plan.count else None
     records = np.array(found.pop("records"), np.int64)
-    return gather(found, records, totals, plan, lambda at: _place(plan, found["species"][at]))
+    return gather(
+        found, records, totals, plan, lambda at: _refuse(engine, plan, found["species"][at])
+    )
 
 
 def _ranks(texts: list[str]) -> Any:
@@ -114,27 +118,37 @@ def _ranks(texts: list[str]) -> Any:
     return np.argsort(order)[codes]
 
 
-def _totals(values: Any) -> Any:
-    totals = np.array(values, float)
-    return np.where(totals == -math.inf, math.nan, totals)
-
-
-def _place(plan: Plan, species: str, _: int = 0) -> str:
-    return f"In the column {quoted(plan.count or '')}, a count of {quoted(species)}"
+def _refuse(engine: Engine, plan: Plan, species: str) -> str:
+    """Go back for the value that spoiled a species' sum, and refuse it by name."""
+    place = f"In the column {quoted(plan.count or '')}, a count of {quoted(species)}"
+    count, sound = _count(engine, plan)
+    named = _key(plan.keys["species"], engine) == species
+    spoiling = engine.frame.filter(named & ~(sound & count.is_finite()).fill_null(False))
+    values = [value for [value] in engine.rows(spoiling.select(value=count).head(1))]
+    check(
+        np.array([v if isinstance(v, float) else math.nan for v in values]), plan, lambda _: place
+    )
+    return place
 
 
 def _histograms(engine: Engine, groups: Frame, plan: Plan) -> Counted:
     by = ["sample"] * ("sample" in plan.keys)
-    groups, flags, merged = _tidied(engine, groups, plan)
-    found = _census(engine, groups, flags, plan)
+    verdicts = {key: _judged(engine, groups, plan, key) for key in plan.keys if key != "date"}
+    groups, flags, merged = _tidied(engine, groups, plan, verdicts)
+    if by and not (flags or merged):  # nothing changed, so a pass over the groups can be saved
+        found = _census(
+            engine, verdicts["sample"].with_columns(spelling=nw.col("sample")), flags, plan
+        )
+    else:
+        found = _census(engine, groups, flags, plan)
     visited = kept = groups
     for flag, rule in flags.items():
         kept = kept.filter(~nw.col(flag))
         visited = visited.filter(~nw.col(flag)) if rule.wholly else visited
     if plan.count:
-        flawed = kept.filter(~nw.col("flaw").is_null()).select("species", "flaw").sort("flaw")
-        for species, flaw in engine.rows(flawed.head(1)):
-            check(_totals([flaw]), plan, partial(_place, plan, species))
+        spoiled = kept.filter(~nw.col("total").is_finite()).select("spelled").head(1)
+        for [species] in engine.rows(spoiled):
+            raise InputError(f"{_refuse(engine, plan, species)} is no count. Correct it.")
 
     counts = kept.with_columns(count=nw.col("total" if plan.count else "records"))
     units: dict[str, int] = {}
@@ -169,43 +183,46 @@ def _distinct(frame: Frame, *columns: str) -> Frame:
     return frame.group_by(*columns).agg(nw.len()).select(*columns)
 
 
-def _tidied(engine: Engine, groups: Frame, plan: Plan) -> tuple[Frame, dict[str, Rule], int]:
-    """The groups with variants merged and a flag for each rule that any of them breaks.
+def _flags(plan: Plan, key: str) -> dict[str, Rule]:
+    return {f"flag{at}": rule for at, rule in enumerate(plan.rules) if rule.key == key}
 
-    Texts are judged once each, and the verdicts joined on only if any of them matters. Also
-    returns the rule of each flag, and how many variants there were.
-    """
+
+def _judged(engine: Engine, groups: Frame, plan: Plan, key: str) -> Frame:
+    """Each distinct text of a key: its records, its name once tidied, and the rules it breaks."""
+    texts = groups.group_by(key).agg(nw.col("records").sum())
+    text = nw.col(key).str.replace_all(names.SPACES, " ").str.strip_chars(" ")
+    folded = nw.col("text").str.to_lowercase().str.replace_all("[. ]+$", "")
+    texts = texts.with_columns(text=text).with_columns(folded=folded)
+    name = nw.col("text" if plan.exact else "folded")
+    if key == "species" and plan.binomial:
+        dollar = groups.implementation.is_polars() or groups.implementation.is_spark_like()
+        name = name.str.replace_all(BINOMIAL, "$1 $2" if dollar else r"\1 \2")
+    flags = {flag: _breaks(rule) for flag, rule in _flags(plan, key).items()}
+    return engine.keep(texts.select(key, "records", name=name, **flags))
+
+
+def _tidied(
+    engine: Engine, groups: Frame, plan: Plan, verdicts: dict[str, Frame]
+) -> tuple[Frame, dict[str, Rule], int]:
+    """The groups with those verdicts that matter, each flag's rule, and the number of variants."""
+    groups = groups.with_columns(spelled=nw.col("species"))
     if "sample" in plan.keys:
         groups = groups.with_columns(spelling=nw.col("sample"))
     flags: dict[str, Rule] = {}
-    variants, tidy = 0, groups
-    for key in plan.keys.keys() - {"date"}:
-        rules = {f"flag{at}": rule for at, rule in enumerate(plan.rules) if rule.key == key}
-        texts = _distinct(groups, key)
-        texts = texts.with_columns(text=nw.col(key).str.replace_all(names.SPACES, " "))
-        texts = texts.with_columns(nw.col("text").str.strip_chars(" "))
-        texts = texts.with_columns(
-            folded=nw.col("text").str.to_lowercase().str.replace_all("[. ]+$", "")
-        )
-        name = nw.col("text" if plan.exact else "folded")
-        if key == "species" and plan.binomial:
-            dollar = groups.implementation.is_polars() or groups.implementation.is_spark_like()
-            name = name.str.replace_all(BINOMIAL, "$1 $2" if dollar else r"\1 \2")
-        texts = engine.keep(
-            texts.select(key, name=name, **{f: _breaks(r) for f, r in rules.items()})
-        )
+    variants = 0
+    for key, texts in verdicts.items():
+        rules = _flags(plan, key)
         sums = texts.select(nw.len(), *(nw.col(flag).cast(nw.Int64).sum() for flag in rules))
         [(size, *hits)] = engine.rows(sums)
-        broken = [flag for flag, hit in zip(rules, hits, strict=True) if hit]
+        broken = list(compress(rules, hits))
         named = key in ("species", "sample", "unit")
-        merged = size - engine.size(_distinct(texts, "name")) if named else 0
+        merged = int(size) - engine.size(_distinct(texts, "name")) if named else 0
         if merged or broken:
-            tidy = tidy.join(texts.select(key, *["name"] * bool(merged), *broken), on=key)
-            tidy = tidy.drop(key).rename({"name": key}) if merged else tidy
+            groups = groups.join(texts.select(key, *["name"] * bool(merged), *broken), on=key)
+            groups = groups.drop(key).rename({"name": key}) if merged else groups
         flags |= {flag: rules[flag] for flag in broken}
-        variants += int(merged)
-    in_order = sorted(flags.items(), key=lambda item: plan.rules.index(item[1]))
-    return tidy, dict(in_order), variants
+        variants += merged
+    return groups, dict(sorted(flags.items(), key=lambda item: plan.rules.index(item[1]))), variants
 
 
 def _breaks(rule: Rule) -> nw.Expr:

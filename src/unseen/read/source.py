@@ -254,7 +254,7 @@ class Source:
         for line in self.lines():
             lines.append(line)
             size += len(line)
-            if size > HEAD and len(lines) >= 8:
+            if size > HEAD // 8 and len(lines) >= 8 and not self.is_small:
                 break
         if any("\0\0\0" in line.strip("\0\n") and "\1" in line for line in lines[:100]):
             raise self._not_text()

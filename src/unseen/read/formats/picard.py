@@ -74,7 +74,7 @@ def _section(source: Source, title: str) -> dict[str, list[str]]:
     """The columns of the table under a title."""
     rows: list[list[str]] = []
     inside = False
-    for line in source.first_lines:
+    for line in source.lines():
         if line.startswith("#") or (rows and not line.strip()):
             inside = line.startswith(title) and not rows
         elif inside and line.strip():
