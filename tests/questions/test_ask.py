@@ -3,6 +3,7 @@ import pytest
 
 import unseen
 from unseen.methods import METHODS
+from unseen.methods.intervals import with_scatter
 
 SAMPLE = unseen.datasets.corbet()
 
@@ -72,3 +73,15 @@ def test_several_amounts_come_in_any_container(extra):
 def test_a_share_a_little_over_one_is_not_taken_for_a_percentage():
     with pytest.raises(unseen.OptionError, match="95%"):
         unseen.effort(SAMPLE, coverage=1.5)
+
+
+def test_a_new_method_needs_only_its_class_and_its_registration(monkeypatch):
+    class Linear(unseen.methods.Method):
+        name = "linear"
+
+        def new_species(self, sample, extra, confidence):
+            return with_scatter(extra * sample.f(1) / sample.effort, 0, 0, confidence)
+
+    monkeypatch.setitem(METHODS, "linear", Linear())
+    assert unseen.new_species(SAMPLE, method="all").where(method="linear").value == 118
+    assert unseen.backtest(SAMPLE, hide=0.5, repeats=1, method="linear").value > 0

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from unseen.questions.wording import about, counted, percent
+from unseen.questions.wording import about, counted, percent, share_between
 
 
 @pytest.mark.parametrize(
@@ -11,7 +11,8 @@ from unseen.questions.wording import about, counted, percent
         ((78.6, 51.2, 110.3), "79 (51 to 111)"),
         ((11434.2, 10975, 11903), "11,430 (10,970 to 11,910)"),
         ((3, 2, 10**9), "3 (2 to 1,000,000,000)"),
-        ((4412, 0, math.inf), "4,400 (0 or more)"),
+        ((4412, 0, math.inf), "4,400 (with no upper limit)"),
+        ((4412, 900, math.inf), "4,410 (900 or more)"),
         ((0, 0, 0), "0 (0 to 0)"),
     ],
 )
@@ -34,3 +35,8 @@ def test_nothing_short_of_all_reads_as_all():
 def test_one_is_singular():
     terms = ["new species", "plots", "families"]
     assert [counted(1, term) for term in terms] == ["1 new species", "1 plot", "1 family"]
+
+
+def test_the_ends_of_a_narrow_interval_differ():
+    row = {"value": 0.003769, "low": 0.00353, "high": 0.00403}
+    assert share_between(row) == "0.38% (0.35% to 0.4%)"

@@ -91,7 +91,8 @@ def as_amounts(
         ratio = default_ratio
     numbers, is_ratio = _parse(name, given, own, MAX_AMOUNT)
     if own:
-        numbers, is_ratio = np.where(is_ratio, numbers, numbers / own.amount), is_ratio | True
+        numbers = np.where(is_ratio, numbers, numbers / own.amount)
+        is_ratio = np.ones_like(is_ratio)
     if (numbers[is_ratio] > MAX_RATIO).any():
         raise OptionError(f"{option(name, given)} is over 10^12 times the effort so far.")
     ratios, _ = _parse(f"{name}_ratio", ratio, None, MAX_RATIO)

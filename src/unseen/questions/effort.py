@@ -92,13 +92,16 @@ def _needed(
     complete = (goals == 1) & (target == "coverage")
     if target == "coverage":
         found = method.size_for_coverage(sample, np.where(complete, 0.5, goals), confidence)
-        extra = np.array([found.value, found.low, found.high]) - method.effort(sample)
+    elif target == "new_species":
+        found = method.extra_for_species(sample, goals, confidence)
     else:
-        plan = method.extra_for_species if target == "new_species" else method.extra_for_fraction
-        found = plan(sample, goals, confidence)
-        extra = np.array([found.value, found.low, found.high])
-    if target == "new_species":
-        extra = np.where(goals > 0, np.maximum(extra, goals * (sample.units is None)), 0)
+        found = method.extra_for_fraction(sample, goals, confidence)
+    extra = np.array([found.value, found.low, found.high])
+    if target == "coverage":
+        extra -= method.effort(sample)
+    elif target == "new_species":
+        fewest = goals if sample.units is None else 0  # an individual is of one species
+        extra = np.where(goals > 0, np.maximum(extra, fewest), 0)
     value, low, high = np.where(complete, np.inf, np.ceil(extra - 1e-6).clip(0) + 0.0)
     notes = [
         COMPLETE if whole else _verdict(best, worst) or note

@@ -1,9 +1,9 @@
 """Points on a sample's curve: where each lies, and what it counts."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
-
-import numpy as np
+from functools import cache
 
 from unseen.arrays import Floats
 from unseen.methods.base import Method
@@ -22,16 +22,25 @@ def with_kinds(result: Result, survey: Survey, methods: Sequence[Method]) -> Res
     """Add the column `point`: interpolated, observed, predicted or the limit."""
     if "size" not in result.columns:
         return result
-    by_name = {method.label: method for method in methods}
-    cases = list(zip(result["sample"], result["method"], strict=True))
-    efforts = {case: effort_of(by_name[case[1]], survey[case[0]]) for case in dict.fromkeys(cases)}
-    size, effort = np.array(result["size"], float), np.array([efforts[case] for case in cases])
-    names = (None, "limit", "interpolated", "observed", "predicted")
-    kinds = np.select([np.isnan(size), np.isinf(size), size < effort, size == effort], range(4), 4)
-    columns = {**result.columns, "point": [names[kind] for kind in kinds]}
+    by_label = {method.label: method for method in methods}
+
+    @cache
+    def effort(sample: str, method: str) -> float:
+        return effort_of(by_label[method], survey[sample])
+
+    efforts = map(effort, result["sample"], result["method"])
+    columns = {**result.columns, "point": list(map(_kind, result["size"], efforts))}
     first = [name for name in LEADING if name in columns]
     order = dict.fromkeys([*first, *(name for name in columns if name != "note"), "note"])
     return replace(result, columns={name: columns[name] for name in order})
+
+
+def _kind(size: float | None, effort: float) -> str | None:
+    if size is None or math.isnan(size):
+        return None
+    if math.isinf(size):
+        return "limit"
+    return "interpolated" if size < effort else "observed" if size == effort else "predicted"
 
 
 def hill_quantities(orders: Floats) -> list[Cell]:

@@ -32,7 +32,7 @@ def span(row: Mapping[str, Any]) -> str:
     step = _step(row)
     low = math.floor(row["low"] / step) * step
     if math.isinf(row["high"]):
-        return f"{low:,} or more"
+        return f"{low:,} or more" if low else "with no upper limit"
     return f"{low:,} to {math.ceil(row['high'] / step) * step:,}"
 
 
@@ -45,16 +45,20 @@ def roughly(number: float) -> str:
     return show(float(f"{number:.2g}"))
 
 
-def percent(share: float) -> str:
+def percent(share: float, decimals: int = 1) -> str:
     """A share to a tenth of a percent, or finer where it would read as all or nothing."""
     margin = min(share, 1 - share)
-    decimals = max(1, -math.floor(math.log10(100 * margin * 1.001))) if margin > 0 else 1
+    if margin > 0:
+        decimals = max(decimals, -math.floor(math.log10(100 * margin * 1.001)))
     return f"{100 * share:.{min(decimals, 13)}f}".rstrip("0").rstrip(".") + "%"
 
 
 def share_between(row: Mapping[str, Any]) -> str:
     """Such as "98.7% (98.4% to 98.9%)"."""
-    return f"{percent(row['value'])} ({percent(row['low'])} to {percent(row['high'])})"
+    width = 100 * (row["high"] - row["low"])
+    decimals = max(1, -math.floor(math.log10(width))) if width > 0 else 1  # to tell the ends apart
+    value, low, high = (percent(row[name], decimals) for name in ("value", "low", "high"))
+    return f"{value} ({low} to {high})"
 
 
 def occurrences(survey: Survey) -> str:
