@@ -94,6 +94,11 @@ def test_plain_python_records():
     assert unseen.from_records([{"species": "oak"}] * 2)["sample"].histogram == {2: 1}
 
 
+@pytest.mark.parametrize("form", [list, iter, np.array, pd.Series, pl.Series, pa.array])
+def test_one_label_a_record(form):
+    assert named_counts(unseen.from_records(form(["a", "b", "a"]))["sample"]) == {"a": 2, "b": 1}
+
+
 def test_naming_the_species_leaves_the_records_pooled():
     frame = pl.DataFrame({"site": ["b", "a"], "species": ["oak", "oak"]})
     assert list(unseen.from_records(frame)) == ["b", "a"]

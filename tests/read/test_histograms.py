@@ -55,6 +55,20 @@ def test_a_catch_all_bin_is_a_censored_tail(read, last, above):
     assert "lower bound" in said(survey)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "total_reads\tdistinct_reads\n0\t0\n1000000\t955978\n",
+        "TOTAL_READS\tEXPECTED_DISTINCT\tLOWER_0.95CI\tUPPER_0.95CI\n0\t0\t0\t0\n9\t8.5\t8\t9\n",
+        "0 0\n1000 955\n2000 1897\n3000 2829\n",
+        "plots,species\n1,12\n2,19\n3,23\n4,25\n5,25\n",
+    ],
+)
+def test_a_curve_is_no_histogram(read, content):
+    with pytest.raises(unseen.InputError, match="accumulation curve"):
+        read(content, "data.txt")
+
+
 def test_several_histograms_side_by_side(read):
     assert histograms(read("times,a,b\n1,5,2\n2,1,0\n")) == {"a": {1: 5, 2: 1}, "b": {1: 2}}
 
@@ -71,6 +85,8 @@ def test_counts_of_units(read):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ("about 10\n3\n1\n1\n", "line 1.*not a number"),
+        ("NA\n3\n1\n1\n", "line 1.*missing"),
         ("times,n\n1,5\n1,3\n", "count 1 twice"),
         ("times,n\n1,5.5\n2,3\n", "line 2, column 'n'"),
         ("\n".join(map(str, [*A, 109])), "sum of the others"),

@@ -37,6 +37,7 @@ def test_morphospecies_are_species(read):
     [
         PLOTS,
         PLOTS + "Total,,,11\n",
+        PLOTS + "A,NA,,\n",
         PLOTS + "site,plot,species,count\n",
         PLOTS.replace("A,2", "a ,2"),
         "site,plot,species,count\nA,1,oak,5\n,,ash,1\n,2,oak,2\nB,1,,\n,2,ash,3\n,,oak,0\n",
@@ -65,6 +66,11 @@ def test_repeated_records_are_counted_and_remarked_on(read):
     survey = read("species\n" + "".join(f"s{n}\n" * (1 + n % 3) for n in range(30)) * 2)
     assert survey["sample"].histogram == {2: 10, 4: 10, 6: 10}
     assert "repeated" in said(survey)
+
+
+def test_answers_to_a_poll(read):
+    survey = read("answer\nHousing\nCrime\nhousing\n")
+    assert (survey["sample"].histogram, survey.terms.individuals) == ({1: 1, 2: 1}, "answers")
 
 
 def test_one_plot_a_site_is_no_replication(read):

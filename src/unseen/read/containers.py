@@ -18,7 +18,7 @@ from unseen.read.wording import quoted
 def as_matrix(table: Any, options: Options) -> Matrix:
     if isinstance(table, Mapping):
         return _from_mapping(table)
-    if hasattr(table, "columns"):
+    if hasattr(type(table), "columns"):
         return _from_frame(table, options)
     if options.ignore:
         raise OptionError(f"{option('ignore')} names columns, and an array has no names.")

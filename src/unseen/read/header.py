@@ -14,6 +14,9 @@ from unseen.read.options import Options
 from unseen.read.wording import counted, listed, quoted
 
 PREAMBLE = 50  # rows over the header, comments aside
+SPOILED_NUMBER = (
+    r"(?i)nan?|n/a|null|-?inf|#.*[!?]|#n/a|(?:about|approx\.?|ca?\.?|[~<>]) ?\d+|\d+[?+*]"
+)
 SAMPLE_ROWS, SAMPLE_CELLS = 2000, 200_000
 
 
@@ -157,6 +160,8 @@ def _is_header(
     name: str, first: list[str], rest: list[list[str]], used: list[int], numeric: list[int]
 ) -> bool:
     over_numbers = [first[at] for at in numeric if first[at]]
+    if len(over_numbers) == 1 and re.fullmatch(SPOILED_NUMBER, over_numbers[0]):
+        return False
     if any(map(is_text, over_numbers)):
         return not (len(over_numbers) == 1 and _is_data(first, rest, set(used) - set(numeric)))
     if (

@@ -20,12 +20,14 @@ def words(text: str) -> tuple[str, ...]:
 # Each list holds headings as `plain` leaves them, the most telling first.
 SEQUENCE = words("otu asv zotu feature")
 WORD = words("word wordform lemma token ngram")
+ANSWER = words("answer answers response responses")
 SPECIES = (
     *SEQUENCE,
     *words("""species scientific latin binomial taxon taxa morphospecies morphotype spp sp spec
     especie especies espece especes art arten soort specie clonotype clone haplotype"""),
     *WORD,
     *words("common vernacular"),
+    *ANSWER,
 )
 COUNT = words("""count counts abundance individuals individualcount nindividuals numindividuals
     noofindividuals numberofindividuals noindividuals n number num freq frequency reads readcount
@@ -42,11 +44,12 @@ OTHER = words("""id index row record key unnamed0 year month day week time hour 
     latitude lon long lng longitude decimallatitude decimallongitude easting northing elevation elev
     altitude depth slope aspect ph temperature temp moisture humidity salinity rainfall area effort
     duration distance weight mass length height width diameter dbh age sex stage tag block treatment
-    habitat observer note notes comment comments remarks confidence taxonomy rank label numotus""")
+    habitat observer note notes comment comments remarks confidence taxonomy rank label numotus
+    respondent""")
 # Of all those, the ones that people also call their samples.
 PLACES = words("slope day season treatment habitat block area depth altitude community station")
 # Usual headings of text, which show that a row is the header.
-LABEL = words("name title work item type category family genus country region")
+LABEL = words("name label title work item type category family genus country region")
 
 TOTAL = r"(?:grand |sub[ -]?)?(?:totals?|totale|totaal|totaux|sums?|summe|suma|somme|gesamt|σ)"
 
@@ -120,6 +123,8 @@ def terms_for(species: str, unit: str = "") -> Terms:
     units = f"{units}s" if units in (*UNIT[:6], "checklist", "site", "sample", "visit") else "units"
     if kind in WORD:
         return Terms(WORDS.species, WORDS.individuals, units)
+    if kind in ANSWER:
+        return Terms("distinct answers", "answers", units)
     if kind in SEQUENCE:
         return Terms("features" if kind == "feature" else f"{kind.upper()}s", "reads", units)
     return Terms(units=units)

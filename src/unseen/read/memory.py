@@ -17,6 +17,7 @@ from unseen.read.formats import RECORDS, read_grid
 from unseen.read.grid import Grid, as_text
 from unseen.read.matrix import as_line
 from unseen.read.names import Numbered, are_latin, fold, spaced
+from unseen.read.numbers import is_text
 from unseen.read.options import Columns, Options
 from unseen.read.plan import ROWS, make_plan
 from unseen.read.records import aside_note, count_rows
@@ -55,6 +56,11 @@ def from_counts(
     elif hasattr(counts, "items") and hasattr(counts, "index"):
         labels = list(map(str, counts.index))
     values = as_array(counts if hasattr(counts, "__len__") else list(counts))
+    if values.dtype.kind in "UO" and any(is_text(str(value)) for value in values.flat[:1]):
+        raise InputError(
+            f"{quoted(str(values.flat[0]))} is not a number. Give one count for each species; "
+            "for one label for each individual, use from_records."
+        )
     if values.ndim != 1:
         raise InputError("Give one count for each species. For several samples, use from_table.")
     values = whole_numbers(
@@ -126,15 +132,18 @@ def from_records(
 ) -> Survey:
     """A survey from a pandas, polars, pyarrow, DuckDB or PySpark frame with a row for each record.
 
-    The counting runs in the frame's own library. A mapping of columns or a list of dicts also
-    serves. The options are those of `read`, except that naming `species` leaves less to guess: the
-    records are one pooled sample unless `by` is named, and only a plain column of counts is used.
+    The counting runs in the frame's own library. A mapping of columns, a list of dicts or a list
+    of labels also serves. The options are those of `read`, except that naming `species` leaves
+    less to guess: the records are one pooled sample unless `by` is named, and only a plain column
+    of counts is used.
     """
     options = Options.among(locals())
     if options.species and options.by is None:
         options = replace(options, by=())
     with Scratch() as scratch:
-        if isinstance(records, Mapping | list | tuple):
+        if not (isinstance(records, Mapping) or hasattr(type(records), "columns")):
+            records = _as_rows(records)
+        if isinstance(records, Mapping | list):
             grid = _plain_records(records)
         else:
             from unseen.read.frames import as_grid
@@ -143,6 +152,16 @@ def from_records(
         if options.species and not (count or headings.find(grid.headings, headings.COUNT)):
             options = replace(options, count=ROWS) if ROWS not in grid.headings else options
         return read_grid(grid, options, RECORDS)
+
+
+def _as_rows(records: Any) -> Any:
+    """A sequence of labels is a column of species."""
+    if isinstance(records, str | bytes) or not isinstance(records, Iterable):
+        raise InputError(f"Give records, not a {type(records).__name__}. For a file, use read.")
+    rows = records.to_pylist() if hasattr(records, "to_pylist") else list(records)
+    return (
+        rows if any(np.ndim(row) or hasattr(row, "keys") for row in rows[:1]) else {"species": rows}
+    )
 
 
 def _plain_records(records: Any) -> Grid:

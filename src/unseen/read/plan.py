@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
 from unseen.read import headings, names
-from unseen.read.grid import Grid
+from unseen.read.grid import Grid, is_numeric
 from unseen.read.options import Options
 from unseen.read.wording import either, listed, quoted
 from unseen.sample import Terms
@@ -193,7 +193,9 @@ def _rules(grid: Grid, keys: dict[str, Key], options: Options, wordy: bool) -> t
         rules.append(Rule("species", heading, "repeating the header", wholly=True))
     rules.append(Rule("species", "^$", "with no species named", cased=True))
     if "unit" in keys:
-        rules.append(Rule("unit", "^$", "with no unit named", wholly=True))
+        numbered = is_numeric(grid.column(keys["unit"].columns[-1]))
+        blank = "^(?:n/?a|nan|null|#.*[!?]|#n/a)?$" if numbered else "^$"
+        rules.append(Rule("unit", blank, "with no unit named", wholly=True))
     if not (wordy or options.keep_unidentified or options.exact_names):
         rules.append(Rule("species", names.UNIDENTIFIED, VAGUE))
         if names.are_latin(grid.column(species[0])):  # among codes, NA may well be a species

@@ -29,7 +29,7 @@ def read_records(grid: Grid, plan: Plan, options: Options) -> Survey:
     found.tallies = [t for t in found.tallies if t.name != BLANK or t.counts.size]
     if found.records == found.aside.total() or not found.tallies:
         raise InputError(" ".join([f"{grid.name} has no records to count.", *aside_note(found)]))
-    notes = [_summary(plan, found), *plan.notes, *found.notes, *aside_note(found)]
+    notes = [_summary(grid, plan, found), *plan.notes, *found.notes, *aside_note(found)]
     if plan.guessed_unit:
         notes.append(replicates_note(plan.keys["unit"].columns[0], plan.keys["sample"].columns[0]))
     tallies = with_units(found.tallies, options.units)
@@ -50,8 +50,9 @@ def aside_note(found: Counted) -> list[str]:
     return [note] if parts else []
 
 
-def _summary(plan: Plan, found: Counted) -> str:
-    parts = [f"{plan.terms.species} in column {plan.heading('species')}"]
+def _summary(grid: Grid, plan: Plan, found: Counted) -> str:
+    where = f"in column {plan.heading('species')}" if len(grid.used) > 1 else "by name"
+    parts = [f"{plan.terms.species} {where}"]
     if plan.count:
         parts.append(f"counts in {quoted(plan.count)}")
     if "unit" in plan.keys:

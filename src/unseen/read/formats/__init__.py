@@ -19,6 +19,7 @@ from unseen.read.formats import (
     archive,
     biom,
     counts,
+    curve,
     darwin_archive,
     darwin_core,
     ebird,
@@ -43,8 +44,9 @@ from unseen.survey import Survey
 
 FILES = (parquet, qiime2, darwin_archive, spreadsheet, archive, saved, biom, picard, text)
 RECORDS = (ebird, inaturalist, darwin_core, airr, long)
-LAYOUTS = (mothur, *RECORDS[:-1], histogram, counts, incidence_frequencies, wide, long)
-NAMES = (text.NAME, *(layout.NAME for layout in LAYOUTS))
+LAYOUTS = (mothur, *RECORDS[:-1], curve, histogram, counts, incidence_frequencies, wide, long)
+NAMED = {layout.NAME: layout for layout in LAYOUTS if layout is not curve}
+NAMES = (text.NAME, *NAMED)
 
 
 def read_sources(sources: Sequence[Source], options: Options) -> Survey:
@@ -109,10 +111,11 @@ def read_grid(grid: Grid, options: Options, among: Sequence[ModuleType] = LAYOUT
     if not grid.sample:
         raise InputError(f"{grid.name} has no rows of data. Give counts, records or text.")
     if options.layout:
-        layout = next(layout for layout in among if options.layout == layout.NAME)
+        layout = NAMED[options.layout]
     else:
         layout = next(layout for layout in among if layout.recognises(grid, options))
-    options.allow(layout.OPTIONS, layout.KIND)
+    if layout.OPTIONS is not None:
+        options.allow(layout.OPTIONS, layout.KIND)
     survey: Survey = layout.read(grid, options)
     notes = [*survey.notes[:1], *grid.notes, *survey.notes[1:]]
     return Survey(survey.samples, notes=notes)

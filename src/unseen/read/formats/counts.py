@@ -10,6 +10,7 @@ from unseen.read.assemble import POOLED, Tally, add_up, assemble
 from unseen.read.grid import Grid
 from unseen.read.numbers import as_counts
 from unseen.read.options import Options
+from unseen.read.wording import quoted
 from unseen.survey import Survey
 
 NAME, KIND = "counts", "a list of counts"
@@ -56,5 +57,6 @@ def read(grid: Grid, options: Options) -> Survey:
             f"it is their total; if it is a species, give {option('layout', NAME)}."
         )
     tally = Tally(POOLED, counts[counts > 0], frequencies[counts > 0], options.units)
-    note = f"Read as {KIND}, one for each of {seen.total():,} species."
+    under = f", under {quoted(grid.headings[columns[0]])}" if grid.has_header else ""
+    note = f"Read as {KIND}, one for each of {seen.total():,} species{under}."
     return assemble([tally], min_count=options.min_count, notes=[note])
