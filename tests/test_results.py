@@ -56,3 +56,13 @@ def test_only_one_row_has_a_value():
 )
 def test_numbers_as_people_read_them(cell, text):
     assert show(cell) == text
+
+
+def test_what_all_rows_share_goes_in_an_escaped_caption():
+    found = unseen.effort({"<i>\x1b": unseen.datasets.corbet()}, coverage=0.995, so_far="2 years")
+    caption, header, row = repr(found).splitlines()
+    assert caption.startswith("Extra effort (<i>\\x1b, in individuals, own unit years")
+    assert "extra_own_low" not in header
+    assert f"({show(found['extra_own_low'][0])} to {show(found['extra_own_high'][0])})" in row
+    assert "<i>" not in found._repr_html_()
+    assert "value" in repr(found.where(sample="nowhere"))

@@ -64,3 +64,13 @@ def test_a_command_draws_its_figure(cli, tmp_path):
     assert cli("effort", "corbet", "--plot", tmp_path / "a.svg").exit_code == 0
     assert "Target: 95%" in (tmp_path / "a.svg").read_text()
     assert cli("effort", "corbet", "--plot", tmp_path / "a.gif").exit_code == 2
+
+
+def test_a_bad_name_for_a_figure_is_refused_before_anything_is_read(cli):
+    assert "a.gif" in cli("effort", "nowhere.csv", "--plot", "a.gif").stderr
+
+
+def test_a_missing_font_is_a_plain_remark(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("unseen.plot.undrawable", lambda texts: "森")
+    done = cli("effort", "corbet", "--plot", tmp_path / "a.png")
+    assert done.stderr.startswith("No installed font has 森")

@@ -74,3 +74,11 @@ def test_what_all_rows_share_is_said_once(cli):
 def test_a_mistyped_command_is_guessed(cli):
     printed = cli("predcit", "corbet")
     assert (printed.exit_code, "Did you mean predict?" in printed.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("command", ["summary", "predict", "curve", "report"])
+def test_help_puts_the_reading_options_last(cli, command):
+    own, reading = cli(command, "--help").stdout.split("Reading FILE:")
+    assert "--level" in own
+    assert "--species-in" in reading
+    assert "--species-in" not in own

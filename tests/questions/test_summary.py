@@ -7,7 +7,8 @@ import pytest
 import unseen
 from tests.questions.test_predict import ODD
 from unseen.datasets import corbet
-from unseen.questions.summary import in_words, overview, summary
+from unseen.questions.in_words import in_words, overview
+from unseen.questions.summary import summary
 
 
 def text_of(data, **options):
@@ -73,3 +74,32 @@ def test_many_samples_stay_short():
 def test_one_amount_and_one_target(options):
     with pytest.raises(unseen.OptionError, match="takes one"):
         summary(corbet(), **options)
+
+
+def test_an_own_unit_and_a_cost_are_worded():
+    options = {"so_far": "2 years", "extra": 3, "cost": 12000}
+    text, new = text_of(corbet(), **options), unseen.new_species(corbet(), **options)
+    assert f"With 3 more years, expect about {new.value:.0f} new species" in text
+    assert f"would cost 36,000, which is about {36000 / new.value:.0f} (" in text
+
+
+def test_a_large_lower_limit_is_rounded_down():
+    library = unseen.from_frequencies({1: 303265, 2: 75816, 3: 12636, 4: 1580, 5: 158, 6: 13})
+    least = int(unseen.richness(library).low // 1000 * 1000)
+    assert f"At least {least:,} species" in text_of(library)
+
+
+def test_words_are_distinct_only_where_they_are_counted():
+    text = text_of(unseen.datasets.shakespeare())
+    assert "31,534 distinct words" in text
+    assert "new distinct" not in text
+    assert "of distinct words already" not in text
+
+
+def test_a_few_samples_short_of_the_target_are_named_with_their_ranges():
+    counts = {"deep": [90, 60, 50, 9, 1], "thin": [9, 4, 2, 2, 1, 1, 1]}
+    survey = {name: unseen.from_counts(own) for name, own in counts.items()}
+    text, needed = text_of(survey, coverage=0.98), unseen.effort(survey, coverage=0.98)
+    assert needed["value"][0] == 0 < needed["high"][0]
+    assert "1 of the 2 samples, though not for certain in 1." in text
+    assert re.search(r"more individuals \([^)]+\) for thin\.", text)

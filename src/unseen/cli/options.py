@@ -11,6 +11,7 @@ import click
 from unseen.cli.printing import prints_result
 from unseen.cli.reading import reads_survey
 from unseen.questions.choice import answering
+from unseen.read.options import Options
 from unseen.results import Result
 from unseen.survey import Survey
 
@@ -23,6 +24,20 @@ GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 DOUBTFUL = re.compile(r"\d{2,3}(,[1-9]\d\d)+|\d,\d\d?[a-z]|0,\d+[a-z]?", re.IGNORECASE)
 # A comma in 99,5 may be a decimal one, so it is left to be refused.
 BETWEEN_SHARES = re.compile(r"(?<=%),|,(?=0\.)")
+
+
+class ReadsFile(click.Command):
+    """A command whose help lists its own options apart from the many for reading FILE."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        reading = {field.name for field in fields(Options)}
+        sections: dict[str, list[tuple[str, str]]] = {"Options": [], "Reading FILE": []}
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                sections["Reading FILE" if parameter.name in reading else "Options"].append(record)
+        for heading, records in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(records)
 
 
 def _several(flags: str, metavar: str, help: str, split: Callable[[str], list[str]]) -> Decorator:
@@ -66,6 +81,11 @@ def orders_option(default: str) -> Decorator:
 
 level_option = click.option(
     "--level", default=0.95, show_default=True, help="The intervals' level."
+)
+target_option = click.option(
+    "--coverage",
+    metavar="SHARE",
+    help="The target, such as 95%.  [default: the next of 50%, 95%, 99%, ... that is well ahead]",
 )
 so_far_option = click.option(
     "--so-far",

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from unseen.cli.options import (
+    ReadsFile,
     amount_option,
     asks,
     cost_option,
@@ -25,7 +26,7 @@ from unseen.results import Result
 from unseen.survey import Survey
 
 
-@click.command()
+@click.command(cls=ReadsFile)
 @extra_options
 @cost_option
 @asks(PredictsSpecies)
@@ -42,7 +43,7 @@ def predict(survey: Survey, **options: Any) -> Result:
     return new_species(survey, **options)
 
 
-@click.command()
+@click.command(cls=ReadsFile)
 @extra_options
 @numbers_option("--times", "K", "New species that will be seen exactly K times.  [default: 1]")
 @numbers_option("--at-most", "K", "New species that will be seen at most K times.")
@@ -60,7 +61,7 @@ def rare(survey: Survey, **options: Any) -> Result:
     return new_rare_species(survey, **options)
 
 
-@click.command()
+@click.command(cls=ReadsFile)
 @shares_option("--coverage", "The coverage to reach.  [default: 95%]")
 @amount_option("--new-species", "How many new species to find.")
 @shares_option("--fraction", "The share of Chao's estimate of richness to find.")
@@ -77,7 +78,7 @@ def effort(survey: Survey, **options: Any) -> Result:
     return ask_effort(survey, **options)
 
 
-@click.command()
+@click.command(cls=ReadsFile)
 @shares_option("--hide", "The share to hide, such as 0.5 or 50%.  [default: 50%,75%,90%]")
 @click.option(
     "--repeats",

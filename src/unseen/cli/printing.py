@@ -3,6 +3,7 @@
 import ast
 import re
 import shlex
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import wraps
@@ -11,7 +12,6 @@ from typing import Any
 
 import click
 
-from unseen.cli.table import as_text
 from unseen.results import Result, printable
 
 OPTION = re.compile(r"`([a-z_]+)=([^`]*)`")
@@ -52,7 +52,7 @@ def emit(result: Result, form: str) -> None:
     elif form == "csv":
         click.echo(shown.to_csv(), nl=False)
     else:
-        click.echo(as_text(shown))
+        click.echo(shown.to_text())
     remark(result.notes)
 
 
@@ -77,11 +77,16 @@ def prints_result(command: Callable[..., Result]) -> Callable[..., None]:
     )
     @wraps(command)
     def run(form: str, plot: Path | None, **options: Any) -> None:
-        result = command(**options)
-        if plot:
-            from unseen.plot import save
+        if plot is None:
+            return emit(command(**options), form)
+        from unseen.plot import format_of, save
 
+        format_of(plot)  # refuse a bad name before the work is done
+        result = command(**options)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
             save(result, plot)
         emit(result, form)
+        return remark(dict.fromkeys(str(warning.message) for warning in caught))
 
     return run

@@ -10,7 +10,7 @@ import click
 
 from unseen.bounds import BUNDLED, Model
 from unseen.cli.model import open_model
-from unseen.cli.options import amount_option, cost_option, so_far_option
+from unseen.cli.options import ReadsFile, amount_option, cost_option, so_far_option, target_option
 from unseen.cli.printing import as_flags, remark
 from unseen.cli.reading import reads_survey
 from unseen.errors import OptionError, option
@@ -40,7 +40,7 @@ def _reads_survey_or_model(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-@click.command()
+@click.command(cls=ReadsFile)
 @click.option(
     "-o",
     "--output",
@@ -48,11 +48,7 @@ def _reads_survey_or_model(command: Callable[..., None]) -> Callable[..., None]:
     type=click.Path(dir_okay=False, path_type=Path),
     help="The page to write, such as report.html.",
 )
-@click.option(
-    "--coverage",
-    metavar="SHARE",
-    help="The target, such as 95%.  [default: the next of 50%, 95%, 99%, ... that is well ahead]",
-)
+@target_option
 @amount_option(
     "--extra",
     "The further effort to predict for: 500, 5M or 2x. Several are allowed. The report always "

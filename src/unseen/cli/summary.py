@@ -7,23 +7,29 @@ from typing import Any
 
 import click
 
-from unseen.cli.options import amount_option, level_option
+from unseen.cli.options import (
+    ReadsFile,
+    amount_option,
+    cost_option,
+    level_option,
+    so_far_option,
+    target_option,
+)
 from unseen.cli.printing import as_flags, emit, format_option
 from unseen.cli.reading import reads_survey
 from unseen.questions import summary as question
+from unseen.questions.in_words import in_words, overview
 from unseen.results import printable
 from unseen.survey import Survey
 
 NEXT = "For more, see: unseen predict, effort, curve, backtest or report, each with --help."
 
 
-@click.command()
+@click.command(cls=ReadsFile)
 @amount_option("--extra", "The further effort to predict for: 500, 5M or 2x.  [default: 1x]")
-@click.option(
-    "--coverage",
-    metavar="SHARE",
-    help="The target, such as 95%.  [default: the next of 50%, 95%, 99%, ... that is well ahead]",
-)
+@target_option
+@so_far_option
+@cost_option
 @level_option
 @format_option
 @reads_survey
@@ -33,7 +39,7 @@ def summary(survey: Survey, form: str, **options: Any) -> None:
     `unseen FILE` is short for this.
     """
     result = question.summary(survey, **options)
-    answers = question.in_words(result)
+    answers = in_words(result)
     if form != "table":
         words = tuple(f"{answer.heading}: {answer.text}" for answer in answers)
         emit(replace(result, notes=words) if form == "json" else result, form)
@@ -43,7 +49,7 @@ def summary(survey: Survey, form: str, **options: Any) -> None:
     for answer in answers[:-1]:
         _section(answer.heading, answer.text)
     if len(survey) > 1:
-        table = question.overview(result)
+        table = overview(result)
         _section("Sample by sample", *(f"{note} --format csv gives all." for note in table.notes))
         click.echo(textwrap.indent(table.to_text(), "  "))
     _section(answers[-1].heading, answers[-1].text)

@@ -6,6 +6,7 @@ import click
 
 from unseen.cli.options import (
     BASE,
+    ReadsFile,
     amount_option,
     asks,
     extra_options,
@@ -33,7 +34,7 @@ from unseen.results import Result
 from unseen.survey import Survey
 
 
-@click.command()
+@click.command(cls=ReadsFile)
 @prints_result
 @reads_survey
 def describe(survey: Survey) -> Result:
@@ -44,7 +45,7 @@ def describe(survey: Survey) -> Result:
     return ask_describe(survey)
 
 
-@click.command()
+@click.command(cls=ReadsFile)
 @asks(EstimatesRichness)
 def richness(survey: Survey, **options: Any) -> Result:
     """How many species there are in all, seen and unseen.
@@ -58,7 +59,7 @@ def richness(survey: Survey, **options: Any) -> Result:
     return ask_richness(survey, **options)
 
 
-@click.command()
+@click.command(cls=ReadsFile)
 @extra_options
 @amount_option("--size", "At this total effort, which may be less than the sample's.")
 @asks(EstimatesCoverage)
@@ -72,7 +73,7 @@ def coverage(survey: Survey, **options: Any) -> Result:
     return ask_coverage(survey, **options)
 
 
-@click.command()
+@click.command(cls=ReadsFile)
 @orders_option("0,1,2")
 @amount_option("--size", "At this total effort (500, 2x); 1x is the sample itself.")
 @shares_option("--coverage", "At this coverage, such as 95%.")
@@ -98,7 +99,7 @@ def diversity(survey: Survey, **options: Any) -> Result:
     return ask_diversity(survey, **options)
 
 
-@click.command()
+@click.command(cls=ReadsFile)
 @orders_option("0")
 @click.option("--points", default=40, show_default=True, help="How many points to give.")
 @click.option("--end", metavar="AMOUNT", help="The total effort at which to stop.  [default: 2x]")
@@ -117,7 +118,7 @@ def curve(survey: Survey, **options: Any) -> Result:
     return ask_curve(survey, **options)
 
 
-@click.command()
+@click.command(cls=ReadsFile)
 @orders_option("0")
 @click.option("--coverage", metavar="SHARE", help="The coverage to compare at, such as 95%.")
 @click.option("--size", metavar="AMOUNT", help="Instead, the individuals or units to compare at.")
@@ -137,7 +138,7 @@ def compare(survey: Survey, **options: Any) -> Result:
     return ask_compare(survey, **options)
 
 
-@click.command()
+@click.command(cls=ReadsFile)
 @click.option("--pair", nargs=2, metavar="NAME NAME", help="Two samples.  [default: every pair]")
 @click.option(
     "--index",

@@ -55,9 +55,7 @@ def draw(result: Result | Model, ax: Axes | None = None) -> Axes:
 
 def save(result: Result | Model, path: str | os.PathLike[str]) -> Path:
     """Draw the figure to a .png, .svg or .pdf file, whole or not at all."""
-    form = Path(path).suffix.lower().removeprefix(".")
-    if form not in FORMATS:
-        raise OptionError(f"Cannot draw to {path}. End its name in .png, .svg or .pdf.")
+    form = format_of(path)
     sheet = Sheet(Figure(layout="constrained"))
     sheet.paint(painter_of(result), result)
     if form != "svg" and (lacking := undrawable(sheet.texts())):
@@ -68,6 +66,13 @@ def save(result: Result | Model, path: str | os.PathLike[str]) -> Path:
         )
     source = result.source if isinstance(result, Result) else result
     return write_whole(path, sheet.render(form), inputs=getattr(source, "paths", ()))
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    form = Path(path).suffix.lower().removeprefix(".")
+    if form not in FORMATS:
+        raise OptionError(f"Cannot draw to {path}. End its name in .png, .svg or .pdf.")
+    return form
 
 
 def painter_of(result: Result | Model) -> Callable[[Any, Sheet], None]:

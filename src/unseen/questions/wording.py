@@ -7,6 +7,8 @@ from typing import Any
 from unseen.results import show
 from unseen.survey import Survey
 
+ESTIMATE = ("value", "low", "high")
+
 
 def singular(term: str) -> str:
     if term.endswith(("species", "ss")):
@@ -64,3 +66,19 @@ def share_between(row: Mapping[str, Any]) -> str:
 def occurrences(survey: Survey) -> str:
     """What coverage is a share of."""
     return survey.terms.individuals if survey.samples[0].units is None else "presences"
+
+
+def part(row: Mapping[str, Any], name: str) -> dict[str, Any]:
+    """Another estimate in a row, under the usual names."""
+    return dict(zip(ESTIMATE, (row[name], row[f"{name}_low"], row[f"{name}_high"]), strict=True))
+
+
+def spanned(row: Mapping[str, Any]) -> str:
+    """Such as "2.74 (1.56 to 4.94)", for amounts that need not be whole."""
+    value, low, high = (show(float(f"{row[name]:.3g}")) for name in ESTIMATE)
+    return f"{value} ({low} or more)" if math.isinf(row["high"]) else f"{value} ({low} to {high})"
+
+
+def plain(species: str) -> str:
+    """The "words" of "distinct words", where "new" or "already seen" makes that plain."""
+    return species.removeprefix("distinct ")

@@ -7,7 +7,7 @@ import numpy as np
 
 from unseen.bounds import Model, Scenario
 from unseen.errors import LimitError, OptionError
-from unseen.questions.summary import Answer
+from unseen.questions.in_words import Answer
 from unseen.report import manuscript
 from unseen.report.page import Entry, Figure, Notes, Page, Section, Table
 from unseen.results import Cell, Result, show

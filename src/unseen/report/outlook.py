@@ -2,24 +2,32 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from unseen.plot.rows import Row, effort_term
 from unseen.plot.text import capital
-from unseen.questions.amounts import Given, as_amounts
+from unseen.questions.amounts import Given
 from unseen.questions.coverage import coverage
 from unseen.questions.curve import curve
+from unseen.questions.in_words import Answer
 from unseen.questions.predict import new_species
-from unseen.questions.summary import Answer
-from unseen.questions.wording import about, percent, share_between, singular
+from unseen.questions.wording import (
+    ESTIMATE,
+    about,
+    part,
+    percent,
+    plain,
+    share_between,
+    singular,
+    spanned,
+)
 from unseen.report.page import Entry, Table
 from unseen.results import Result, show
 from unseen.survey import Survey
 
 MULTIPLES = (2, 5, 10)  # of the effort so far, in all
 READS = ("reads", "read pairs", "sequences", "k-mers")
-ESTIMATE = ("value", "low", "high")
 
 
 def is_sequencing(survey: Survey) -> bool:
@@ -52,11 +60,6 @@ def _named(name: str, value: float, low: float, high: float) -> Row:
     return {name: value, f"{name}_low": low, f"{name}_high": high}
 
 
-def part(row: Row, name: str) -> Row:
-    """Another estimate in a row, under the usual names."""
-    return dict(zip(ESTIMATE, (row[name], row[f"{name}_low"], row[f"{name}_high"]), strict=True))
-
-
 def whole(row: Mapping[str, Any]) -> Entry:
     """A count with its range, as a cell."""
     if math.isinf(row["value"]):
@@ -76,11 +79,6 @@ def _in_millions(text: str, word: str) -> str:
 
 def share(row: Mapping[str, Any]) -> Entry:
     return None if math.isnan(row["value"]) else (share_between(row), row["value"])
-
-
-def spanned(row: Mapping[str, Any]) -> str:
-    value, low, high = (show(float(f"{row[name]:.3g}")) for name in ESTIMATE)
-    return f"{value} ({low} or more)" if math.isinf(row["high"]) else f"{value} ({low} to {high})"
 
 
 def _distinct(survey: Survey) -> str:
@@ -122,47 +120,14 @@ def outlook_table(survey: Survey, result: Result) -> Table:
     return Table.of("outlook", caption, rows, result)
 
 
-def outlook_answers(
-    survey: Survey, result: Result, extra: Given, so_far: float | str | None, needed: Result
-) -> Iterator[Answer]:
-    """What the summary does not say: depth, the user's own unit, and cost."""
+def depth_answer(survey: Survey, result: Result) -> Answer:
+    """What a sequencing lab asks first, and the summary does not say."""
     rows = [row for row in result if not math.isnan(row["value"])]
-    if not rows:
-        return
-    if is_sequencing(survey):
-        yield Answer("Is it worth sequencing deeper?", _deeper(survey, rows))
-    if len(survey) > 1:
-        return
-    [ratio, *_] = as_amounts("extra", extra, so_far=so_far).ratios(rows[0]["size"])
-    row = min(rows, key=lambda row: abs(row["extra_ratio"] - ratio))
-    species, [target] = survey.terms.species, needed
-    more = f"{show(row['extra'])} more {effort_term(survey)}"
-    if unit := row.get("own_unit"):
-        more = _more_of(row["extra_own"], unit)
-        text = f"With {more}, expect about {about(row, f'new {species}')}."
-        if 0 < target["value"] < math.inf:
-            span = spanned(in_own_unit(target))
-            text += f" Reaching {percent(target['goal'])} coverage would take {span} more {unit}."
-        yield Answer(f"In {unit}", text)
-    if math.isfinite(row.get("cost_per_species", math.nan)):
-        text = (
-            f"Taking {more} would cost {show(row['cost'])}, which is about "
-            f"{spanned(part(row, 'cost_per_species'))} for each new {singular(species)}."
-        )
-        yield Answer("What it would cost", text)
-
-
-def in_own_unit(needed: Row) -> Row:
-    """A row of `effort` that is above 0 and finite, with its range, in the user's unit."""
-    return {name: needed[name] * needed["extra_own"] / needed["value"] for name in ESTIMATE}
-
-
-def _more_of(amount: float, unit: str) -> str:
-    return f"{show(amount)} more {singular(unit) if amount == 1 else unit}"
+    return Answer("Is it worth sequencing deeper?", _deeper(survey, rows))
 
 
 def _deeper(survey: Survey, rows: list[Row]) -> str:
-    reads, species = effort_term(survey), survey.terms.species.removeprefix("distinct ")
+    reads, species = effort_term(survey), plain(survey.terms.species)
     now, *later = ([row for row in rows if row["extra_ratio"] == m - 1] for m in (1, *MULTIPLES))
     aside = " Coverage below is the share that is not new, and not depth over the genome."
     if len(survey) > 1:

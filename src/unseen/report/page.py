@@ -16,7 +16,7 @@ from matplotlib.figure import Figure as Canvas
 from unseen.bounds import Model
 from unseen.plot import painter_of
 from unseen.plot.sheet import Sheet
-from unseen.questions.summary import Answer
+from unseen.questions.in_words import Answer
 from unseen.results import Cell, Result, printable, show
 from unseen.version import __version__
 

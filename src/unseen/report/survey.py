@@ -19,20 +19,19 @@ from unseen.questions.compare import compare
 from unseen.questions.curve import curve
 from unseen.questions.describe import describe
 from unseen.questions.effort import effort
+from unseen.questions.in_words import in_words
 from unseen.questions.predict import new_rare_species, new_species
 from unseen.questions.richness import richness
-from unseen.questions.summary import in_words, summary
-from unseen.questions.wording import percent
+from unseen.questions.summary import summary
+from unseen.questions.wording import part, percent, spanned
 from unseen.report import manuscript
 from unseen.report.outlook import (
     MULTIPLES,
-    in_own_unit,
+    depth_answer,
     is_sequencing,
     outlook,
-    outlook_answers,
     outlook_table,
     share,
-    spanned,
     whole,
 )
 from unseen.report.page import Entry, Figure, Notes, Page, Section, Table
@@ -56,18 +55,19 @@ def survey_page(
 ) -> Page:
     amounts = as_amounts("extra", extra, so_far=so_far)
     first = f"{float(amounts.numbers[0])!r}{'x' if amounts.is_ratio[0] else ''}"
-    headline = summary(survey, extra=first, coverage=coverage, level=level)
+    headline = summary(
+        survey, extra=first, coverage=coverage, so_far=so_far, cost=cost, level=level
+    )
     ahead = outlook(survey, extra, so_far, cost, level)
-    *answers, caveats = in_words(headline)
+    answers = in_words(headline)
     able = [s for s in survey.samples if not Mixture().objection(s)]
     if not able:
         methods = manuscript.of_counts(survey)
-        return Page(_title(survey), [*answers, caveats], [_reading(survey, False)], methods, [])
+        return Page(_title(survey), answers, [_reading(survey, False)], methods, [])
     known, goal = Survey(able), headline.where(quantity="extra_effort")["goal"][0]
     needed = effort(known, coverage=goal, so_far=so_far, level=level)
-    further = list(outlook_answers(survey, ahead, extra, so_far, needed))
-    depth = int(is_sequencing(survey) and bool(further))
-    answers = [answers[0], *further[:depth], *answers[1:], *further[depth:], caveats]
+    if is_sequencing(survey):
+        answers.insert(1, depth_answer(survey, ahead))
     if extra is None and is_sequencing(survey):
         extra = [f"{multiple - 1}x" for multiple in MULTIPLES]
     totals = richness(known, method=_suitable(ESTIMATORS, known), level=level)
@@ -174,7 +174,7 @@ def _target(survey: Survey, needed: Result) -> Section:
         }
         if row.get("own_unit"):
             own = row["extra_own"]
-            ranged = (spanned(in_own_unit(row)), own) if 0 < own < math.inf else _finite(own)
+            ranged = (spanned(part(row, "extra_own")), own) if 0 < own < math.inf else _finite(own)
             cells[f"More {row['own_unit']}"] = ranged
         rows.append(cells)
     table = f"The further effort for {goal} coverage, with its {interval_name(needed.level)}."

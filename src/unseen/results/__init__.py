@@ -1,17 +1,19 @@
 """The one result type: a table of estimates, with notes."""
 
 import csv
-import html
 import io
 import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 from unseen.errors import OptionError, require
+from unseen.results import display
+from unseen.results.display import Cell, printable, show
 
-Cell: TypeAlias = str | int | float | bool | None
+__all__ = ["Cell", "Result", "printable", "show"]
+
 ROWS_SHOWN = 60
 
 
@@ -124,68 +126,14 @@ class Result:
         return draw(self, ax)
 
     def to_text(self, limit: int | None = None) -> str:
-        """An aligned table. Rows' notes are numbered and follow it; the table's own do not."""
-        columns, footnotes = self._shown(limit)
-        padded = []
-        for name, cells in columns.items():
-            width = max(map(len, [name, *cells]))
-            is_text = any(isinstance(cell, str) for cell in self.columns[name])
-            padded.append([(str.ljust if is_text else str.rjust)(c, width) for c in [name, *cells]])
-        lines = ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
-        return "\n".join(lines + footnotes)
-
-    def _shown(self, limit: int | None) -> tuple[dict[str, list[str]], list[str]]:
-        """The cells as people read them, without empty columns, and the lines that follow."""
-        columns = {
-            name: [show(cell) for cell in cells[:limit]]
-            for name, cells in self.columns.items()
-            if any(cell not in (None, "") and cell == cell for cell in cells) or name == "value"
-        }
-        notes = dict.fromkeys(filter(None, columns.get("note", ())))
-        marks = {note: f"[{number}]" for number, note in enumerate(notes, 1)}
-        if "note" in columns:
-            columns["note"] = [marks.get(note, "") for note in columns["note"]]
-        footnotes = [f"{mark} {note}" for note, mark in marks.items()]
-        if limit is not None and len(self) > limit:
-            footnotes.insert(0, f"... and {len(self) - limit:,} more rows")
-        return columns, footnotes
+        """An aligned table, narrowed for reading. Rows' notes follow it; the table's own do not."""
+        return display.Table.of(self.columns, self.level, limit).text()
 
     def __repr__(self) -> str:
         return "\n".join([self.to_text(ROWS_SHOWN), *map(printable, self.notes)])
 
     def _repr_html_(self) -> str:
-        def tagged(tag: str, texts: Iterable[str]) -> str:
-            return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
-
-        columns, footnotes = self._shown(ROWS_SHOWN)
-        rows = [tagged("th", columns)]
-        rows += [tagged("td", row) for row in zip(*columns.values(), strict=True)]
-        table = "".join(f"<tr>{row}</tr>" for row in rows)
-        return f"<table>{table}</table>{tagged('p', [*footnotes, *self.notes])}"
-
-
-def show(cell: Cell) -> str:
-    """A cell as people read it: four significant figures, or the whole number if it has more."""
-    if cell is None or cell != cell:
-        return "-"
-    if isinstance(cell, bool):
-        return "yes" if cell else "no"
-    if isinstance(cell, str):
-        return printable(cell)
-    if abs(cell) >= 1e15:
-        return f"{cell:.4g}"
-    if abs(cell) >= 1000:
-        return f"{cell:,.0f}"
-    if 0.999 < cell < 1:  # a coverage just short of 1 must not read as complete
-        return f"{cell:.{2 - math.floor(math.log10(1 - cell))}f}".rstrip("0")
-    return f"{cell:.4g}"
-
-
-def printable(text: str) -> str:
-    """Text with control characters spelled out, so that names cannot drive a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+        return display.Table.of(self.columns, self.level, ROWS_SHOWN).html(self.notes)
 
 
 def _finite(cell: Cell) -> Cell:
