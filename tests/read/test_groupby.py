@@ -148,11 +148,12 @@ TEXT = pl.DataFrame(COLUMNS).write_csv()
         gzip.compress(TEXT.encode()),
         ("Catches\n\n" + TEXT.replace(",", ";")).encode(),
         ("Catches\n\n\n" + TEXT).replace("\n", "\r\n").encode("utf-8-sig"),
+        ("Catches\n" + TEXT).encode(),
         ("Catches\r\r" + TEXT).encode(),
         TEXT.replace("\n", "\r\n", 9).encode() + b"\nSource: a simulation\n",
         TEXT.encode("utf-16"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_large_text_files(read, large, tmp_path, content, detail):
     (tmp_path / "g1.csv").write_text("species\ndecoy\n")

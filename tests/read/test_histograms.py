@@ -21,6 +21,7 @@ def lines(histogram, form="{}\t{}\n"):
         lambda h: lines(h, "{}\t{:,}\n"),
         lambda h: "Häufigkeit,Anzahl\n" + lines(h, "{},{}\n"),
         lambda h: "count,frequency\n" + lines(h, "{},{}\n"),
+        lambda h: "times,species,note\n" + lines(h, "{},{},checked\n"),
         lambda h: lines(dict(reversed(h.items()))),
         lambda h: "Vm\tm\n" + lines(h, "{1}\t{0}\n"),
         lambda h: "times,species\n" + lines(h, "{},{}\n") + f"Total,{sum(h.values())}\n",

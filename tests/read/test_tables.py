@@ -244,6 +244,12 @@ def test_a_stored_fraction_is_no_thousand(read):
         read(workbook(data=[*CELLS, ["Abax ater", 1.125, 1]]), "b.xlsx")
 
 
+def test_a_formulas_error_is_no_zero(read):
+    content = workbook(notes=[["#REF!"]], data=[*CELLS, ["Abax ater", "#DIV/0!", 1]])
+    with pytest.raises(unseen.InputError, match="line 6, column 'wood': '#ERROR!'"):
+        read(content, "b.xlsx")
+
+
 def test_a_stray_cell_far_away_is_refused_before_it_is_allocated(read):
     book = openpyxl.Workbook()
     book.active["A1"], book.active["XFD1048576"] = "species", 1

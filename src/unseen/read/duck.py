@@ -148,7 +148,10 @@ def count_text(
         return count_records(database.engine(relation, columns), plan, options.detail)
 
     plain = source.packing in ((), ("gzip",)) and source.encoding in ("utf-8", "ascii")
-    plain = plain and not re.search(rb"\r[^\n]", source.head)  # DuckDB would miscount the lines
+    # DuckDB may miscount the lines to skip if some are blank, or end in another way.
+    skip = next(iter(grid.body()))[0] - 1
+    plain = plain and all(map(str.strip, source.first_lines[:skip]))
+    plain = plain and not re.search(rb"\r[^\n]", source.head)
     with explained(source.name):
         if plain and dialect.separator.strip(" ") and not needs_filling(grid, plan):
             with suppress(duckdb.InvalidInputException, duckdb.ConversionException):
@@ -157,7 +160,7 @@ def count_text(
                     range(len(grid.headings)),
                     dialect.quote,
                     sep=dialect.separator,
-                    skiprows=next(iter(grid.body()))[0] - 1,
+                    skiprows=skip,
                     compression="gzip" if source.packing else "none",
                     decimal=grid.numbers.decimal or ("," if dialect.separator == ";" else "."),
                 )

@@ -35,19 +35,28 @@ TERMS = {
 }
 
 
+def _named(first: str, second: str) -> bool:
+    """Whether two headings are a histogram's. A lone letter, such as k, may also name a site."""
+    if first in TIMES and (len(first) > 1 or second in (*MAYBE_TIMES, "f")):
+        return True
+    return first in (*TIMES, *MAYBE_TIMES) and bool(re.fullmatch(HOW_MANY, second))
+
+
 def _columns(grid: Grid) -> list[int]:
     """The column of times, and then one for each sample."""
     words = [headings.squeezed(heading) for heading in grid.headings]
     if "m" in words and "vm" in words:
         return [words.index("m"), words.index("vm")]
     columns = [at for at in grid.used if "cumulative" not in words[at]]
+    numeric = sorted(set(columns) & set(grid.numeric))
     if (
-        len(columns) > 2
-        and not grid.headings[columns[0]]
-        and columns[0] in grid.numeric
-        and words[columns[1]] in (*TIMES, *MAYBE_TIMES, "var1")
+        len(numeric) > 2
+        and not words[numeric[0]]
+        and words[numeric[1]] in (*TIMES, *MAYBE_TIMES, "var1")
     ):
-        del columns[0]  # R's row numbers
+        columns.remove(numeric[0])  # R's row numbers
+    elif len(numeric) == 2 and numeric[0] == columns[0] and _named(*(words[at] for at in numeric)):
+        columns = numeric  # the rest are remarks
     if (
         len(columns) == 2
         and words[columns[1]] in TIMES
@@ -64,10 +73,7 @@ def recognises(grid: Grid, options: Options) -> bool:
     if not set(columns) <= set(grid.numeric):
         return False
     first, second = (headings.squeezed(grid.headings[at]) for at in columns[:2])
-    # A lone letter, such as k, is also a good name for a site.
-    if first in TIMES and (len(first) > 1 or second in MAYBE_TIMES or second == "f"):
-        return True
-    if (first in TIMES or first in MAYBE_TIMES) and re.fullmatch(HOW_MANY, second):
+    if _named(first, second):
         return True
     heads = [grid.headings[at] for at in columns]
     is_id = not heads[0] or (headings.describes(heads[0]) and first not in MAYBE_TIMES)
