@@ -193,6 +193,7 @@ def test_a_table_lists_its_own_taxa(read):
         ("species,percent\noak,60\nash,39\nelm,1\n", "percentages"),
         (HEADER, "no rows"),
         ("", "empty"),
+        ("times\r\0", "no rows"),
     ],
 )
 def test_what_cannot_be_read_is_named(read, content, message):

@@ -31,7 +31,7 @@ def find_table(
     body = data[min(len(data) // 2, PREAMBLE) :]
     width = max(Counter(map(len, body)).items(), key=lambda item: (item[1], item[0]))[0]
     columns = list(zip(*(_padded(cells, width) for cells in body), strict=True))
-    used = [at for at, column in enumerate(columns) if any(column)]
+    used = [at for at, column in enumerate(columns) if any(column)] or [0]
     numeric = [at for at in used if is_numeric(columns[at])]
 
     named = (at for at, cells in enumerate(top[:PREAMBLE]) if _is_named(cells, options))
@@ -72,7 +72,7 @@ def find_table(
 def _first_rows(rows: Iterable[Row]) -> tuple[list[int], list[list[str]]]:
     lines, top, size = [], [], 0
     for line, cells in rows:
-        if "".join(cells).strip():
+        if spaced("".join(cells)):
             lines.append(line)
             top.append(
                 [cell if cell.isalnum() and cell.isascii() else spaced(cell) for cell in cells]

@@ -56,7 +56,9 @@ def _columns(grid: Grid) -> list[int]:
     ):
         columns.remove(numeric[0])  # R's row numbers
     elif len(numeric) == 2 and numeric[0] == columns[0] and _named(*(words[at] for at in numeric)):
-        columns = numeric  # the rest are remarks
+        rest = [grid.headings[at] for at in columns if at not in numeric]
+        if not headings.find(rest, headings.SPECIES + headings.LABEL):
+            columns = numeric  # the rest are remarks
     if (
         len(columns) == 2
         and words[columns[1]] in TIMES
