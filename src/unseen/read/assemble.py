@@ -39,10 +39,11 @@ class Tally:
 
 
 def histogram(counts: Ints) -> tuple[Ints, Ints]:
-    """The distinct values among positive counts, and how often each occurs."""
+    """The distinct values above zero, and how often each occurs."""
     if counts.max(initial=0) > 16 * counts.size:  # bins would be allocated by count
-        return np.unique(counts, return_counts=True)
+        return np.unique(counts[counts > 0], return_counts=True)
     bins = np.bincount(counts)
+    bins[:1] = 0
     found = (bins > 0).nonzero()[0]
     return found, bins[found]
 
@@ -119,6 +120,7 @@ def assemble(
     Scaling and filtering are done to whole tables, so the evidence for them is also pooled.
     `own_count` says that the counting was done here, so the counts cannot have been scaled.
     """
+    assert all(tally.counts[:1].all() for tally in tallies), "a count of 0 is no species seen"
     if tallies and tallies[0].units is None:
         counts, frequencies = pool(tallies)
         try:

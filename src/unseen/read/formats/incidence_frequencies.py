@@ -88,7 +88,7 @@ def read(grid: Grid, options: Options) -> Survey:
         counts = as_counts(np.array(numbers), lambda i: f"{grid.place(rows[i][0], at)}: the count")  # noqa: B023
         detail = Detail(species, *as_line(counts[1:])) if species else None
         name = grid.headings[at] if grid.has_header or len(values) > 1 else POOLED
-        tallies.append(Tally(name, *histogram(counts[1:][counts[1:] > 0]), int(counts[0]), detail))
+        tallies.append(Tally(name, *histogram(counts[1:]), int(counts[0]), detail))
     label = _label(rows[0], labels)
     note = (
         f"Read as {KIND}: {counted(len(tallies), 'sample')}, with the number of units in the first "
