@@ -69,8 +69,7 @@ def test_only_last_digits_may_differ(printed, same):
 
 @every_page
 def test_examples_run(page, cli, tmp_path, monkeypatch):
-    for folder in (tmp_path, tmp_path / "examples"):
-        shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     pyplot.switch_backend("agg")
 
