@@ -57,6 +57,10 @@ def test_a_plain_filter_is_found_and_can_be_overruled():
     assert from_frequencies(histogram, min_count=1).f(1) == 3
 
 
+def test_many_singletons_are_never_taken_for_a_filter():
+    assert from_frequencies({1: 480000, 2: 9000, 3: 4, 7: 1}).f(1) == 480000
+
+
 def test_honest_samples_are_not_taken_for_filtered():
     rng = np.random.default_rng(0)
     for _ in range(1500):

@@ -150,8 +150,8 @@ def filtered_below(counts: Ints, frequencies: Ints, units: int | None = None) ->
     """The count below which species were plainly filtered out; 1 if none were.
 
     By Cauchy-Schwarz every community has E f(k-1) E f(k+1) >= c (E f(k))², with c = k/(k+1), times
-    (T-k)/(T-k+1) for incidence. A filter leaves f(k-1) near zero: under a 25th of that bound, and
-    too low for chance given the three classes' total of species and of individuals.
+    (T-k)/(T-k+1) for incidence. A filter leaves f(k-1) near zero: under a tenth of f(k) and a 25th
+    of that bound, and too low for chance given the three classes' species and individuals.
     """
     if counts.size < 2:
         return 1
@@ -161,7 +161,7 @@ def filtered_below(counts: Ints, frequencies: Ints, units: int | None = None) ->
     if not above:
         return 1
     c = k / (k + 1) * (1 if units is None else (units - k) / (units - k + 1))
-    if 25 * below * above > c * at**2:
+    if 10 * below > at or 25 * below * above > c * at**2:
         return 1
     odds = 1.0  # of one more species in each outer class and two fewer between, step by step
     for step in range(1, min(at // 2, 100) + 1):

@@ -139,6 +139,16 @@ def test_a_species_may_have_been_missed():
     assert unseen.coverage(from_counts([900, 700])).low <= 0.05 ** (1 / 1600)
 
 
+def test_coverage_holds_in_a_small_even_community():
+    rng, held = np.random.default_rng(3), 0
+    for _ in range(200):
+        shares = rng.dirichlet([10] * 30)
+        counts = rng.multinomial(50, shares)
+        found = unseen.coverage(from_counts(counts))
+        held += bool(found.low <= shares[counts > 0].sum() <= found.high)
+    assert stats.binomtest(held, 200, 0.95, alternative="less").pvalue > 0.001
+
+
 def test_filtered_singletons_are_inferred():
     assert unseen.coverage(ODD["filtered"]).value == pytest.approx(0.945, abs=0.02)
     assert unseen.coverage(from_counts(A[:10])).value < 0.99

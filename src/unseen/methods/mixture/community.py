@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from unseen.arrays import Floats
-from unseen.methods.base import Estimate
+from unseen.methods.base import Confidence, Estimate
+from unseen.methods.good_turing import GoodTuring
 from unseen.methods.mixture import grid, priors
 from unseen.methods.mixture.grid import RATES
 from unseen.methods.mixture.posterior import Posterior
@@ -105,9 +106,20 @@ class Community:
         kernels = np.stack([kernel(counts) for counts in times], axis=1).reshape(-1, RATES.size)
         return self.predict(kernels, extra.repeat(len(times)), levels, slope=True)
 
-    def coverage(self, extra: Floats, levels: Levels) -> Estimate:
-        """The share of the next draws that is not new, after each extra effort."""
-        return self._rising(lambda more: self._coverage(more, levels), extra)
+    def coverage(self, extra: Floats, confidence: Confidence) -> Estimate:
+        """The share of the next draws that is not new, after each extra effort.
+
+        The prior expects more rare species than a small, even community has. Good and Turing's
+        interval needs no prior, so the share missed may always be as low, in proportion, as theirs.
+        """
+        found = self._rising(lambda more: self._coverage(more, confidence.tails), extra)
+        if GoodTuring().objection(self.sample):
+            return found
+        plain = GoodTuring().coverage(self.sample, np.array([float(self.effort)]), confidence)
+        least = (1 - plain.high) / (self.novelty(np.zeros(1)) @ self.posterior.mean).clip(1e-300)
+        return replace(
+            found, high=np.maximum(found.high, 1 - least.clip(max=1) * (1 - found.value))
+        )
 
     def _coverage(self, extra: Floats, levels: Levels) -> Estimate:
         posterior, kernel = self.posterior, self.novelty(extra)

@@ -118,7 +118,7 @@ def hill_number(community: Community, q: float, size: Floats, confidence: Confid
 def coverage(community: Community, size: Floats, confidence: Confidence) -> Estimate:
     """Below the sample this is rarefied coverage, scaled to end at the model's."""
     effort = community.effort
-    later = community.coverage((size - effort).clip(0), confidence.tails)
+    later = community.coverage((size - effort).clip(0), confidence)
     value, low, high = later.value, later.low, later.high
     if (size >= effort).all():
         return Estimate.of(value, low, high)

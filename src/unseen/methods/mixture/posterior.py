@@ -145,7 +145,7 @@ def _posterior(
     individuals = _individuals(sample.units, smoothed)
     sizes = common + species @ individuals
     size_spread = spread @ individuals / sizes[:, None]
-    if sample.min_count > 1:
+    if sample.min_count > 1 or sample.units is not None:  # the size is not fixed in advance
         return Posterior(weights, for_values, species, spread, size_spread, sizes)
     scale = sample.size / sizes  # so that no shape predicts more new species than individuals
     return Posterior(
