@@ -61,8 +61,15 @@ def test_numbers_as_people_read_them(cell, text):
 def test_what_all_rows_share_goes_in_an_escaped_caption():
     found = unseen.effort({"<i>\x1b": unseen.datasets.corbet()}, coverage=0.995, so_far="2 years")
     caption, header, row = repr(found).splitlines()
-    assert caption.startswith("Extra effort (<i>\\x1b, in individuals, own unit years")
+    assert caption.startswith("Extra individuals needed (<i>\\x1b, own unit years")
     assert "extra_own_low" not in header
     assert f"({show(found['extra_own_low'][0])} to {show(found['extra_own_high'][0])})" in row
     assert "<i>" not in found._repr_html_()
     assert "value" in repr(found.where(sample="nowhere"))
+
+
+def test_printed_tables_use_plain_headings_and_the_users_words():
+    words = unseen.datasets.shakespeare()
+    assert repr(unseen.new_species(words)).startswith("New distinct words (shakespeare,")
+    headings = repr(unseen.richness(words)).splitlines()[1].split()
+    assert headings[:3] == ["observed", "at_least", "at_100x_effort"]

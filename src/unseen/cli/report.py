@@ -60,7 +60,7 @@ def _reads_survey_or_model(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--title", help="The page's title.  [default: the name of the file]")
 @_reads_survey_or_model
 def report(data: Survey | Model, output: Path, title: str | None, **options: Any) -> None:
-    """One page with the answers, figures, tables and a methods paragraph.
+    """One page of answers, figures, tables and methods.
 
     FILE may also be a model in TOML, or a bundled one. The page works offline.
 

@@ -256,7 +256,8 @@ def _takes_in_many(needed: Sequence[dict[str, Any]], term: str) -> str:
     rest = [row for row in needed if 0 < row["value"] < math.inf]
     never = sum(math.isinf(row["value"]) for row in needed)
     text = f"{percent(needed[0]['goal'])} coverage is reached in "
-    text += f"{f'{len(met):,}' if met else 'none'} of the {len(needed):,} samples"
+    none = "neither" if len(needed) == 2 else "none"
+    text += f"{f'{len(met):,}' if met else none} of the {len(needed):,} samples"
     doubtful = sum(row["high"] > 0 for row in met)
     text += f", though not for certain in {doubtful:,}." if doubtful else "."
     if len(rest) > NAMED:

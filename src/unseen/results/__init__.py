@@ -127,13 +127,19 @@ class Result:
 
     def to_text(self, limit: int | None = None) -> str:
         """An aligned table, narrowed for reading. Rows' notes follow it; the table's own do not."""
-        return display.Table.of(self.columns, self.level, limit).text()
+        return self._table(limit).text()
 
     def __repr__(self) -> str:
         return "\n".join([self.to_text(ROWS_SHOWN), *map(printable, self.notes)])
 
     def _repr_html_(self) -> str:
-        return display.Table.of(self.columns, self.level, ROWS_SHOWN).html(self.notes)
+        return self._table(ROWS_SHOWN).html(self.notes)
+
+    def _table(self, limit: int | None) -> display.Table:
+        terms = getattr(self.source, "terms", None)
+        return display.Table.of(
+            self.columns, self.level, terms.species if terms else "species", limit
+        )
 
 
 def _finite(cell: Cell) -> Cell:

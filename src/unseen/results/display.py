@@ -56,11 +56,19 @@ class Table:
 
     @classmethod
     def of(
-        cls, given: Mapping[str, Sequence[Cell]], level: float | None, limit: int | None
+        cls,
+        given: Mapping[str, Sequence[Cell]],
+        level: float | None,
+        species: str,
+        limit: int | None,
     ) -> "Table":
         """Empty columns are left out, and the rows' notes are numbered."""
         kept, rows = dict(given), len(next(iter(given.values()), ()))
-        caption = [_narrow(kept, level)] if {"sample", "quantity", "method"} <= kept.keys() else []
+        caption = (
+            [_narrow(kept, level, species)]
+            if {"sample", "quantity", "method"} <= kept.keys()
+            else []
+        )
         columns = {
             name: [show(cell) for cell in cells[:limit]]
             for name, cells in kept.items()
@@ -97,9 +105,15 @@ class Table:
         return f"<table>{table}</table>{tagged('p', [*self.footnotes, *notes])}"
 
 
-def _narrow(columns: Columns, level: float | None) -> str:
+def _narrow(columns: Columns, level: float | None, species: str) -> str:
     """Take what all the rows share into a caption, and fold each column's limits into it."""
-    title, remarks = _take_title(columns), _take_labels(columns)
+    title = _take_title(columns, species)
+    if set(columns["sample"]) == {"sample"}:  # it was given no name
+        del columns["sample"]
+    if title == "Richness" and set(columns["method"]) == {"mixture"}:
+        _rename(columns, {"observed": "observed", "low": "at_least", "value": "at_100x_effort"})
+        del columns["high"]
+    remarks = _take_labels(columns)
     if level:
         remarks.append(f"{100 * level:g}% intervals")
     columns.pop("next", None)  # it is the row below
@@ -112,7 +126,7 @@ def _narrow(columns: Columns, level: float | None) -> str:
     return f"{title} ({', '.join(remarks)})" if remarks else title
 
 
-def _take_title(columns: Columns) -> str:
+def _take_title(columns: Columns, species: str) -> str:
     """Say what the values are, and remove the columns that then add nothing."""
     columns["quantity"] = [str(name).replace("_", " ") for name in columns["quantity"]]
     title = str(columns.pop("quantity")[0]) if _constant(columns, "quantity") else "estimates"
@@ -123,7 +137,20 @@ def _take_title(columns: Columns) -> str:
     if set(columns.get("point", ())) == {"limit"}:
         del columns["point"], columns["size"]
         title += " with endless sampling"
-    return title.capitalize()
+    if title == "extra effort" and _constant(columns, "unit") and _constant(columns, "target"):
+        title = f"extra {columns.pop('unit')[0]} needed"
+        _rename(columns, {"goal": f"target_{columns.pop('target')[0]}"})
+    title = title.capitalize().replace("Species", species[0].upper() + species[1:])
+    return printable(title.replace("species", species))
+
+
+def _rename(columns: Columns, names: dict[str, str]) -> None:
+    """Give these columns plainer headings, and put them first after the sample."""
+    first = {"sample": columns.pop("sample")} if "sample" in columns else {}
+    first |= {new: columns.pop(old) for old, new in names.items() if old in columns}
+    rest = dict(columns)
+    columns.clear()
+    columns.update(first | rest)
 
 
 def _take_labels(columns: Columns) -> list[str]:
