@@ -1,0 +1,206 @@
+"""Time each job side by side with the peers that are installed, and print a table of ratios.
+
+    python -m benchmarks.speed [--rscript PATH] [--python PATH] [WORD ...]
+
+Run it from the top of a clone. Words choose the jobs whose titles hold them.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.speed.timing import Cost, run, seconds
+
+HERE = Path(__file__).parent
+SMALL_FILE = "examples/beetles.csv"
+R_PACKAGES = ("iNEXT", "preseqR", "vegan")
+MODULES = {"scikit-bio": "skbio"}
+INEXT_SCRIPT = f"library(iNEXT); iNEXT(read.csv('{SMALL_FILE}', skip = 1, row.names = 1))"
+
+
+class Peer(NamedTuple):
+    """`goal` is the least ratio of its time to ours. `time` gives None if it is not installed."""
+
+    name: str
+    goal: float | None
+    time: Callable[[], Cost | None]
+    recorded: float | None = None  # seconds, on another machine
+
+
+class Job(NamedTuple):
+    title: str
+    ours: Callable[..., Cost]
+    peers: list[Peer]
+    most_megabytes: float = float("inf")
+
+
+def timed(*command: object, one_thread: bool = True, scale: int = 1) -> Cost:
+    """A process that prints its job's time last."""
+    cost, printed = run(*command, one_thread=one_thread)
+    return Cost(scale * float(printed.split()[-1]), cost.megabytes)
+
+
+def whole(*command: object, one_thread: bool = True, repeats: int = 7) -> Cost:
+    return min(run(*command, one_thread=one_thread)[0] for _ in range(repeats))
+
+
+def ours(*job: object) -> Callable[..., Cost]:
+    return partial(timed, sys.executable, "-m", "benchmarks.speed.jobs", *job)
+
+
+def jobs(rscript: str, python: str, folder: Path) -> Iterator[Job]:
+    @cache
+    def installed(name: str) -> bool:
+        in_r = rscript, "-e", f"library({name})"
+        check = in_r if name in R_PACKAGES else (python, "-c", f"import {MODULES.get(name, name)}")
+        try:
+            return subprocess.run(check, capture_output=True).returncode == 0
+        except FileNotFoundError:
+            return False
+
+    def peer(name: str, goal: float | None, recorded: float | None, *job: object, scale: int = 1):
+        in_r = rscript, HERE / "peers.R", folder
+        command = in_r if name in R_PACKAGES else (python, "-m", "benchmarks.speed.jobs")
+        return Peer(
+            name + (f", one row × {scale}" if scale > 1 else ""),
+            goal,
+            cache(lambda: timed(*command, *job, scale=scale) if installed(name) else None),
+            recorded,
+        )
+
+    def absent(name: str, goal: float, recorded: float) -> Peer:
+        return Peer(name, goal, lambda: None, recorded)
+
+    small = ours("curve", 10**4)
+    yield Job(
+        "Curve of V(10⁴)",
+        small,
+        [
+            peer("hillrep", 100, 11.8, "hillrep-curve", 10**4),
+            peer("iNEXT", 100, 16.6, "curve", 10**4),
+        ],
+    )
+    for title, data in ("V(10⁶)", 10**6), ("10⁹ reads", "reads"):
+        yield Job(f"Curve of {title}", ours("curve", data), [Peer("our V(10⁴)", 1 / 10, small)])
+    yield Job(
+        "Curves of Table(100, 500, 1000)",
+        ours("curve", "table"),
+        [
+            peer("hillrep", 100, None, "hillrep-curve", "table", scale=100),
+            peer("iNEXT", 100, 370, "curve", "table", scale=100),
+        ],
+    )
+    yield Job(
+        "100 predictions for Shakespeare",
+        ours("predictions"),
+        [peer("preseqR", 70, 1.9, "predictions"), absent("preseq", 2, 0.054)],
+    )
+    for method in "mixture", "bayesian-weight":
+        title = f"New rare species of V(10⁵), `{method}`"
+        yield Job(title, ours("rare", method), [absent("RSE", 100, 8.0)])
+    yield Job(
+        "Chao1 and ACE of Table(1000, 10000, 10000)",
+        ours("chao1-and-ace"),
+        [
+            peer("scikit-bio", 1, 0.13, "skbio-chao1-and-ace"),
+            peer("vegan", 10, 1.25, "chao1-and-ace"),
+        ],
+    )
+    loop = Peer("our loop over rows", 2, ours("one-by-one"))
+    yield Job("A prediction for each row of that table", ours("every-row"), [loop])
+
+    def inext_process() -> Cost | None:
+        return whole(rscript, "-e", INEXT_SCRIPT, repeats=1) if installed("iNEXT") else None
+
+    imports = partial(whole, sys.executable, "-c", "import numpy, scipy.special")
+    yield Job(
+        "`unseen FILE`, whole process",
+        partial(whole, sys.executable, "-m", "unseen", SMALL_FILE),
+        [
+            Peer("importing NumPy and scipy.special", 1 / 2, imports),
+            Peer("iNEXT", None, inext_process, 4.3),
+        ],
+    )
+    for dependence, goal, recorded in (
+        ("unknown", 20, (0.015, 0.21)),
+        ("independent", 10, (0.022, 0.44)),
+    ):
+        for operation in "sum", "product":
+            for steps, time in zip((200, 1000), recorded, strict=True):
+                case = operation, dependence, steps
+                yield Job(
+                    f"P-box {operation}, {dependence}, {steps:,} steps",
+                    ours("pbox", *case),
+                    [peer("pba", goal, time, "pba-pbox", *case)],
+                )
+    yield Job(
+        "Five p-box scenarios of `hamilton-2013`",
+        ours("scenarios"),
+        [peer("pba", 20, 0.39, "pba-scenarios")],
+    )
+    for form in "parquet", "csv":
+        both = cache(partial(records, form))
+        yield Job(
+            f"20 million records to histograms, {form}",
+            lambda one_thread=True, both=both: both()[0],
+            [Peer("a bare DuckDB query", 1 / 1.3, lambda both=both: both()[1])],
+            most_megabytes=1000,
+        )
+
+
+def records(form: str) -> list[Cost]:
+    script = (
+        "from benchmarks.speed.records import measure\n"
+        f"for cost in measure(20_000_000, {form!r}): print(cost.seconds, cost.megabytes)"
+    )
+    _, printed = run(sys.executable, "-c", script, one_thread=False)
+    return [Cost(*map(float, line.split())) for line in printed.splitlines()]
+
+
+def ratio(times: float) -> str:
+    return f"{float(f'{times:.3g}'):,g}" if times >= 1 else f"1/{1 / times:.3g}"
+
+
+def rows(job: Job) -> Iterator[list[str]]:
+    cost, threaded = job.ours(), job.ours(one_thread=False)
+    own = [job.title, seconds(cost.seconds), seconds(threaded.seconds), f"{cost.megabytes:.0f}"]
+    for peer in job.peers:
+        theirs = peer.time()
+        if not (time := theirs.seconds if theirs else peer.recorded):
+            continue
+        met = time / cost.seconds >= (peer.goal or 0) and cost.megabytes < job.most_megabytes
+        yield [
+            *own,
+            peer.name + ("" if theirs else " †"),
+            seconds(time),
+            f"{theirs.megabytes:.0f}" if theirs else "",
+            ratio(time / cost.seconds),
+            f"{ratio(peer.goal)}, {'met' if met else '**missed**'}" if peer.goal else "",
+        ]
+        own = [""] * len(own)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("words", nargs="*", help="time only the jobs whose titles hold one")
+    parser.add_argument("--rscript", default="Rscript", help="has iNEXT, preseqR and vegan")
+    parser.add_argument("--python", default=sys.executable, help="has hillrep, scikit-bio and pba")
+    options = parser.parse_args()
+    print("| Job | unseen | Threads free | MB | Against | Its time | Its MB | Ratio | Goal |")
+    print("|---|--:|--:|--:|---|--:|--:|--:|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        run(sys.executable, "-m", "benchmarks.speed.jobs", "write", folder)
+        for job in jobs(options.rscript, options.python, Path(folder)):
+            if any(word.lower() in job.title.lower() for word in options.words or [""]):
+                for row in rows(job):
+                    print(f"| {' | '.join(row)} |", flush=True)
+    print("\n† Not installed: the time was recorded on another machine.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,33 @@
+"""The simulated data. Peers' environments import this too, so it needs only NumPy."""
+
+import numpy as np
+
+
+def vector(n: int) -> np.ndarray:
+    """V(n): the counts of n individuals from n/10 lognormal species, without the zeros."""
+    rng = np.random.default_rng(n)
+    shares = rng.lognormal(0, 2, n // 10)
+    counts = rng.multinomial(n, shares / shares.sum())
+    return counts[counts > 0]
+
+
+def table(rows: int, columns: int, depth: int) -> np.ndarray:
+    """Samples of one lognormal community, whose shares vary from row to row."""
+    rng = np.random.default_rng([rows, columns, depth])
+    base, counts = rng.lognormal(0, 2, columns), np.empty((rows, columns), np.int64)
+    for row in counts:
+        shares = base * rng.lognormal(0, 1, columns)
+        row[:] = rng.multinomial(depth, shares / shares.sum())
+    return counts
+
+
+def reads(n: float = 1e9, molecules: int = 2_000_000) -> dict[int, int]:
+    """The histogram of about n reads. At 10⁹ it has some 20,000 distinct counts."""
+    rng = np.random.default_rng(molecules)
+    rates = rng.lognormal(0, 2.5, molecules)
+    return histogram(rng.poisson(rates * (n / rates.sum())))
+
+
+def histogram(counts: np.ndarray) -> dict[int, int]:
+    times, species = np.unique(counts[counts > 0], return_counts=True)
+    return dict(zip(times.tolist(), species.tolist(), strict=True))
