@@ -23,9 +23,10 @@ import duckdb, json, sys
 path, memory, spill = sys.argv[1:]
 config = dict(memory_limit=memory, temp_directory=spill, preserve_insertion_order=False)
 connection = duckdb.connect(config=config).execute('SET enable_progress_bar = false')
+name = "lower(species)" if path.endswith("variants.parquet") else "species"
 rows = connection.execute(f'''
     SELECT site, total, count(*) FROM (
-        SELECT site, species, sum(n) AS total FROM read_{path.rpartition(".")[2]}(?) GROUP BY ALL
+        SELECT site, {name}, sum(n) AS total FROM read_{path.rpartition(".")[2]}(?) GROUP BY ALL
     ) GROUP BY ALL''', [path]).fetchall()
 print(json.dumps(rows))
 """
@@ -38,13 +39,19 @@ class Cost:
 
 
 def write_records(path: Path, records: int, species: int = 200_000) -> Path:
-    """Sites at random, species with shares that fall as 1 / rank, and counts from 1 to 4."""
+    """Sites at random, species with shares that fall as 1 / rank, and counts from 1 to 4.
+
+    In a file named "variants", one record in a hundred has its species in capitals.
+    """
     relation = duckdb.connect().sql(f"""
         SELECT 'site ' || hash(i, 1) % {SITES} AS site,
                'Taxon ' || floor(pow({species}, hash(i + 0.5) % 1000003 / 1000003))::INT AS species,
                (1 + hash(i::VARCHAR) % 4)::INT AS n
         FROM range({records}) AS numbers(i)
     """)
+    if path.stem == "variants":
+        spelled = "if(hash(site, species, n) % 100 = 0, upper(species), species)"
+        relation = relation.project(f"site, {spelled} AS species, n")
     (relation.to_parquet if path.suffix == ".parquet" else relation.to_csv)(str(path))
     return path
 
@@ -86,9 +93,9 @@ def _summary(costs: list[Cost]) -> Cost:
 
 
 def measure(records: int, form: str, repeats: int = 3) -> tuple[Cost, Cost]:
-    """`form` is "parquet" or "csv"."""
+    """`form` is "parquet", "csv", or "variants": Parquet with names to merge."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / f"records.{form}"
+        path = Path(folder) / ("variants.parquet" if form == "variants" else f"records.{form}")
         # A child's peak memory starts from its parent's, so the data are made elsewhere.
         subprocess.run([sys.executable, __file__, "--write", path, str(records)], check=True)
         return compare(path, repeats)
@@ -98,7 +105,7 @@ def main(millions: list[float]) -> None:
     print("| Records | File | unseen, s | DuckDB, s | Ratio | unseen, MB | DuckDB, MB |")
     print("|---|---|---|---|---|---|---|")
     for size in millions:
-        for form in ("parquet", "csv"):
+        for form in ("parquet", "csv", "variants"):
             ours, bare = measure(int(size * 1e6), form)
             print(
                 f"| {size:g} million | {form} | {ours.seconds:.1f} | {bare.seconds:.1f} "

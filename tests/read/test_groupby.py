@@ -35,6 +35,8 @@ def simulate(size=3000):
     rows[0] = (rows[0][0].upper(), *rows[0][1:])
     rows += [("east", 77, None, None), ("west", 1, "Amara sp.", 9), ("void", 1, "", 0)]
     rows += [("Total", None, None, 99)]
+    rows += [("west", 1, "Isoëtes", 1), ("west", 1, "Isoe\u0308tes", 1)]
+    clean += [("west", 1, "Isoëtes", 1)] * 2
     columns = dict(zip(("site", "box", ODD, "n"), map(list, zip(*rows, strict=True)), strict=True))
     return columns, clean
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from unseen.arrays import Floats
 from unseen.errors import AmbiguousInputError, option
 from unseen.read import headings
 from unseen.read.assemble import Tally, histogram, pool
@@ -48,6 +49,8 @@ def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str
         return None
     if _are_classes(matrix):
         return "The values keep to a few steps, as cover classes do"
+    if _has_ceiling(values, len(matrix.lines) * matrix.width):
+        raise _ask(f"The values stop short at {values.max():g}, as a scale of cover does")
     sums = np.array([values.sum() for _, values in matrix.lines])
     if (np.abs(sums - 100) <= 3).all() and (sums.size > 3 or (sums == 100).all()):
         raise _ask("Every sample adds up to about 100, as percentages do")
@@ -61,6 +64,13 @@ def _are_classes(matrix: Matrix) -> bool:
     high = {value: times for value, times in seen.items() if value > 5}
     alone = [n for v, n in high.items() if n >= 4 and v - 1 not in high and v + 1 not in high]
     return len(alone) >= 2 and sum(alone) >= max(16, 0.8 * sum(high.values()))
+
+
+def _has_ceiling(values: Floats, cells: int) -> bool:
+    """Counts that are often 0 and often several have a long tail: a geometric one at least."""
+    top, mean = values.max(), values.mean()
+    patchy = 50 <= values.size <= 0.6 * cells and mean >= 1.8
+    return bool(patchy and 4 <= top <= 10 and values.size * (1 - 1 / mean) ** top > 5)
 
 
 def _ask(evidence: str) -> AmbiguousInputError:

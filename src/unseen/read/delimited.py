@@ -137,6 +137,8 @@ def as_grid(source: Source, options: Options, dialect: Dialect) -> Grid:
         return dialect.rows(source.first_lines if source.is_small else source.lines(), source.name)
 
     grid = find_table(source.name, rows, options, dialect.separator)
+    quoted = sum('"' in line for line in source.first_lines) > 0.5 * len(source.first_lines)
+    grid.na_is_missing = quoted and source.start.startswith(b'"') and b'"NA"' not in source.head
     if not source.is_small:
         from unseen.read.duck import count_text
 

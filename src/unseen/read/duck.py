@@ -6,6 +6,7 @@ import itertools
 import os
 import re
 import threading
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,11 +14,12 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 import narwhals as nw
+import numpy as np
 
 from unseen import progress
 from unseen.errors import InputError, LimitError, option
 from unseen.read.gather import Counted
-from unseen.read.grid import Grid
+from unseen.read.grid import Grid, is_remark
 from unseen.read.groupby import Engine, Frame, count_records
 from unseen.read.options import Options, as_bytes
 from unseen.read.plan import Plan
@@ -147,15 +149,11 @@ def count_text(
         columns = {heading: f"c{at}" for heading, at in places.items()}
         return count_records(database.engine(relation, columns), plan, options.detail)
 
-    plain = source.packing in ((), ("gzip",)) and source.encoding in ("utf-8", "ascii")
-    # DuckDB may miscount the lines to skip if some are blank, or end in another way.
     skip = next(iter(grid.body()))[0] - 1
-    plain = plain and all(map(str.strip, source.first_lines[:skip]))
-    plain = plain and not re.search(rb"\r[^\n]", source.head)
     with explained(source.name):
-        if plain and dialect.separator.strip(" ") and not needs_filling(grid, plan):
+        if lines := _regular_lines(source, dialect, grid, plan, skip):
             with suppress(duckdb.InvalidInputException, duckdb.ConversionException):
-                return scan(
+                found = scan(
                     source.path,
                     range(len(grid.headings)),
                     dialect.quote,
@@ -164,8 +162,34 @@ def count_text(
                     compression="gzip" if source.packing else "none",
                     decimal=grid.numbers.decimal or ("," if dialect.separator == ";" else "."),
                 )
+                if dialect.quote and found.records < lines - skip:
+                    deque(grid.body(), 0)  # refuses stray quotes, if they swallowed the rest
+                return found
         path = source.scratch.new_path()
         with path.open("x", encoding="utf-8", newline="") as file:
             writer = csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n")
             writer.writerows(cells for _, cells in plan_rows(grid, plan))
         return scan(path, list(places.values()), '"', sep=",")
+
+
+def _regular_lines(source: Source, dialect: "Dialect", grid: Grid, plan: Plan, skip: int) -> int:
+    """How many lines a file has, if DuckDB will read it as we would; otherwise 0."""
+    if (
+        source.packing not in ((), ("gzip",))
+        or source.encoding not in ("utf-8", "ascii")
+        or not dialect.separator.strip(" ")
+        or needs_filling(grid, plan)
+        # DuckDB may miscount the lines to skip if some are blank, or end in another way.
+        or not all(map(str.strip, source.first_lines[:skip]))
+        or re.search(rb"\r[^\n]", source.head)
+    ):
+        return 0
+    lines, tail = 1, b""
+    with source.open() as stream:
+        while block := stream.read(2**18):
+            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            tail = (tail + block[-4096:])[-4096:]
+    text = tail.decode(errors="replace")
+    last = text.rstrip(dialect.separator + "\r\n ").rpartition("\n")[2]
+    cells = next(csv.reader([last.replace("\r", "")], delimiter=dialect.separator))
+    return 0 if is_remark(cells, 2) else lines - text[len(text.rstrip()) :].count("\n")

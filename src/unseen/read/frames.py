@@ -11,14 +11,13 @@ from unseen.errors import InputError, UnseenError, option
 from unseen.read.gather import Counted
 from unseen.read.grid import Grid, Row, as_text
 from unseen.read.groupby import Engine, Frame, count_records
+from unseen.read.header import SAMPLE_ROWS
 from unseen.read.names import spaced
 from unseen.read.numbers import is_text
 from unseen.read.options import Options
 from unseen.read.plan import Plan
 from unseen.read.source import Scratch
 from unseen.read.wording import listed, quoted
-
-SAMPLE_ROWS = 100  # enough to tell what kind of names there are
 
 
 def wrap(native: Any) -> Any:
@@ -35,6 +34,10 @@ def as_grid(
     name: str, native: Any, options: Options, scratch: Scratch, database: Any = None
 ) -> Grid:
     """`database` is our own DuckDB connection, if the frame belongs to it."""
+    if any(getattr(getattr(native, "index", None), "names", ())):  # as pandas's groupby leaves it
+        native = native.reset_index(
+            [n for n in native.index.names if n and n not in native.columns]
+        )
     frame = wrap(native)
     headings = [spaced(str(column)) for column in frame.columns]
     if not headings:

@@ -29,6 +29,7 @@ class Grid:
         above: The rows over the header, such as titles.
         below: Rows of text between the header and the data.
         hints: Names and titles, which may say what was counted.
+        na_is_missing: The file puts quotes around its text, as R does, and none around NA.
         engine: Counts records that are too many to go through one by one.
     """
 
@@ -42,6 +43,7 @@ class Grid:
     hints: str = ""
     separator: str = ""
     decimal: str | None = None
+    na_is_missing: bool = False
     engine: "Callable[[Plan], Counted] | None" = None
     notes: list[str] = field(default_factory=list)
 
@@ -73,17 +75,15 @@ class Grid:
         column = quoted(self.headings[at]) if self.has_header and self.headings[at] else at + 1
         return f"{self.name}, line {line:,}, column {column}"
 
-    def rows(self, *, ragged: bool = True) -> Iterator[Row]:
-        """Every row of data, at full width. Remarks among them are set aside, with a note."""
-        width, remarks = len(self.headings), []
-        for line, cells in self.body():
-            if len(cells) == width and (cells[-1].strip() if width > 1 else cells[0].isalnum()):
+    def rows(self, *, ragged: bool = True, bare_names: bool = False) -> Iterator[Row]:
+        """Every row of data, at full width. Remarks among them are set aside, with a note.
+
+        With `bare_names` a first cell alone is a record, so only footnotes are remarks.
+        """
+        width = len(self.headings)
+        for line, cells in self._without_remarks(bare_names):
+            if len(cells) == width:
                 yield line, cells
-                continue
-            if not "".join(cells).strip():
-                continue
-            if is_remark(cells, width):
-                remarks.append(cells[0])
                 continue
             if "".join(cells[width:]).strip():
                 raise InputError(
@@ -96,7 +96,29 @@ class Grid:
                     "Fill in the rest, with 0 for a species that was not found."
                 )
             yield line, [*cells[:width], *[""] * (width - len(cells))]
-        if remarks:
+
+    def _without_remarks(self, bare_names: bool) -> Iterator[Row]:
+        width, previous = len(self.headings), 0
+        mostly_bare = 2 * sum(not any(row[1:]) for row in self.sample) > len(self.sample)
+        remarks: list[str] = []
+        footnotes: list[Row] = []  # unless more data follow
+        for line, cells in self.body():
+            if len(cells) != width or width == 1 or not cells[-1].strip():
+                if not "".join(cells).strip():
+                    continue
+                if is_remark(cells, 1 if bare_names and len(cells) >= width else width):
+                    remarks.append(cells[0])
+                    continue
+                apart = footnotes or 0 < previous < line - 1 or not mostly_bare
+                if apart and is_remark(cells, 2):
+                    footnotes.append((line, cells))
+                    continue
+            if footnotes:
+                yield from footnotes
+                footnotes = []
+            previous = line
+            yield line, cells
+        if remarks := remarks + [cells[0] for _, cells in footnotes]:
             self.note(f"Set aside {counted(len(remarks), 'remark')}: {quoted(remarks[0])}.")
 
     def note(self, text: str) -> None:

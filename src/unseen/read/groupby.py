@@ -86,7 +86,10 @@ def _count(engine: Engine, plan: Plan) -> tuple[nw.Expr, nw.Expr]:
 
 
 def _key(key: Key, engine: Engine) -> nw.Expr:
-    parts = [nw.col(engine.columns[column]).cast(nw.String) for column in key.columns]
+    schema, parts = engine.frame.collect_schema(), []
+    for column in map(engine.columns.__getitem__, key.columns):
+        part = nw.col(column).fill_nan(None) if schema[column].is_float() else nw.col(column)
+        parts.append(part.cast(nw.String))
     if len(parts) == 1:
         return parts[0]
     parts = [nw.when(part != "").then(part) for part in parts]
@@ -136,11 +139,10 @@ def _histograms(engine: Engine, groups: Frame, plan: Plan) -> Counted:
     verdicts = {key: _judged(engine, groups, plan, key) for key in plan.keys if key != "date"}
     groups, flags, merged = _tidied(engine, groups, plan, verdicts)
     if by and not (flags or merged):  # nothing changed, so a pass over the groups can be saved
-        found = _census(
-            engine, verdicts["sample"].with_columns(spelling=nw.col("sample")), flags, plan
-        )
+        samples = verdicts["sample"].with_columns(spelling=nw.col("sample"))
+        census = _census(engine, samples, flags, plan)
     else:
-        found = _census(engine, groups, flags, plan)
+        census = _census(engine, groups, flags, plan)
     visited = kept = groups
     for flag, rule in flags.items():
         kept = kept.filter(~nw.col(flag))
@@ -150,32 +152,44 @@ def _histograms(engine: Engine, groups: Frame, plan: Plan) -> Counted:
         for [species] in engine.rows(spoiled):
             raise InputError(f"{_refuse(engine, plan, species)} is no count. Correct it.")
 
-    counts = kept.with_columns(count=nw.col("total" if plan.count else "records"))
-    units: dict[str, int] = {}
-    if "unit" in plan.keys:
-        counts = _distinct(counts.filter(nw.col("count") > 0), *by, "unit", "species")
-        counts = counts.group_by(*by, "species").agg(count=nw.len())
-        places = _distinct(visited, *by, "unit")
-        places = places.group_by(by).agg(units=nw.len()) if by else places.select(units=nw.len())
-        units = {"".join(key): int(n) for *key, n in engine.rows(places.select(*by, "units"))}
-    elif merged or len(plan.keys) > len(by) + 1:
-        counts = counts.group_by(*by, "species").agg(nw.col("count").sum())
-    bins: dict[str, list[tuple[float, int]]] = defaultdict(list)
-    histograms = counts.group_by(*by, "count").agg(frequency=nw.len()).filter(nw.col("count") > 0)
-    for *key, count, frequency in engine.rows(histograms.select(*by, "count", "frequency")):
-        bins["".join(key)].append((count, frequency))
-
+    bins = _bins(engine, _species_counts(kept, by, plan, bool(merged)), by)
+    units = _units(engine, visited, by) if "unit" in plan.keys else {}
     tallies = []
-    for sample, name in sorted(found.samples.items(), key=lambda item: natural(item[1])):
+    for sample, name in sorted(census.samples.items(), key=lambda item: natural(item[1])):
         pairs = whole_numbers(sorted(bins[sample]), lambda _: "A count").reshape(-1, 2)
-        counted_times, frequencies = pairs.T.copy()
-        tallies.append(Tally(name, counted_times, frequencies, units.get(sample)))
+        counts, frequencies = pairs.T.copy()
+        tallies.append(Tally(name, counts, frequencies, units.get(sample)))
     notes = [f"Merged {counted(merged, 'variant')} of a name."] if merged else []
     notes.append(
         "Only histograms were kept, so shared species and a backtest in order are not available. "
         f"To keep the names, give {option('detail', True)}."
     )
-    return Counted(tallies, found.records, found.aside, notes)
+    return Counted(tallies, census.records, census.aside, notes)
+
+
+def _species_counts(groups: Frame, by: list[str], plan: Plan, merged: bool) -> Frame:
+    """A row for each species in each sample, with its individuals or its units as `count`."""
+    counts = groups.with_columns(count=nw.col("total" if plan.count else "records"))
+    if "unit" in plan.keys:
+        finds = _distinct(counts.filter(nw.col("count") > 0), *by, "unit", "species")
+        return finds.group_by(*by, "species").agg(count=nw.len())
+    if merged or set(plan.keys) != {*by, "species"}:
+        return counts.group_by(*by, "species").agg(nw.col("count").sum())
+    return counts
+
+
+def _bins(engine: Engine, counts: Frame, by: list[str]) -> dict[str, list[tuple[float, int]]]:
+    bins = defaultdict(list)
+    histograms = counts.group_by(*by, "count").agg(frequency=nw.len()).filter(nw.col("count") > 0)
+    for *sample, count, frequency in engine.rows(histograms.select(*by, "count", "frequency")):
+        bins["".join(sample)].append((count, frequency))
+    return bins
+
+
+def _units(engine: Engine, visited: Frame, by: list[str]) -> dict[str, int]:
+    places = _distinct(visited, *by, "unit")
+    places = places.group_by(by).agg(units=nw.len()) if by else places.select(units=nw.len())
+    return {"".join(sample): int(n) for *sample, n in engine.rows(places.select(*by, "units"))}
 
 
 def _distinct(frame: Frame, *columns: str) -> Frame:
@@ -198,7 +212,26 @@ def _judged(engine: Engine, groups: Frame, plan: Plan, key: str) -> Frame:
         dollar = groups.implementation.is_polars() or groups.implementation.is_spark_like()
         name = name.str.replace_all(BINOMIAL, "$1 $2" if dollar else r"\1 \2")
     flags = {flag: _breaks(rule) for flag, rule in _flags(plan, key).items()}
-    return engine.keep(texts.select(key, "records", name=name, **flags))
+    return _normalised(engine, engine.keep(texts.select(key, "records", name=name, **flags)), plan)
+
+
+def _normalised(engine: Engine, texts: Frame, plan: Plan) -> Frame:
+    """Unicode has several ways to write é, which few engines know. So such names come back."""
+    name = nw.col("name")
+    unusual = name.str.contains("[^ -~]")
+    forms = defaultdict(list)
+    for [form] in engine.rows(_distinct(texts.filter(unusual), "name")):
+        forms[names.spaced(form) if plan.exact else names.fold(form)].append(form)
+    changes = {
+        form: normal
+        for normal, found in forms.items()
+        for form in found
+        if form != normal and (len(found) > 1 or normal.isascii())
+    }
+    if not changes:
+        return texts
+    changed = name.replace_strict(changes, default=name, return_dtype=nw.String)
+    return engine.keep(texts.with_columns(name=nw.when(unusual).then(changed).otherwise(name)))
 
 
 def _tidied(

@@ -99,7 +99,8 @@ def _first_row(top: list[list[str]], lines: list[int], used: list[int], numeric:
 
     def spans(cells: list[str]) -> bool:
         filled = sum(bool(cells[at]) for at in used[1:] if at < len(cells))
-        return 2 * filled > len(used) - 1 or len(used) == 1 or len(cells) == used[-1] > 1
+        lacks_corner = len(cells) == used[-1] > 1 or cells == ["x"]  # as R writes
+        return 2 * filled > len(used) - 1 or len(used) == 1 or lacks_corner
 
     def worded(cells: list[str]) -> bool:
         return 2 * sum(is_text(cells[at]) for at in numeric if at < len(cells)) > len(numeric)
@@ -119,7 +120,7 @@ def _first_row(top: list[list[str]], lines: list[int], used: list[int], numeric:
         if named and (worded(top[at]) or len(numeric) != 1) and len(top) > at + 1:
             # Further down, such a word is a value, unless what stands over it is plainly no data.
             over = [top[earlier] for earlier in wide if earlier < at]
-            if len(over) <= 3 or lines[at] > lines[at - 1] + 1:
+            if len(over) <= 3 or worded(top[at]) or lines[at] > lines[at - 1] + 1:
                 return at
     for at in wide[1:10]:
         if lines[at] > lines[at - 1] + 1 and numeric and worded(top[at]):
@@ -146,7 +147,8 @@ def _lacks_corner(first: list[str], rest: list[list[str]], width: int, numeric: 
         return not first[-1]
     if 0 in numeric:
         return True
-    return not headings.is_known(first[0]) and not re.match(LATIN, first[0])
+    is_data = re.match(LATIN, first[0]) and not is_text(first[-1])
+    return not headings.is_known(first[0]) and not is_data
 
 
 def _is_named(cells: list[str], options: Options) -> bool:
@@ -179,6 +181,8 @@ def _is_header(
     labels = sorted(set(used) - set(numeric))
     if _is_data(first, rest, labels):
         return False
+    if numeric and not over_numbers:
+        return True  # pandas and R leave their row numbers without a heading
     if any(not first[at] or headings.is_known(first[at]) for at in labels):
         return len(numeric) != 1 or _is_run(over_numbers) or not first[labels[0]]
     if len(numeric) == 1:

@@ -5,9 +5,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import dropwhile
 
 from unseen.errors import OptionError, option
-from unseen.read.names import are_latin, are_words
+from unseen.read.names import CODE, are_latin, are_words, share
 from unseen.read.options import Options
 from unseen.read.wording import listed, quoted
 from unseen.sample import Terms
@@ -32,8 +33,10 @@ SPECIES = (
 COUNT = words("""count counts abundance individuals individualcount nindividuals numindividuals
     noofindividuals numberofindividuals noindividuals n number num freq frequency reads readcount
     quantity qty howmany tally abund specimens occurrences copies anzahl abundancia abondance
-    individuos individus effectif nombre aantal observationcount presence present""")
-SITE = words("site locality location station assemblage community sample sitio standort")
+    individuos individus effectif nombre aantal antal cantidad quantidade observationcount presence
+    present""")
+SITE = words("""site locality location station assemblage community sample sitio standort fundort
+    localidad localidade localite local""")
 UNIT = words("""plot trap quadrat quadrate subplot transect pitfall replicate rep samplingunit
     checklist parcela placette""")
 DATE = words("date eventdate observationdate observedon samplingdate collectiondate datum fecha")
@@ -45,13 +48,26 @@ OTHER = words("""id index row record key unnamed0 year month day week time hour 
     altitude depth slope aspect ph temperature temp moisture humidity salinity rainfall area effort
     duration distance weight mass length height width diameter dbh age sex stage tag block treatment
     habitat observer note notes comment comments remarks confidence taxonomy rank label numotus
-    respondent""")
+    respondent code tsn tax bodysize""")
+UNIT_OF_MEASURE = r"[ _.](?:m|km|ha|mm|cm|g|kg|c)$"
 # Of all those, the ones that people also call their samples.
 PLACES = words("slope day season treatment habitat block area depth altitude community station")
 # Usual headings of text, which show that a row is the header.
 LABEL = words("name label title work item type category family genus country region")
 
-TOTAL = r"(?:grand |sub[ -]?)?(?:totals?|totale|totaal|totaux|sums?|summe|suma|somme|gesamt|σ)"
+# These match folded names, and also run in DuckDB and Spark.
+TOTAL = (
+    "(?:(?:grand |sub[ -]?)?(?:totals?|totale|totaal|totaux|totalt|sums?)|total g[eé]n?[eé]?ral"
+    "|summe|gesamt(?:ergebnis|summe)?|insgesamt|razem|celkem|yhteensä|итого|всего|合計|合计|σ)"
+)
+SUMMARY = (
+    rf"(?:{TOTAL}|(?:species )?richness|artenzahl|(?:total |all )(?:abundance|counts?|sites|plots)"
+    r"|(?:total|all|(?:total )?(?:number|no\.?|n|#))[ _.](?:of[ _.])?(?:species|taxa|individuals))"
+    r"(?: ?\(.*\))?:?"
+)
+# Perhaps a total, and perhaps a name: the values must bear it out.
+MAYBE_TOTAL = words("""all n s count abundance individuals taxa overall pooled size frequency
+    suma somme summa soma""")
 
 
 @lru_cache(maxsize=4096)
@@ -78,13 +94,17 @@ def find(headings: Sequence[str], words: Iterable[str]) -> str | None:
 
 
 _DESCRIBING = frozenset(SPECIES + SITE + UNIT + DATE + OTHER)
+# "Wing mm" is a measurement, and "0-5 cm" a sample.
+_DESCRIBING_END = r"(?i:[ _.](?:id|key|length|weight|ph)|[a-z][ _.](?:mm|cm|kg))$|[a-z](?:ID|Key)$"
 _KNOWN = _DESCRIBING | frozenset(COUNT + MEASURE + LABEL)
 
 
 def describes(heading: str) -> bool:
     """Whether a column says something about its row, and so holds no counts."""
-    return plain(heading) in _DESCRIBING or bool(
-        re.search(r"(?i:[ _.](?:id|key|length|weight|mm|cm|kg))$|[a-z](?:ID|Key)$", heading)
+    return (
+        plain(heading) in _DESCRIBING
+        or plain(re.sub(UNIT_OF_MEASURE, "", heading)) in OTHER
+        or bool(re.search(_DESCRIBING_END, heading))
     )
 
 
@@ -94,7 +114,8 @@ def is_known(heading: str) -> bool:
 
 def is_measure(text: str) -> bool:
     """Whether a heading or title speaks of something measured, not counted."""
-    return "%" in text or not set(MEASURE).isdisjoint(re.findall(r"[a-z]+", text.lower()))
+    text = re.sub(r"\b(?:low|medium|high)[ _.-][a-z]+", "", text.lower())  # these name treatments
+    return "%" in text or not set(MEASURE).isdisjoint(re.findall(r"[a-z]+", text))
 
 
 def choose(headings: Sequence[str], name: str, wish: str) -> str:
@@ -142,6 +163,10 @@ def label_columns(
 ) -> set[str]:
     """The columns of a table that are labels even if they hold numbers."""
     found = set() if are_words(headings) else set(filter(describes, headings))
+    if share(headings, CODE) >= 0.8 and len(headings) >= 8:
+        # Once the codes of species have begun, AREA is one of them.
+        coded = list(dropwhile(found.__contains__, headings))
+        found -= {heading for heading in coded if re.match(CODE, heading)}
     measures = {heading for heading in headings[:50] if is_measure(heading)}
     if 3 * len(measures) < len(headings) - 1:  # among counts, a column of canopy cover or the like
         found |= measures

@@ -55,7 +55,7 @@ def from_counts(
         labels, counts = list(map(str, counts)), list(counts.values())
     elif hasattr(counts, "items") and hasattr(counts, "index"):
         labels = list(map(str, counts.index))
-    values = as_array(counts if hasattr(counts, "__len__") else list(counts))
+    values = as_array(counts if hasattr(counts, "__getitem__") else list(counts))
     if values.dtype.kind in "UO" and any(is_text(str(value)) for value in values.flat[:1]):
         raise InputError(
             f"{quoted(str(values.flat[0]))} is not a number. Give one count for each species; "
@@ -77,6 +77,8 @@ def from_counts(
             count="count",
         )
         found = count_rows(grid, plan)
+        if units and len(set(map(fold, labels))) < len(labels):
+            raise InputError("A species is listed twice, and its units cannot be added. Keep one.")
         tally, caveats = found.tallies[0], (*found.notes, *aside_note(found))
     else:
         tally, caveats = (
@@ -111,7 +113,13 @@ def from_table(
     rows, it is read that way. Sparse tables stay sparse. The options are those of `read`.
     """
     options = Options.among(locals())
-    return read_matrix(as_matrix(table, options), options, usual="columns")
+    matrix = as_matrix(table, options)
+    titles = list(matrix.row_labels)
+    if matrix.width == 1 and all(
+        headings.find(titles, kind) for kind in (headings.SPECIES, headings.SITE + headings.UNIT)
+    ):
+        raise InputError("This has a row for each species in each place. Use from_records.")
+    return read_matrix(matrix, options, usual="columns")
 
 
 def from_records(
@@ -142,7 +150,7 @@ def from_records(
         options = replace(options, by=())
     with Scratch() as scratch:
         if not (isinstance(records, Mapping) or hasattr(type(records), "columns")):
-            records = _as_rows(records)
+            records = _as_rows(records, (options.species or ("label",))[0])
         if isinstance(records, Mapping | list):
             grid = _plain_records(records)
         else:
@@ -154,14 +162,12 @@ def from_records(
         return read_grid(grid, options, RECORDS)
 
 
-def _as_rows(records: Any) -> Any:
+def _as_rows(records: Any, title: str) -> Any:
     """A sequence of labels is a column of species."""
     if isinstance(records, str | bytes) or not isinstance(records, Iterable):
         raise InputError(f"Give records, not a {type(records).__name__}. For a file, use read.")
     rows = records.to_pylist() if hasattr(records, "to_pylist") else list(records)
-    return (
-        rows if any(np.ndim(row) or hasattr(row, "keys") for row in rows[:1]) else {"species": rows}
-    )
+    return rows if any(np.ndim(row) or hasattr(row, "keys") for row in rows[:1]) else {title: rows}
 
 
 def _plain_records(records: Any) -> Grid:

@@ -16,13 +16,16 @@ from unseen.errors import option
 from unseen.read.wording import counted, quoted
 
 SPACES = "[\\s\\x00\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff]+"
-UNIDENTIFIED = r"[ ._](?:spp?|indet)$|^(?:unknown|unidentified|undetermined|indet)(?: species)?$"
+GENUS_ONLY = r"[ ._](?:spp?|indet)$"
+UNIDENTIFIED = rf"{GENUS_ONLY}|^(?:unknown|unidentified|undetermined|indet)(?: species)?$"
 LATIN = (
     r"(?:[A-Z][a-z]{2,}|[A-Z]\.|[a-z]{3,}(?=[ _][a-z]))[ ._]+(?:\(\w+\) )?"
     r"(?!area|savanna|tundra|taiga|interior|corridor|floor|moor|fauna|flora)"
     r"(?:[a-z-]{2,}(?:a|us|um|is|i|ae|[ae]ns|[dp]es|[aeiy]x|or|ps|o)|spp?)(?![a-z])"
 )
 SEQUENCE = r"(?i:[ACGTN]{20,})$"
+CODE = r"[A-Z]{4}$"  # two letters of the genus and two of the epithet
+LONG_CODE = r"[A-Z][a-z]{7}$"  # four of each, as in vegan
 COMMON_WORDS = frozenset(("the", "of", "and", "to", "de", "la", "et", "que", "der", "und", "el"))
 
 
@@ -93,6 +96,14 @@ def fill_down(labels: Sequence[str]) -> Sequence[str]:
         return labels
     last = ""
     return [last := label or last for label in labels]
+
+
+def joined(columns: Sequence[Sequence[str]], between: str | None) -> Sequence[str]:
+    """Columns read as one: joined, or with None the first of them that is not blank."""
+    if len(columns) == 1:
+        return columns[0]
+    rows = (filter(None, map(str.strip, row)) for row in zip(*columns, strict=True))
+    return [next(row, "") if between is None else between.join(row) for row in rows]
 
 
 class Numbered(Sequence[str]):

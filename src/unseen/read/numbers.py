@@ -21,6 +21,7 @@ MISSING = frozenset(("", "na", "n/a", "nan", "null", "none", "#n/a", "?"))
 NUMBER = re.compile(
     r"[+-]?(?:\d{1,3}(?:[ ,.'’]\d{3})+|\d*)(?:[.,]\d*)?(?<=[\d.])(?:e[+-]?\d+)? ?%?"
 )
+FORMULA_ERROR = re.compile(r"#[A-Z/0]{3,8}[!?]")
 EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 
 
@@ -34,7 +35,8 @@ def is_number(cell: str) -> bool:
 
 def is_text(cell: str) -> bool:
     """Whether a cell could not stand in a column of counts."""
-    return not (is_number(cell) or cell.lower() in MARKS or cell.lower() in MISSING)
+    low = cell.lower()
+    return not (is_number(cell) or low in MARKS or low in MISSING or FORMULA_ERROR.fullmatch(cell))
 
 
 class Numbers(dict[str, float]):

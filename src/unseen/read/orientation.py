@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from unseen.read import headings
 from unseen.read.matrix import Labels, Matrix
-from unseen.read.names import LATIN, SEQUENCE, are_words, share
+from unseen.read.names import CODE, LATIN, LONG_CODE, SEQUENCE, are_words, share
 from unseen.read.options import Options
 
 SPECIES_ID = (
@@ -51,10 +51,12 @@ def _headings_vote(labels: Labels) -> int:
 
 
 def _codes_vote(rows: Sequence[str], columns: Sequence[str]) -> int:
-    """Numbered plots, against codes such as Poaannua that join a genus and an epithet."""
+    """Codes that join a genus and an epithet: Poaannua, or against numbered plots, POAN too."""
 
     def coded(names: Sequence[str], others: Sequence[str]) -> bool:
-        even = max(share(names, rf"[A-Za-z]{{{letters}}}$") for letters in (6, 7, 8))
-        return len(names) >= 10 and even >= 0.8 and share(others, r"X?\d+$") >= 0.9
+        codes = [LONG_CODE]
+        if share(others, r"X?\d+$") >= 0.9:
+            codes += [CODE, *(f"[A-Za-z]{{{letters}}}$" for letters in (6, 7, 8))]
+        return len(names) >= 10 and any(share(names, code) >= 0.8 for code in codes)
 
     return coded(rows, columns) - coded(columns, rows)

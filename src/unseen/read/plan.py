@@ -18,7 +18,11 @@ OPTIONS = {"species", "count", "by", "unit", "units", "where", "ignore", "incide
 OPTIONS |= {"exact_names", "keep_unidentified"}
 ROWS = "rows"  # as the count: one individual a row
 VAGUE = "not identified to species"
-TOTALS = rf"^(?:{headings.TOTAL}|(?:total|all) (?:species|taxa|individuals|sites|plots)):?$"
+TOTALS = "of totals"
+NAMELESS = "with no species named"
+EMPTY_UNIT = (
+    "^(?:no (?:catch|captures?|species|birds|fish|animals|records?)|nothing(?: .*)?|empty)$"
+)
 BINOMIAL = r"^(\S+) (?:\(\S+\) )?(\S+).*$"
 
 
@@ -156,7 +160,7 @@ def make_plan(
         kind,
         keys,
         count,
-        _rules(grid, keys, options, wordy),
+        _rules(grid, keys, options, wordy, bool(count)),
         headings.terms_for("word" if wordy else named[0], unit.columns[-1] if unit else ""),
         exact=wordy if options.exact_names is None else options.exact_names,
     )
@@ -181,25 +185,35 @@ def _date(columns: list[str]) -> dict[str, Key]:
     return {"date": Key(parts, "-")} if headings.find(columns, ["year"]) else {}
 
 
-def _rules(grid: Grid, keys: dict[str, Key], options: Options, wordy: bool) -> tuple[Rule, ...]:
+def _rules(
+    grid: Grid, keys: dict[str, Key], options: Options, wordy: bool, counts: bool
+) -> tuple[Rule, ...]:
+    """What is no record of a species. Any word may be a word of a text, or an answer in a poll."""
     species = keys["species"].columns
-    rules = [
-        Rule(key, TOTALS, "of totals", wholly=True)
-        for key in ("sample", "unit", "species")
-        if key in keys and not (wordy and key == "species")
-    ]
+    latin = names.are_latin(grid.column(species[0]))
+    kind = headings.plain(species[-1])
+    taxa = latin or (kind in headings.SPECIES and kind not in headings.ANSWER)
+    summary = f"^{headings.SUMMARY}$"
+    places = [key for key in ("sample", "unit") if key in keys]
+    rules = [Rule(key, f"{summary}| total$", TOTALS, wholly=True) for key in places]
+    if not wordy and (counts or kind not in headings.ANSWER):
+        among_latin = f"|^(?:total|sum) | total$|{one_of(*headings.MAYBE_TOTAL)}"
+        rules.append(Rule("species", summary + among_latin * latin, TOTALS, wholly=True))
     if grid.has_header and not wordy:
         heading = one_of(names.fold(" ".join(species)))
         rules.append(Rule("species", heading, "repeating the header", wholly=True))
-    rules.append(Rule("species", "^$", "with no species named", cased=True))
+    rules.append(Rule("species", "^(?:NA)?$" if grid.na_is_missing else "^$", NAMELESS, cased=True))
     if "unit" in keys:
         numbered = is_numeric(grid.column(keys["unit"].columns[-1]))
         blank = "^(?:n/?a|nan|null|#.*[!?]|#n/a)?$" if numbered else "^$"
         rules.append(Rule("unit", blank, "with no unit named", wholly=True))
     if not (wordy or options.keep_unidentified or options.exact_names):
-        rules.append(Rule("species", names.UNIDENTIFIED, VAGUE))
-        if names.are_latin(grid.column(species[0])):  # among codes, NA may well be a species
-            rules.append(Rule("species", r"^(?:n/?a|nan|null|none|\?|-|\S+ species)$", VAGUE))
+        rules.append(Rule("species", names.UNIDENTIFIED if taxa else names.GENUS_ONLY, VAGUE))
+        if taxa:
+            rules.append(Rule("species", EMPTY_UNIT, NAMELESS))
+        if latin:  # among codes, NA may well be a species
+            missing = r"^(?:#?n/?a|nan|null|none|nil|0|\?|-|\S+ species)$"
+            rules.append(Rule("species", missing, VAGUE))
     return tuple(rules)
 
 

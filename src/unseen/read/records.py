@@ -1,7 +1,7 @@
 """Carrying out a plan on a grid of records, and saying what was done."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from unseen.read.gather import BLANK, Counted, gather
 from unseen.read.grid import Grid
 from unseen.read.numbers import MISSING
 from unseen.read.options import Options
-from unseen.read.plan import VAGUE, Key, Plan
+from unseen.read.plan import VAGUE, Plan
 from unseen.read.table import replicates_note
 from unseen.read.wording import counted, quoted
 from unseen.survey import Survey
@@ -84,7 +84,8 @@ def plan_rows(grid: Grid, plan: Plan) -> Iterator[tuple[int, list[Any]]]:
     filled = {plan.columns.index(column): "" for column in needs_filling(grid, plan)}
     if filled:
         grid.note("Took a blank sample or unit to be the same as the one above it.")
-    for line, cells in grid.rows():
+    bare_names = not plan.count and grid.headings[0] in plan.keys["species"].columns
+    for line, cells in grid.rows(bare_names=bare_names):
         row: list[Any] = [cells[at] for at in places]
         for at in filled:
             row[at] = filled[at] = row[at].strip() or filled[at]
@@ -99,7 +100,10 @@ def count_rows(grid: Grid, plan: Plan) -> Counted:
     """Count records that are few, with no engine to start."""
     numbered = list(plan_rows(grid, plan))
     columns = {c: [row[at] for _, row in numbered] for at, c in enumerate(plan.columns)}
-    keys = {name: _joined(key, columns) for name, key in plan.keys.items()}
+    keys = {
+        name: names.joined([columns[column] for column in key.columns], key.between)
+        for name, key in plan.keys.items()
+    }
     totals = None
     if plan.count:
         totals = np.array([plan.blank_count if v == "" else v for v in columns[plan.count]], float)
@@ -112,11 +116,3 @@ def count_rows(grid: Grid, plan: Plan) -> Counted:
         return f"{grid.place(line, column)}: the count"
 
     return gather(keys, np.ones(len(numbered), np.int64), totals, plan, place)
-
-
-def _joined(key: Key, columns: dict[str, list[str]]) -> Sequence[str]:
-    if len(key.columns) == 1:
-        return columns[key.columns[0]]
-    cells = zip(*(columns[column] for column in key.columns), strict=True)
-    rows = (filter(None, map(str.strip, row)) for row in cells)
-    return [next(row, "") if key.between is None else key.between.join(row) for row in rows]

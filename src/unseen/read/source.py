@@ -187,8 +187,13 @@ class Source:
 
         return self._within(f"{self.name}/{name}", "zip", opener).unpacked()
 
+    @cached_property
+    def most_bytes(self) -> int:
+        """What the input may unpack to."""
+        return max(FREE_EXPANSION, MAX_EXPANSION * self.path.stat().st_size)
+
     def check_expansion(self, size: int) -> None:
-        if size > FREE_EXPANSION and size > MAX_EXPANSION * self.path.stat().st_size:
+        if size > self.most_bytes:
             raise LimitError(
                 f"{self.name} unpacks to over the limit of {MAX_EXPANSION:,} times its size. "
                 "If it is sound, unpack it first."

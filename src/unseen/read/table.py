@@ -1,6 +1,7 @@
 """A table of samples by species, either way round, to a survey."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -175,9 +176,7 @@ def _species_labels(labels: Labels, options: Options) -> list[str]:
 
 
 def joined(labels: Labels, titles: Sequence[str], between: str = " ") -> Sequence[str]:
-    if len(titles) == 1:
-        return labels[titles[0]]
-    return [between.join(filter(None, t)) for t in zip(*(labels[t] for t in titles), strict=True)]
+    return names.joined([labels[title] for title in titles], between)
 
 
 def _grouping(labels: Labels, options: Options) -> tuple[list[str], list[str]]:
@@ -253,8 +252,7 @@ def _sample_names(matrix: Matrix, labels: Labels) -> Sequence[str]:
         texts = joined(labels, titles[:end], " / ")
         if len(set(texts)) == len(texts):
             return texts
-    seen: set[str] = set()
-    twice = next(text for text in texts if text in seen or seen.add(text))  # type: ignore[func-returns-value]
+    [(twice, _)] = Counter(texts).most_common(1)
     raise OptionError(
         f"Several samples are named {quoted(twice)}. Rename them, or give "
         f"{option('by', titles[0] or '1')} to add them up."

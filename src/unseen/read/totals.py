@@ -7,20 +7,16 @@ import numpy as np
 
 from unseen.arrays import Floats
 from unseen.errors import InputError
-from unseen.read.headings import TOTAL
-from unseen.read.matrix import Labels, Matrix
-from unseen.read.names import LATIN, are_latin, are_words
+from unseen.read.headings import MAYBE_TOTAL, SUMMARY, TOTAL
+from unseen.read.matrix import Labels, Line, Matrix
+from unseen.read.names import LATIN, are_latin, are_words, fold
 from unseen.read.numbers import PRESENT
 from unseen.read.wording import listed
 
-SUMMARY = re.compile(
-    rf"(?:row|col|column)?[ _.]?{TOTAL}(?:[ _.:(].*)?|.*[ _.]totals?"
-    r"|mean|average|shannon|simpson|evenness|(?:species )?richness"
-    r"|(?:number|no\.?|n|#)[ _.](?:of[ _.])?(?:species|taxa|individuals)|%|percent(?:age)?",
-    re.IGNORECASE,
-)
+PLAIN = re.compile(rf"(?:row|col|column)?[ _.]?{SUMMARY}|mean|average|evenness|%|percent(?:age)?")
+# A site may be called Shannon, or Total Station.
+LIKELY = re.compile(rf"{TOTAL}[ _.:(].*|.*[ _.]totals?|(?:shannon|simpson|pielou)\b.*|suma|somme")
 ACCIDENT = 1e-3  # each value of a row equals a given sum s by a chance of about 1 / (s + 1)
-MAYBE_TOTAL = ("", "all", "n", "count", "abundance", "individuals", "overall", "pooled", "size")
 
 
 def without_totals(matrix: Matrix) -> tuple[Matrix, list[str]]:
@@ -31,13 +27,14 @@ def without_totals(matrix: Matrix) -> tuple[Matrix, list[str]]:
         dropped.extend(_label(table.row_labels, at) or "(no name)" for at in rows)
         return table.without_rows(rows) if rows else table
 
-    matrix = drop(matrix, _labelled(matrix.row_labels))
-    if columns := _labelled(matrix.column_labels):
-        matrix = drop(matrix.transposed(), columns).transposed()
-    matrix = drop(matrix, _summing(matrix))
-    if _may_have_total_column(matrix):
+    matrix = drop(matrix, _labelled(matrix))
+    if _candidates(matrix.column_labels):
         turned = matrix.transposed()
-        matrix = drop(turned, _summing(turned)).transposed()
+        matrix = drop(turned, _labelled(turned)).transposed()
+    matrix = drop(matrix, _margin(matrix))
+    if _may_have_margin_column(matrix):
+        turned = matrix.transposed()
+        matrix = drop(turned, _margin(turned)).transposed()
     return matrix, [f"Set aside as totals: {listed(dropped)}."] if dropped else []
 
 
@@ -45,53 +42,88 @@ def _label(labels: Labels, at: int) -> str:
     return next((names[at] for names in labels.values() if names[at]), "")
 
 
-def _labelled(labels: Labels) -> list[int]:
+def _candidates(labels: Labels) -> dict[int, bool]:
+    """The rows that are labelled as totals, and whether the label leaves no doubt."""
     columns = list(labels.values())
     if not columns or are_words(columns[0]):
-        return []
-    firsts = (next(filter(None, texts), "") for texts in zip(*columns, strict=True))
-    found = {at for at, text in enumerate(firsts) if SUMMARY.fullmatch(text)}
-    for names in columns[1:]:
-        found |= {at for at, text in enumerate(names) if text.lower() in ("total", "subtotal")}
-    return sorted(found) if len(found) < len(columns[0]) else []
+        return {}
+    found = {}
+    for at, texts in enumerate(zip(*columns, strict=True)):
+        label = next(filter(None, texts), "").lower().rstrip(".")
+        if PLAIN.fullmatch(label) or any(t.lower() in ("total", "subtotal") for t in texts[1:]):
+            found[at] = True
+        elif LIKELY.fullmatch(label):
+            found[at] = False
+    return found if len(found) < len(columns[0]) else {}
 
 
-def _summing(matrix: Matrix) -> list[int]:
-    """The last or the first row, if it is the sum of the others and that is no accident."""
+def _labelled(matrix: Matrix) -> list[int]:
+    """A doubtful label needs the values of an index, or to cover the row of data beside it."""
+    found = _candidates(matrix.row_labels)
+
+    def borne_out(at: int) -> bool:
+        nearest = (*range(at - 1, -1, -1), *range(at + 1, len(matrix.lines)))
+        beside = next(row for row in nearest if row not in found)
+        own, other = (_dense(matrix.lines[row], matrix.width) for row in (at, beside))
+        return bool((own % 1).any() or (own >= other).all())
+
+    return sorted(at for at, sure in found.items() if sure or borne_out(at))
+
+
+def _margin(matrix: Matrix) -> list[int]:
+    """The last two rows, the last or the first, if they sum up the others."""
     sizes = [columns.size for columns, _ in matrix.lines]
-    for at in (len(sizes) - 1, 0) if len(sizes) > 2 else ():
-        if sizes[at] < max(sizes) or not sizes[at]:
+    last, widest = len(sizes) - 1, max(sizes, default=0)
+    for rows in ([last - 1, last], [last], [0]):
+        if len(sizes) - len(rows) < 2 or any(not 0 < sizes[at] == widest for at in rows):
             continue
-        total = _amounts(matrix.lines[at][1])
-        if 2 * total.sum() < 0.99 * sum(_amounts(values).sum() for _, values in matrix.lines[:20]):
-            continue
-        _, columns, values = matrix.entries()
-        sums = np.bincount(columns, _amounts(values), matrix.width)
-        whole = (sums == np.floor(sums)).all()
-        if np.count_nonzero(sums) != total.size or not np.allclose(
-            sums[sums != 0], 2 * total, rtol=0 if whole else 1e-3, atol=0
-        ):
-            continue
-        label = _label(matrix.row_labels, at)
-        if matrix.row_labels and (label.lower() in MAYBE_TOTAL or SUMMARY.fullmatch(label)):
-            return [at]
-        unlikely = np.log1p(np.abs(total)).sum() > -math.log(ACCIDENT) and total.size > 1
-        unlikely = unlikely or are_latin(matrix.row_names)
-        if unlikely and np.count_nonzero(sizes) > 3 and not re.match(LATIN, label):
-            return [at]
+        sums, found = np.zeros((2, matrix.width))
+        for at, (columns, values) in enumerate(matrix.lines):
+            if at not in rows:
+                sums[columns] += _amounts(values)
+                found[columns] += 1
+        enough = sum(map(bool, sizes)) - len(rows) > 2
+        if all(_sums_up(matrix, at, sums, found, enough) for at in rows):
+            return rows
     return []
+
+
+def _sums_up(matrix: Matrix, at: int, sums: Floats, found: Floats, enough: bool) -> bool:
+    """Whether a row holds the others' sums, or their number of finds, and by no accident."""
+    row, label = _dense(matrix.lines[at], matrix.width), _label(matrix.row_labels, at)
+    is_sum = np.allclose(row, sums, rtol=2e-3 if (sums % 1).any() else 0, atol=0)
+    is_richness = (
+        matrix.row_labels and (row == found).all() and (row != len(matrix.lines) - 1).any()
+    )
+    if not (is_sum or is_richness):
+        return False
+    if matrix.row_labels and fold(label) in ("", *MAYBE_TOTAL):
+        return is_sum or enough
+    unlikely = np.log1p(np.abs(row)).sum() > -math.log(ACCIDENT) and np.count_nonzero(row) > 1
+    unlikely = unlikely or (is_sum and are_latin(matrix.row_names))
+    return bool(unlikely and enough and not re.match(LATIN, label))
+
+
+def _dense(line: Line, width: int) -> Floats:
+    row = np.zeros(width)
+    row[line[0]] = _amounts(line[1])
+    return row
 
 
 def _amounts(values: Floats) -> Floats:
     return np.where(values == PRESENT, 1.0, values)
 
 
-def _may_have_total_column(matrix: Matrix) -> bool:
+def _may_have_margin_column(matrix: Matrix) -> bool:
     """A look at a few rows, which saves turning the table."""
     lines = [_amounts(values) for _, values in matrix.lines[:20] if values.size]
-    return any(
-        lines and all(math.isclose(2 * line[edge], line.sum(), rel_tol=1e-3) for line in lines)
-        for edge in (0, -1)
+
+    def sums_up(value: float, others: Floats) -> bool:
+        return value == others.size or math.isclose(value, others.sum(), rel_tol=2e-3)
+
+    return bool(lines) and (
+        all(sums_up(line[0], line[1:]) for line in lines)
+        or all(sums_up(line[-1], line[:-1]) or sums_up(line[-1], line[:-2]) for line in lines)
     )
 
 

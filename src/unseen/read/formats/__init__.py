@@ -1,51 +1,38 @@
-"""The formats. To add one, write its module and put it in one of the lists here.
+"""The formats. To add one, write its module and put its name in one of the lists here.
 
 Each module has `recognises`, `read`, its `KIND` in words, and the `OPTIONS` that apply to it. Those
 in `FILES` are given a source of bytes, and return a survey, or else the grid or the sources found
-within (their `OPTIONS` are None). Those in `LAYOUTS` are given a grid, and have a `NAME` by which
-to ask for them. The first that recognises its input reads it.
+within (their `OPTIONS` are None). The others are given a grid, and may have a `NAME` by which to
+ask for them. The first that recognises its input reads it; plain records come last.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from types import ModuleType
 
 from unseen.errors import InputError, OptionError, option
 from unseen.read.assemble import POOLED, with_shared_names
 from unseen.read.delimited import as_grid, find_dialect
-from unseen.read.formats import (
-    airr,
-    archive,
-    biom,
-    counts,
-    curve,
-    darwin_archive,
-    darwin_core,
-    ebird,
-    histogram,
-    inaturalist,
-    incidence_frequencies,
-    long,
-    mothur,
-    parquet,
-    picard,
-    qiime2,
-    saved,
-    spreadsheet,
-    text,
-    wide,
-)
+from unseen.read.formats import archive, parquet, spreadsheet, text
 from unseen.read.grid import Grid
 from unseen.read.options import Options
 from unseen.read.source import Source, refuse_other_kinds
 from unseen.read.wording import listed
 from unseen.survey import Survey
 
-FILES = (parquet, qiime2, darwin_archive, spreadsheet, archive, saved, biom, picard, text)
-RECORDS = (ebird, inaturalist, darwin_core, airr, long)
-LAYOUTS = (mothur, *RECORDS[:-1], curve, histogram, counts, incidence_frequencies, wide, long)
-NAMED = {layout.NAME: layout for layout in LAYOUTS if layout is not curve}
+
+def _modules(names: str) -> tuple[ModuleType, ...]:
+    return tuple(import_module(f"{__name__}.{name}") for name in names.split())
+
+
+FILES = _modules("parquet qiime2 darwin_archive spreadsheet archive saved biom picard")
+EXPORTS = _modules("ebird inaturalist darwin_core airr type_list")
+TABLES = _modules("mothur curve histogram counts incidence_frequencies wide")
+RECORDS = (*EXPORTS, *_modules("long"))
+LAYOUTS = (*EXPORTS, *TABLES, RECORDS[-1])
+NAMED = {layout.NAME: layout for layout in LAYOUTS if hasattr(layout, "NAME")}
 NAMES = (text.NAME, *NAMED)
 
 
@@ -84,7 +71,7 @@ def _is_text(source: Source, options: Options) -> bool:
 
 
 def _format(source: Source, options: Options) -> ModuleType | None:
-    found = next((format for format in FILES[:-1] if format.recognises(source)), None)
+    found = next((format for format in FILES if format.recognises(source)), None)
     is_text = options.layout == text.NAME or (
         found is None and options.layout is None and (options.word or text.recognises(source))
     )

@@ -1,5 +1,7 @@
 """BIOM 1.0 (JSON) and 2 (HDF5): observations by samples. Its text form is a plain table."""
 
+import sys
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,9 @@ from unseen.survey import Survey
 KIND = "a BIOM table"
 OPTIONS = {"incidence", "units", "by", "exact_names", "keep_unidentified"}
 HDF5 = b"\x89HDF\r\n\x1a\n"
+ARRAYS = ["sample/ids", "observation/ids"]
+ARRAYS += [f"sample/matrix/{name}" for name in ("indptr", "indices", "data")]
+PATIENCE = 20  # seconds for an HDF5 file, and one more for each megabyte
 
 
 def recognises(source: Source) -> bool:
@@ -68,20 +73,29 @@ def _json(source: Source) -> tuple[list[str], list[str], Any]:
 
 
 def _hdf5(source: Source) -> tuple[list[str], list[str], Any]:
-    with require("h5py", extra="biom").File(source.file, "r") as file:
+    import subprocess
 
-        def array(name: str) -> Any:
-            source.check_expansion(file[name].nbytes)
-            return file[name][()]
-
-        samples, features = (
-            [
-                name.decode() if isinstance(name, bytes) else str(name)
-                for name in array(f"{axis}/ids")
-            ]
-            for axis in ("sample", "observation")
+    require("h5py", extra="biom")
+    path, out = source.file, source.scratch.new_path()
+    script = [sys.executable, "-P", str(Path(__file__).with_name("hdf5.py"))]
+    try:
+        done = subprocess.run(
+            [*script, path, out, str(source.most_bytes), *ARRAYS],
+            capture_output=True,
+            timeout=PATIENCE + path.stat().st_size / 1e6,
         )
-        ends, feature, values = (array(f"sample/matrix/{n}") for n in ("indptr", "indices", "data"))
+    except subprocess.TimeoutExpired:
+        raise source.damaged("reading it did not end") from None
+    if done.returncode:
+        raise OSError(done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "damaged")
+    with out.open("rb") as arrays:
+        *ids, ends, feature, values = (np.load(arrays) for _ in ARRAYS)
+    samples, features = (
+        texts.tobytes().decode().split("\0")[:-1]
+        if texts.dtype == np.uint8
+        else list(map(str, texts))
+        for texts in ids
+    )
     if ends.size != len(samples) + 1 or ends[0] != 0 or ends[-1] != values.size:
         raise IndexError("its index does not match its samples")
     sample = ends.searchsorted(np.arange(values.size), side="right") - 1

@@ -5,6 +5,7 @@ from dataclasses import replace
 from unseen.errors import option
 from unseen.read import headings, plan
 from unseen.read.grid import Grid
+from unseen.read.names import share
 from unseen.read.options import Options
 from unseen.read.plan import VAGUE, Key, make_plan, one_of, to_species
 from unseen.read.records import read_records
@@ -27,14 +28,16 @@ def read(grid: Grid, options: Options) -> Survey:
     def term(name: str) -> str | None:
         return next((h for h in grid.headings if headings.squeezed(h) == name), None)
 
-    # GBIF's `species` is the accepted name, with synonyms and subspecies resolved.
-    species = term("species") or term("acceptedscientificname") or term("scientificname")
+    # GBIF's `species` is the accepted name, with synonyms and subspecies resolved. Elsewhere it
+    # may be a bare epithet.
+    resolved = term("species")
+    if resolved and term("scientificname") and share(grid.column(resolved), r"[a-z-]+$") > 0.5:
+        resolved = None
+    species = resolved or term("acceptedscientificname") or term("scientificname")
     event, individuals = term("eventid"), term("individualcount")
     unit = Key((event,)) if event else None
     # A survey counts what it finds. GBIF's mixed records often do not, and each is one find.
-    count = headings.find(grid.headings, ("count", "abundance", "individualcount"))
-    if count and (term("gbifid") or not all(grid.column(count))):
-        count = None
+    count = None if term("gbifid") else _count(grid)
     made = make_plan(grid, options, KIND, species=[species], count=count, unit=unit)
     made = made.with_rule(term("occurrencestatus"), one_of("absent", "notdetected"), "of absence")
     if made.count:
@@ -48,6 +51,16 @@ def read(grid: Grid, options: Options) -> Survey:
         made = replace(made, terms=replace(made.terms, individuals="records"))
     [*others, named] = made.keys["species"].columns
     if not others and named in (species, term("scientificname")) and not options.keep_unidentified:
-        made = made if named == term("species") else to_species(made, options)
+        made = made if named == resolved else to_species(made, options)
         made = made.with_rule(term("taxonrank"), ABOVE_SPECIES, VAGUE)
     return read_records(grid, made, options)
+
+
+def _count(grid: Grid) -> str | None:
+    """The first column of counts that nine records in ten fill."""
+    terms = ["count", "abundance", "individualcount", "numberofoccurrences"]
+    kind = headings.find(grid.headings, ["organismquantitytype"])
+    if kind and share(grid.column(kind), "(?i)individual|count|.*reads") == 1:
+        terms.append("organismquantity")
+    columns = filter(None, (headings.find(grid.headings, [term]) for term in terms))
+    return next((c for c in columns if 10 * grid.column(c).count("") < len(grid.sample)), None)

@@ -189,9 +189,9 @@ def as_sample(
         last, many = int(times[-1]), int(frequencies[-1])
         unbroken = times[-2] == last - 1
         piled = last >= 100 and many > 20 + 5 * int(frequencies[-2]) * unbroken
-        open_ended = (
-            open_ended or piled or (last in CATCH_ALL and (unbroken or many > 1 or last > 255))
-        )
+        own = last in CATCH_ALL and (unbroken or many > 1 or last > 255)
+        chosen = many > 2 and re.fullmatch("100+[01]", str(last))  # such as jellyfish -h 1000
+        open_ended = bool(open_ended or piled or own or chosen)
         if not open_ended and times.size >= 20 and unbroken and many >= 10:
             notes.append(
                 f"The histogram stops abruptly at {last:,}. If it was cut short, the sample is "

@@ -9,7 +9,7 @@ import numpy as np
 from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.read import headings, names
 from unseen.read.assemble import POOLED, Tally, assemble, histogram
-from unseen.read.formats.wide import split_columns
+from unseen.read.columns import split_columns
 from unseen.read.grid import Grid, Row
 from unseen.read.matrix import as_line
 from unseen.read.numbers import as_counts

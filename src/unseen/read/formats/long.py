@@ -29,8 +29,6 @@ def read(grid: Grid, options: Options) -> Survey:
     count = None
     if options.count is None:
         count = _count(grid, [h for h in free if h in numeric and h not in species], options)
-    if count and species and not options.layout:
-        _refuse_unknown_total(grid, species[-1], count)
     by = options.by if options.by is not None else [site] if site else []
     nested = bool(by and plot) and not (options.incidence or options.unit or options.units)
     made = make_plan(
@@ -54,6 +52,8 @@ def read(grid: Grid, options: Options) -> Survey:
         )
     made = replace(made, guessed_unit=nested and "unit" in made.keys, notes=tuple(notes))
     survey = read_records(grid, made, options)
+    if count and species and not options.layout:
+        _refuse_unknown_total(grid, survey, species[-1])
     if site and options.by is None and options.incidence is None and _are_checklists(survey):
         survey = read(grid, replace(options, incidence=True, unit=(site,)))
         note = (
@@ -68,11 +68,6 @@ def _are_checklists(survey: Survey) -> bool:
     samples = survey.samples
     once = all(sample.units is None and sample.size == sample.species for sample in samples)
     return once and len(samples) > 1 and sum(sample.size for sample in samples) >= 20
-
-
-def is_frequency_list(grid: Grid) -> bool:
-    """Whether this is zipfR's list of types, with their ids k and frequencies f."""
-    return {"f", "type"} <= set(grid.headings) <= {"k", "f", "type"}
 
 
 def free_columns(grid: Grid, options: Options) -> list[str]:
@@ -107,8 +102,8 @@ def _count(grid: Grid, numeric: list[str], options: Options) -> str | None:
     plain = [h for h in numeric if {headings.plain(h), headings.squeezed(h)} & set(headings.COUNT)]
     if len(set(plain)) == 1:
         return plain[0]
-    if "f" in numeric and is_frequency_list(grid):
-        return "f"
+    if len(numeric) == 1 and re.fullmatch(headings.TOTAL, names.fold(numeric[0])):
+        return numeric[0]
     others = plain or [
         h
         for h in numeric
@@ -139,15 +134,19 @@ def _could_be_counts(grid: Grid, heading: str) -> bool:
     return len(values) < 20 or (whole and len(set(values)) < 0.95 * len(values))
 
 
-def _refuse_unknown_total(grid: Grid, species: str, count: str) -> None:
-    *others, last = (grid.numbers[cell] for cell in grid.column(count))
-    name = grid.column(species)[-1]
-    totalled = any(re.search(plan.TOTALS, names.fold(cell)) for cell in grid.sample[-1])
-    known = totalled or not name or re.match(names.LATIN, name)
-    if len(others) > 5 and last == sum(others) > 0 and not known:
+def _refuse_unknown_total(grid: Grid, survey: Survey, heading: str) -> None:
+    """A total under a name that we do not know holds just half of every sample."""
+    suspects = set()
+    for sample in survey.samples:
+        if sample.units or sample.species < 7 or 2 * sample.counts[-1] != sample.size:
+            return
+        if detail := sample.detail:
+            suspects.add(detail.names[detail.species[detail.counts.argmax()]])
+    if len(suspects) < 2 and not any(re.match(names.LATIN, name) for name in suspects):
         raise AmbiguousInputError(
-            f"{grid.name}: the count of {quoted(name)} is the sum of the others. Call it Total if "
-            f"it is one; if it is a species, give {option('layout', NAME)}."
+            f"{grid.name}: the count of {listed(suspects) or 'one species'} is the sum of the "
+            f"others. Call it Total if it is one; if it is a species, give "
+            f"{option('species', heading)}."
         )
 
 

@@ -4,12 +4,11 @@ import numpy as np
 
 from unseen.errors import InputError, option
 from unseen.read import headings, names, table
-from unseen.read.formats.long import is_frequency_list
+from unseen.read.columns import split_columns
 from unseen.read.grid import Grid
 from unseen.read.matrix import Matrix, as_line
 from unseen.read.numbers import is_number
 from unseen.read.options import Options
-from unseen.read.orientation import SAMPLE_ID, SPECIES_ID
 from unseen.read.wording import listed
 from unseen.survey import Survey
 
@@ -18,7 +17,7 @@ OPTIONS = table.OPTIONS
 
 
 def recognises(grid: Grid, options: Options) -> bool:
-    if options.count is not None or options.where or is_frequency_list(grid):
+    if options.count is not None or options.where:
         return False
     if options.species_in:
         return True
@@ -28,8 +27,8 @@ def recognises(grid: Grid, options: Options) -> bool:
     if not any(row[at] for row in grid.sample for at in values):
         return False
     counts = headings.find(heads, headings.COUNT)
-    if len(heads) > 1 and set(heads) <= set("NESW"):
-        counts = None  # N is north
+    if len(heads) > 1 and (set(heads) <= set("NESW") or headings.find(heads, ["past"])):
+        counts = None  # N is north, and Present is now
     species = options.species or headings.find(titles, headings.SPECIES)
     species = species or next((t for t in titles if names.are_latin(grid.column(t))), None)
     if not species:
@@ -47,23 +46,6 @@ def recognises(grid: Grid, options: Options) -> bool:
 
 def _distinct(grid: Grid, at: int) -> bool:
     return len({row[at] for row in grid.sample}) >= 0.75 * len(grid.sample)
-
-
-def split_columns(
-    grid: Grid, options: Options, *, of_samples: bool = False
-) -> tuple[list[int], list[int]]:
-    """The columns of labels, and those of values."""
-    ignored = {headings.choose(grid.headings, "ignore", wish) for wish in options.ignore or ()}
-    named = headings.label_columns(grid.headings, options, of_samples=of_samples)
-    used = [at for at in grid.used if grid.headings[at] not in ignored]
-    values = {at for at in grid.numeric if grid.headings[at] not in named}
-    if len(used) > 1 and used[0] in values:
-        first = [row[used[0]] for row in grid.sample[:50]]
-        numbered = len(first) > 5 and first == names.Numbered(len(first))[:]
-        is_id = names.share(grid.headings[used[0] :][:1], f"{SAMPLE_ID}|{SPECIES_ID}|{names.LATIN}")
-        if (numbered and not is_id) or grid.headings[used[0]] in ("", "...1"):
-            values.remove(used[0])
-    return [at for at in used if at not in values], [at for at in used if at in values]
 
 
 def read(grid: Grid, options: Options) -> Survey:
