@@ -1,20 +1,20 @@
 """Records to 1,000 histograms: `unseen count` against a bare DuckDB query.
 
-    python benchmarks/speed/records.py [MILLIONS ...]
+    python -m benchmarks.speed.records [MILLIONS ...]
 
 Each side is a whole process under the same memory limit. Times are CPU seconds, the least of
 three runs, and memory is the peak resident size. Needs Linux or macOS.
 """
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
+
+from benchmarks.speed import timing
+from benchmarks.speed.timing import Cost
 
 MEMORY = "500MB"
 SITES = 1000
@@ -30,12 +30,6 @@ rows = connection.execute(f'''
     ) GROUP BY ALL''', [path]).fetchall()
 print(json.dumps(rows))
 """
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    megabytes: float
 
 
 def write_records(path: Path, records: int, species: int = 200_000) -> Path:
@@ -58,16 +52,8 @@ def write_records(path: Path, records: int, species: int = 200_000) -> Path:
 
 def run(*arguments: object) -> tuple[Cost, object]:
     """The cost of a Python process, and the JSON that it prints."""
-    with tempfile.TemporaryFile() as output:
-        command = [sys.executable, *map(str, arguments)]
-        process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, command)
-        output.seek(0)
-        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Cost(usage.ru_utime + usage.ru_stime, peak / 1e6), json.load(output)
+    cost, printed = timing.run(sys.executable, *arguments)
+    return cost, json.loads(printed)
 
 
 def compare(path: Path, repeats: int = 3) -> tuple[Cost, Cost]:
@@ -97,7 +83,7 @@ def measure(records: int, form: str, repeats: int = 3) -> tuple[Cost, Cost]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / ("variants.parquet" if form == "variants" else f"records.{form}")
         # A child's peak memory starts from its parent's, so the data are made elsewhere.
-        subprocess.run([sys.executable, __file__, "--write", path, str(records)], check=True)
+        timing.run(sys.executable, "-m", "benchmarks.speed.records", "--write", path, records)
         return compare(path, repeats)
 
 

@@ -95,6 +95,7 @@ def test_a_column_of_sites_occupied(read):
         ["Lee", "Shannon", "Total Station"],
         ["Seine", "Loire", "Somme"],
         ["0-5 cm", "5-10 cm", "10-20 cm"],
+        ["Long Key", "Low pH", "High pH"],
         ["Control", "Low density", "High density"],
     ],
 )
@@ -103,10 +104,43 @@ def test_sites_that_sound_like_something_else(read, sites):
 
 
 @pytest.mark.parametrize("species", [NAMES, CODES, [f"sp{n}" for n in range(16)]])
-@pytest.mark.parametrize("labels", [["Stand"], ["Site", "Rain"], ["Site", "Elevation_m"]])
+@pytest.mark.parametrize("labels", [["Stand"], ["Site", "Elevation_m"]])
 def test_numbers_ahead_of_the_species_are_labels(read, labels, species):
     rows = [[*[at] * len(labels), *row] for at, row in zip((11, 14, 20), (A, B, C), strict=True)]
     assert counted(read(csv([*labels, *species], *rows))) == THREE
+
+
+def test_an_odd_name_with_no_zeros_is_asked_about(read):
+    rows = [["site", *NAMES, "Rain"], ["a", *A, 300], ["b", *B, 410], ["c", *C, 450]]
+    for table in rows, zip(*rows, strict=True):
+        with pytest.raises(unseen.AmbiguousInputError, match="'Rain' is not named"):
+            read(csv(*table))
+    assert counted(read(csv(*rows), ignore="Rain")) == THREE
+    assert read(csv(*rows), species_in="columns")["a"].size == 409
+
+
+def test_rows_that_describe_the_sites(read):
+    rows = [HEADER, ["Elevation (m)", 300, 410, 450], *ROWS, ["Trap days", 14, 14, 12]]
+    assert counted(read(csv(*rows))) == THREE
+
+
+def test_three_samples_of_rounded_percentages(read):
+    rows = [[row[0], *np.rint(np.divide(row[1:], SUMS) * 100).astype(int)] for row in ROWS]
+    with pytest.raises(unseen.AmbiguousInputError, match="about 100"):
+        read(csv(HEADER, *rows))
+
+
+def test_counts_wrapped_as_r_writes_them(read):
+    assert counted(read(csv(A[:5], A[5:10], A[10:15], A[15:], separator=" "), "a.txt")) == ONE
+
+
+def test_a_very_short_text_among_others(tmp_path):
+    for at, text in enumerate(["The cat sat on the mat.", "Hello\nworld", "And so did the dog."]):
+        (tmp_path / f"{at}.txt").write_text(text)
+    sample = unseen.read(tmp_path)["sample"]
+    assert (sample.size, sample.species) == (13, 11)
+    assert "bursts" in sample.notes[0]
+    assert not unseen.read(tmp_path, unit="file")["sample"].notes
 
 
 def test_codes_that_are_also_words(read):
@@ -150,6 +184,17 @@ def test_every_answer_in_a_poll_counts(at_any_size):
     survey = at_any_size(csv(["answer", "remarks"], *([answer, ""] for answer in answers)))
     assert counted(survey) == [{1: 4, 2: 1}]
     assert unseen.from_records(["tax", "unknown"])["sample"].species == 2
+
+
+def test_answers_that_sound_like_readings(read):
+    assert counted(read("answer,men,women\nage,3,1\ntime,2,0\ntax,1,1\n")) == [
+        {1: 1, 2: 1, 3: 1},
+        {1: 2},
+    ]
+
+
+def test_a_column_of_codes(read):
+    assert counted(read(csv(["code", "count"], *zip(CODES, A, strict=True)))) == ONE
 
 
 def test_a_heading_within_a_table_is_no_site(read):
@@ -293,3 +338,8 @@ def test_hdf5_that_would_be_read_for_ever(read, monkeypatch):
     monkeypatch.setattr(biom, "PATIENCE", 1)
     with pytest.raises(unseen.InputError, match=r"damaged|not a sound"):
         read(bytes(content))
+
+
+def test_an_infinite_count_beside_a_total(read):
+    with pytest.raises(unseen.LimitError, match="above the limit"):
+        read(csv(HEADER, *ROWS, ["Abax ater", "1e400", 1, 1], ["Shannon", *SUMS]))

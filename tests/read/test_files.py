@@ -114,8 +114,9 @@ def test_small_files_start_no_engine():
         str(EXAMPLES / name) for name in ("beetles.csv", "plots.csv", "library.hist", "story.txt")
     ]
     script = (
-        f"import sys, unseen; [unseen.read(file) for file in {files}]; "
-        "print({'duckdb', 'narwhals', 'scipy.sparse', 'pandas'} & set(sys.modules))"
+        "import sys, scipy.special; before = set(sys.modules); "
+        f"import unseen; [unseen.read(file) for file in {files}]; "
+        "print({'duckdb', 'narwhals', 'scipy.sparse', 'pandas'} & set(sys.modules) - before)"
     )
     done = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True

@@ -19,7 +19,9 @@ from unseen.survey import Survey
     help="The file to write.  [default: standard output]",
 )
 def count(survey: Survey, output: Path | None) -> None:
-    """Reduce FILE once to a small file of counts, which every command reads.
+    """Reduce FILE to a small file of counts.
+
+    Count once, and give the result to any command.
 
     \b
       unseen count occurrences.parquet --by country -o counts.json

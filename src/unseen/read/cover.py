@@ -52,7 +52,7 @@ def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str
     if _has_ceiling(values, len(matrix.lines) * matrix.width):
         raise _ask(f"The values stop short at {values.max():g}, as a scale of cover does")
     sums = np.array([values.sum() for _, values in matrix.lines])
-    if (np.abs(sums - 100) <= 3).all() and (sums.size > 3 or (sums == 100).all()):
+    if (np.abs(sums - 100) <= 3).all() and (sums.size > 2 or (sums == 100).all()):
         raise _ask("Every sample adds up to about 100, as percentages do")
     return None
 

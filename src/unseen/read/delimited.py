@@ -82,6 +82,11 @@ def find_dialect(source: Source) -> Dialect:
     Dialect sniffers judge a whole file, titles and all; this looks only for a table within it.
     """
     lines = [line for line in source.first_lines[:400] if line.strip() and line[0] != "#"]
+    if (
+        all(re.fullmatch(r"[\d ]+\s*", line) for line in lines)
+        and len("".join(lines[:1]).split()) > 3
+    ):
+        return Dialect(" ")  # numbers alone, however they are wrapped
     scores = {separator: _fit(lines, separator, source) for separator in SEPARATORS}
     best = max(scores.values())
     enough = 0.3 if source.suffix in TABLE_SUFFIXES else 0.7

@@ -33,8 +33,8 @@ SPECIES = (
 COUNT = words("""count counts abundance individuals individualcount nindividuals numindividuals
     noofindividuals numberofindividuals noindividuals n number num freq frequency reads readcount
     quantity qty howmany tally abund specimens occurrences copies anzahl abundancia abondance
-    individuos individus effectif nombre aantal antal cantidad quantidade observationcount presence
-    present""")
+    totalcount individuos individus effectif nombre aantal antal cantidad quantidade
+    observationcount presence present""")
 SITE = words("""site locality location station assemblage community sample sitio standort fundort
     localidad localidade localite local""")
 UNIT = words("""plot trap quadrat quadrate subplot transect pitfall replicate rep samplingunit
@@ -48,10 +48,12 @@ OTHER = words("""id index row record key unnamed0 year month day week time hour 
     altitude depth slope aspect ph temperature temp moisture humidity salinity rainfall area effort
     duration distance weight mass length height width diameter dbh age sex stage tag block treatment
     habitat observer note notes comment comments remarks confidence taxonomy rank label numotus
-    respondent code tsn tax bodysize""")
-UNIT_OF_MEASURE = r"[ _.](?:m|km|ha|mm|cm|g|kg|c)$"
+    respondent code tsn soilph trapdays trapnights bodysize""")
+UNIT_OF_MEASURE = r"[_.](?:m|km|ha|mm|cm|g|kg|c)$"
 # Of all those, the ones that people also call their samples.
-PLACES = words("slope day season treatment habitat block area depth altitude community station")
+PLACES = words(
+    "slope day season treatment habitat block area depth altitude community station long"
+)
 # Usual headings of text, which show that a row is the header.
 LABEL = words("name label title work item type category family genus country region")
 
@@ -95,7 +97,9 @@ def find(headings: Sequence[str], words: Iterable[str]) -> str | None:
 
 _DESCRIBING = frozenset(SPECIES + SITE + UNIT + DATE + OTHER)
 # "Wing mm" is a measurement, and "0-5 cm" a sample.
-_DESCRIBING_END = r"(?i:[ _.](?:id|key|length|weight|ph)|[a-z][ _.](?:mm|cm|kg))$|[a-z](?:ID|Key)$"
+_DESCRIBING_END = (
+    r"(?i:[ _.](?:id|length|weight)|_key|[a-z][ _.](?:mm|cm|kg))$|[a-z](?:ID|Key)$|^taxid$"
+)
 _KNOWN = _DESCRIBING | frozenset(COUNT + MEASURE + LABEL)
 
 

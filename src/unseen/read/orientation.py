@@ -1,5 +1,6 @@
 """Which way round a table is. Its names decide, and never its shape."""
 
+import re
 from collections.abc import Sequence
 
 from unseen.read import headings
@@ -15,6 +16,17 @@ SAMPLE_ID = (
     r"(?i:(?:site|plot|sample|trap|quadrat|station|transect|releve|visit|replicate|unit)"
     r"(?:[ _.-]*(?:\d+[a-z]?|[a-z]\d*)$|[ _.-])|X?(?:19|20)\d\d(?:[-/.]\d\d?){0,2}$|[SED]RR\d+$)"
 )
+SPECIES_NAME = "|".join((LATIN, CODE, LONG_CODE, SPECIES_ID))
+# A group, such as Acari; a binomial with an unusual ending; or a code, such as ACER2.
+TAXON = r"[A-Z][a-z]{2,}(?:a|ae|i|us|um|is|x)\b|[A-Z][a-z]+[ _.][a-z]{4}|[A-Z]{4}\d|(?i:other|un)"
+
+
+def are_species(names: Sequence[str]) -> bool:
+    return len(names) >= 5 and share(names, SPECIES_NAME) >= 0.7
+
+
+def may_be_taxon(name: str) -> bool:
+    return bool(re.match(f"{SPECIES_NAME}|{TAXON}", name))
 
 
 def species_in(matrix: Matrix, options: Options) -> str | None:

@@ -66,6 +66,8 @@ def read_matrix(
         raise InputError("The table holds no counts. Give at least one sample and one species.")
     refuse_unnamed(matrix)
     matrix, heading, naming = _name_species(matrix, options)
+    if not (fixed or options.species_in):
+        _refuse_readings(matrix, side)
     labels = {title: names.fill_down(texts) for title, texts in matrix.row_labels.items()}
     by, unit = _grouping(labels, options)
     nested = bool(by and unit)
@@ -98,6 +100,20 @@ def read_matrix(
     return assemble(
         tallies, min_count=floor, terms=terms, notes=[read, *notes, *naming], caveats=caveats
     )
+
+
+def _refuse_readings(matrix: Matrix, side: str) -> None:
+    """At either end of the species, rainfall or the like has no taxon's name and no zeros."""
+    for edge in (0, -1):
+        name, column = matrix.column_names[edge], edge % matrix.width
+        everywhere = all(found.size and found[edge] == column for found, _ in matrix.lines)
+        odd = everywhere and len(matrix.lines) > 1 and not orientation.may_be_taxon(name)
+        if odd and orientation.are_species(matrix.column_names):
+            remedy = f"give {option('ignore', name)}" if side == "columns" else "remove its row"
+            raise AmbiguousInputError(
+                f"{quoted(name)} is not named as the species are, and is never 0. If it describes "
+                f"the samples, {remedy}; if it is a species, give {option('species_in', side)}."
+            )
 
 
 def replicates_note(unit: str, site: str) -> str:

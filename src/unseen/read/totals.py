@@ -65,7 +65,7 @@ def _labelled(matrix: Matrix) -> list[int]:
         nearest = (*range(at - 1, -1, -1), *range(at + 1, len(matrix.lines)))
         beside = next(row for row in nearest if row not in found)
         own, other = (_dense(matrix.lines[row], matrix.width) for row in (at, beside))
-        return bool((own % 1).any() or (own >= other).all())
+        return _has_fractions(own) or bool((own >= other).all())
 
     return sorted(at for at, sure in found.items() if sure or borne_out(at))
 
@@ -91,7 +91,7 @@ def _margin(matrix: Matrix) -> list[int]:
 def _sums_up(matrix: Matrix, at: int, sums: Floats, found: Floats, enough: bool) -> bool:
     """Whether a row holds the others' sums, or their number of finds, and by no accident."""
     row, label = _dense(matrix.lines[at], matrix.width), _label(matrix.row_labels, at)
-    is_sum = np.allclose(row, sums, rtol=2e-3 if (sums % 1).any() else 0, atol=0)
+    is_sum = np.allclose(row, sums, rtol=2e-3 if _has_fractions(sums) else 0, atol=0)
     is_richness = (
         matrix.row_labels and (row == found).all() and (row != len(matrix.lines) - 1).any()
     )
@@ -108,6 +108,10 @@ def _dense(line: Line, width: int) -> Floats:
     row = np.zeros(width)
     row[line[0]] = _amounts(line[1])
     return row
+
+
+def _has_fractions(values: Floats) -> bool:
+    return bool((values != np.floor(values)).any())
 
 
 def _amounts(values: Floats) -> Floats:

@@ -10,6 +10,10 @@ from unseen.read.options import Options
 
 LETTER = r"[^\W\d_]"
 UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff]{12}"
+BURSTS = (
+    "Words come in bursts, so text on new topics brings more new words than predicted. To allow "
+    f"for that, make several files the units, with {option('unit', 'file')}."
+)
 
 
 def rule(options: Options) -> str:

@@ -43,7 +43,7 @@ def read_sources(sources: Sequence[Source], options: Options) -> Survey:
         raise OptionError(f"{option('layout', options.layout)} is unknown. Choose from: {choices}.")
     if len(sources) == 1:
         return _read_source(sources[0], options)
-    if options.layout == text.NAME or all(_is_text(source, options) for source in sources):
+    if options.layout == text.NAME or _are_texts(sources, options):
         return text.read_many(sources, options)
     if any(map(parquet.recognises, sources)):
         return read_grid(parquet.read_many(sources, options), options)
@@ -64,10 +64,16 @@ def read_sources(sources: Sequence[Source], options: Options) -> Survey:
     return Survey(with_shared_names(samples), notes=notes)
 
 
-def _is_text(source: Source, options: Options) -> bool:
-    found = _format(source, options)
-    source.forget()
-    return found is text
+def _are_texts(sources: Sequence[Source], options: Options) -> bool:
+    """Among many texts, a few may be too short to be known as such."""
+    doubtful = 0
+    for source in sources:
+        found = _format(source, options)
+        source.forget()
+        doubtful += found is not text
+        if found is not text and (found or source.suffix != ".txt" or 3 * doubtful > len(sources)):
+            return False
+    return True
 
 
 def _format(source: Source, options: Options) -> ModuleType | None:

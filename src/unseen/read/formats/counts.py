@@ -22,12 +22,19 @@ def recognises(grid: Grid, options: Options) -> bool:
         return False
     if len(grid.used) == 1:
         return not headings.find(grid.headings, headings.SPECIES)
-    return len(grid.sample) == 1 and not grid.has_header
+    return _runs_on(grid)
+
+
+def _runs_on(grid: Grid) -> bool:
+    """Whether the counts run along a line, or wrap as R writes them: the last line stops short."""
+    *full, last = grid.sample
+    wrapped = grid.separator == " " and len(last) > 3 and all(map(all, full)) and not last[-1]
+    return not grid.has_header and (wrapped or not full)
 
 
 def read(grid: Grid, options: Options) -> Survey:
     """The file may have a line for each of many millions of molecules, so it is streamed."""
-    columns = grid.numeric[-1:] if len(grid.sample) > 1 else grid.used
+    columns = grid.used if len(grid.sample) == 1 or _runs_on(grid) else grid.numeric[-1:]
     if not columns:
         raise InputError(f"{grid.name} has no column of counts.")
     if headings.is_measure(grid.headings[columns[0]]) and not options.layout:
@@ -58,5 +65,5 @@ def read(grid: Grid, options: Options) -> Survey:
         )
     tally = Tally(POOLED, counts[counts > 0], frequencies[counts > 0], options.units)
     under = f", under {quoted(grid.headings[columns[0]])}" if grid.has_header else ""
-    note = f"Read as {KIND}, one for each of {seen.total():,} species{under}."
+    note = f"Read as {KIND}, one for each of {seen.total() - seen['']:,} species{under}."
     return assemble([tally], min_count=options.min_count, notes=[note])

@@ -93,7 +93,7 @@ def _species(grid: Grid, free: list[str], numeric: set[str]) -> list[str]:
     repeating = [h for h in texts if len(set(grid.column(h))) < 0.8 * len(grid.sample)]
     if len(repeating) == 1 and len(grid.sample) >= 20:
         return repeating
-    ids = [h for h in free if headings.plain(h) in ("id", "name", "item")]
+    ids = [h for h in free if headings.plain(h) in ("id", "name", "item", "code")]
     return ids if not texts and len(ids) == 1 else free if len(free) == 1 else []
 
 

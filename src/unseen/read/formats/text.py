@@ -87,7 +87,12 @@ def read_many(sources: Sequence[Source], options: Options) -> Survey:
             f"{option('by', 'file')}; to make them units, {option('unit', 'file')}."
         )
     return assemble(
-        tallies, min_count=options.min_count or 1, terms=headings.WORDS, notes=notes, own_count=True
+        tallies,
+        min_count=options.min_count or 1,
+        terms=headings.WORDS,
+        notes=notes,
+        caveats=() if in_units else (words.BURSTS,),
+        own_count=True,
     )
 
 

@@ -1,5 +1,7 @@
 """A table of species by sites, either way round, including BIOM's text form and DADA2's."""
 
+import re
+
 import numpy as np
 
 from unseen.errors import InputError, option
@@ -62,6 +64,7 @@ def as_matrix(grid: Grid, options: Options) -> Matrix:
     if not values:
         raise InputError(f"{grid.name} has no column of counts. Try {option('layout', 'records')}.")
     wordy = bool(labels) and names.are_words(row[labels[0]] for row in grid.sample)
+    wordy = wordy or bool(headings.find(list(sampled), headings.WORD + headings.ANSWER))
     writes_zeros = any("0" in row for row in grid.sample)
     unnamed = sorted(set(range(len(grid.headings))) - set(grid.used))
     lines, texts, header_rows = [], [[] for _ in labels], list(grid.below)  # type: ignore[var-annotated]
@@ -99,7 +102,7 @@ def as_matrix(grid: Grid, options: Options) -> Matrix:
 
 def _describes_columns(label: str, of_species: bool, *, first: bool) -> bool:
     """Whether a row says something about the columns, and so holds no counts."""
-    if len(label) > 30 or not label[-1:].isalpha() or not headings.describes(label):
+    if len(label) > 30 or re.search(r"\d\)?$", label) or not headings.describes(label):
         return False
     return of_species or (first and headings.squeezed(label) not in headings.PLACES)
 
