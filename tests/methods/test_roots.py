@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from unseen.methods.roots import best_between, reached
+from unseen.methods.roots import best_between, crossing, reached
 
 
 @pytest.mark.parametrize(("peak", "best"), [(1.2345678, 1.2345678), (-9, -3), (99, 5)])
@@ -20,3 +20,16 @@ def test_a_table_with_flat_stretches_is_inverted_in_order():
     found = reached(grid, curve, np.linspace(0, 0.9, 46))
     assert (np.diff(found) >= 0).all()
     assert reached(grid, curve, np.array([0, 0.5, 0.9, 1])).tolist() == [0, 2, 5, np.inf]
+
+
+@pytest.mark.parametrize("terms", [1, 30, 100, 300, 10**6])
+def test_a_root_is_that_of_plain_halving_however_many_are_made_at_once(terms):
+    def wavy(x):
+        return x + 2 * np.sin(3 * x) - np.array([-20, -1, 0.3, 2, 20])
+
+    low, high = np.full(5, -7.0), np.full(5, 9.0)
+    found = crossing(wavy, low, high, 23, terms)
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = np.where(wavy(middle) > 0, [low, middle], [middle, high])
+    assert found == pytest.approx(low, abs=1e-10)

@@ -54,7 +54,7 @@ class Chao(resample.Resampling):
             reason = "Orders above 0 rest on the commonest species, whose counts are censored."
             return Estimate.undefined(size.size, reason)
         n = sample.effort
-        [value] = hill.at_size(rarefaction.filled_in(sample), q, size)
+        [value] = hill.at_size(rarefaction.filled_in(sample, smooth=q == 0), q, size)
         drawn = hill.at_size(self._drawn(sample, confidence), q, size, rough=True)
         error, count = _log_spread(drawn)
         low, high = (value * np.exp(sign * confidence.z * error) for sign in (-1, 1))
@@ -73,7 +73,7 @@ class Chao(resample.Resampling):
         return _unlimited(found, sample, size > n, size).without(np.isnan(value), reason)
 
     def coverage(self, sample: Sample, size: Floats, confidence: Confidence) -> Estimate:
-        n, h = sample.effort, rarefaction.filled_in(sample)
+        n, h = sample.effort, rarefaction.filled_in(sample, smooth=True)
         [deficit] = _deficit(h, size)
         # The sample's own coverage varies about its mean, which the replicates do not show.
         nearness = np.where(size > n, deficit / max(h.deficit[0], 1e-300), size / n)
@@ -133,7 +133,7 @@ class Chao(resample.Resampling):
 def _extendable(sample: Sample) -> Histograms:
     if sample.effort == 1:
         raise Undefined(ONE_DRAW)
-    return rarefaction.filled_in(sample)
+    return rarefaction.filled_in(sample, smooth=True)
 
 
 @lru_cache(maxsize=4)
@@ -204,4 +204,8 @@ def _unlimited(found: Estimate, sample: Sample, beyond: Bools, most: Floats) -> 
 def _rarefied_size(h: Histograms, coverage: Floats) -> Floats:
     """The size, from 1 up to the sample's, at which each coverage is reached."""
     n, one = h.effort[0], np.ones(coverage.size)
-    return crossing(lambda m: 1 - _deficit(h, m)[0] - coverage, one, n * one, int(np.log2(n)) + 8)
+
+    def excess(m: Floats) -> Floats:
+        return 1 - _deficit(h, m.ravel()).reshape(m.shape) - coverage
+
+    return crossing(excess, one, n * one, int(np.log2(n)) + 8, h.counts.size)

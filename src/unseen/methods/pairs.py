@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -24,7 +25,8 @@ class Listing:
 class Pairs:
     """Pairs of samples. A species seen in both of pair `pair[i]` has the counts `x[i]` and `y[i]`.
 
-    `effort` and `size` have two rows, for the first and the second sample, and a column a pair.
+    `pair` ascends. `effort` and `size` have two rows, for the first and the second sample, and a
+    column a pair.
     """
 
     pair: Ints
@@ -35,11 +37,18 @@ class Pairs:
 
     def total(self, term: Floats | Bools) -> Floats:
         """A sum over the shared species of each pair."""
-        return np.bincount(self.pair, term, self.effort.shape[1]).astype(float)
+        sharing = self.observed > 0
+        sums = np.zeros(sharing.size)
+        sums[sharing] = np.add.reduceat(term, self._starts[:-1][sharing], dtype=float)
+        return sums
 
-    @property
+    @cached_property
     def observed(self) -> Floats:
-        return self.total(self.x > 0)
+        return np.diff(self._starts).astype(float)
+
+    @cached_property
+    def _starts(self) -> Ints:
+        return self.pair.searchsorted(np.arange(self.effort.shape[1] + 1))
 
 
 def listings(samples: Sequence[Sample]) -> Iterator[Listing]:
@@ -62,11 +71,12 @@ def with_later(listed: Sequence[Listing]) -> Iterator[Pairs]:
     counts = np.concatenate([one.counts for one in listed])
     owner = np.repeat(np.arange(len(listed)), [one.species.size for one in listed])
     effort, size = np.array([(one.sample.effort, one.sample.size) for one in listed], float).T
+    everyone = species.max(initial=0) + 1
     for at, first in enumerate(listed[:-1]):
-        own = np.zeros(species.max(initial=0) + 1)
+        own = np.zeros(everyone)
         own[first.species] = first.counts
         start = owner.searchsorted(at + 1)
-        both = start + np.flatnonzero(own[species[start:]])
+        both = start + np.flatnonzero((own > 0)[species[start:]])
         later = np.arange(at + 1, len(listed))
         members = np.array([np.full_like(later, at), later])
         yield Pairs(

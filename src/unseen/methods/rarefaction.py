@@ -14,6 +14,7 @@ from scipy.special import gammaln, softmax
 from unseen.arrays import Floats, Ints
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.histograms import Histograms
+from unseen.methods.quadrature import condensed
 from unseen.methods.roots import crossing
 from unseen.sample import Sample
 
@@ -33,7 +34,7 @@ def accumulation(sample: Sample, size: Floats, confidence: Confidence, times: in
     def kernel(counts: Floats) -> Floats:
         return between(size, lambda m: seen(counts[:, None], m, sample.effort, times))
 
-    counts, frequencies = spread_tail(sample)
+    counts, frequencies = for_sums(sample) if times == 1 else spread_tail(sample)
     found = kernel(counts)
     value = frequencies @ found
     unseen = Histograms.of([sample], up_to=2).unseen[0]
@@ -64,7 +65,7 @@ def coverage(sample: Sample, size: Floats, confidence: Confidence) -> Estimate:
     def kernel(counts: Floats) -> Floats:
         return -uncovered(counts, size.clip(max=n - 1), n) / sample.size
 
-    counts, frequencies = spread_tail(sample)
+    counts, frequencies = for_sums(sample)
     here = kernel(counts)
     last = sample.f(1) / sample.size - Histograms.of([sample], up_to=2).deficit[0]
     value = (1 + frequencies @ here + last * (size - n + 1).clip(0)).clip(0, 1)
@@ -83,13 +84,13 @@ def uncovered(counts: Floats, size: Floats, n: float) -> Floats:
 
 def between(size: Floats, at_whole: Callable[[Floats], Floats]) -> Floats:
     """Interpolate a function of whole sizes, which are its last axis."""
-    if size.size > BLOCK:
-        blocks = np.array_split(size, -(-size.size // BLOCK))
-        return np.concatenate([between(block, at_whole) for block in blocks], axis=-1)
     below, part = np.divmod(size, 1)
-    values = at_whole(below)
+    whole = np.unique(np.append(below, np.ceil(size)))
+    blocks = [at_whole(whole[at : at + BLOCK]) for at in range(0, whole.size or 1, BLOCK)]
+    table, at = np.concatenate(blocks, axis=-1), whole.searchsorted(below)
+    values = table[..., at]
     if (cut := part > 0).any():
-        values[..., cut] += part[cut] * (at_whole(below[cut] + 1) - values[..., cut])
+        values[..., cut] += part[cut] * (table[..., at[cut] + 1] - values[..., cut])
     return values
 
 
@@ -125,10 +126,10 @@ def log_missed(x: ArrayLike, m: ArrayLike, n: ArrayLike) -> Floats:
 
 def _stirling(z: Floats) -> Floats:
     """log Γ(z) less Stirling's formula."""
-    w = 1 / z**2
+    w, low = 1 / z**2, z < 30
     error = np.asarray((1 / 12 - w * (1 / 360 - w * (1 / 1260 - w / 1680))) / z)
-    low = np.asarray(z)[z < 30]
-    error[z < 30] = gammaln(low) - (low - 0.5) * np.log(low) + low - np.log(2 * np.pi) / 2
+    if (z := np.asarray(z)[low]).size:
+        error[low] = gammaln(z) - (z - 0.5) * np.log(z) + z - np.log(2 * np.pi) / 2
     return error
 
 
@@ -142,16 +143,23 @@ def spread_tail(sample: Sample) -> tuple[Floats, Floats]:
     width = np.diff(np.log(np.append(grid, 2 * grid[-1])))
 
     def weights(tilt: Floats) -> Floats:
-        return np.asarray(softmax(np.sinh(tilt) * height + np.log(width)))
+        return np.asarray(softmax(np.sinh(tilt)[..., None] * height + np.log(width), axis=-1))
 
-    tilt = crossing(lambda t: weights(t) @ grid - mean, np.array(-40.0), np.array(40.0), 30)
+    most = np.array(40.0)
+    tilt = crossing(lambda t: weights(t) @ grid - mean, -most, most, 30, grid.size)
     return np.append(counts, grid), np.append(frequencies, sample.censored * weights(tilt))
 
 
 @lru_cache(maxsize=4)
-def filled_in(sample: Sample) -> Histograms:
-    """The sample as one row, with any censored tail spread out."""
-    counts, frequencies = spread_tail(sample)
+def for_sums(sample: Sample) -> tuple[Floats, Floats]:
+    """The same, `condensed` for a sum over species of something smooth in the count."""
+    return condensed(*spread_tail(sample), sample.effort)
+
+
+@lru_cache(maxsize=4)
+def filled_in(sample: Sample, *, smooth: bool = False) -> Histograms:
+    """The sample as one row, with any censored tail spread out; `smooth` if only `for_sums`."""
+    counts, frequencies = for_sums(sample) if smooth else spread_tail(sample)
     h = Histograms.of([sample], up_to=0)
     return Histograms(counts, frequencies[None], h.species, h.size, h.effort, h.incidence)
 

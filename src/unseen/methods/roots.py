@@ -6,18 +6,32 @@ import numpy as np
 
 from unseen.arrays import Floats
 
+CALL = 3000  # a NumPy call costs about as much as its work on so many numbers
 
-def crossing(rising: Callable[[Floats], Floats], low: Floats, high: Floats, steps: int) -> Floats:
+
+def crossing(
+    rising: Callable[[Floats], Floats], low: Floats, high: Floats, steps: int, terms: int = 1
+) -> Floats:
     """Where each entry of a rising function meets 0: by halving, then along the last chord.
 
-    Where it does not within the bracket, the nearer end.
+    Where it does not within the bracket, the nearer end. The function gets several trials at
+    once, along a new first axis, and works on so many `terms` for each entry of each. If those
+    are few, one call makes several halvings.
     """
-    for _ in range(steps):
-        middle = (low + high) / 2
-        above = rising(middle) > 0
-        low, high = np.where(above, low, middle), np.where(above, middle, high)
-    under, over = np.maximum(-rising(low), 0), np.maximum(rising(high), 0)
-    return np.asarray(low + (high - low) * under / np.maximum(under + over, 1e-300))
+    cells = low.size * terms
+    at_once = max((1, 2, 3, 4, 6), key=lambda k: k / (CALL + (2**k - 1) * cells))
+    width = high - low
+    for done in range(0, steps, at_once):
+        halvings = min(at_once, steps - done)
+        width = width / 2**halvings
+        above = rising(low + np.multiply.outer(np.arange(1, 2**halvings), width)) > 0
+        # Follow the halvings one by one, so that a function with a dip has the same root always.
+        for half in (2**k for k in reversed(range(halvings))):
+            low = np.where(above[half - 1], low, low + half * width)
+            above = np.where(above[half - 1], above[: half - 1], above[half:])
+    under, over = rising(np.array([low, low + width]))
+    under, over = np.maximum(-under, 0), np.maximum(over, 0)
+    return np.asarray(low + width * under / np.maximum(under + over, 1e-300))
 
 
 def reached(grid: Floats, curve: Floats, targets: Floats) -> Floats:

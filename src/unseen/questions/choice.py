@@ -18,7 +18,7 @@ BETWEEN_NAMES = re.compile(r",(?!\s*[\w-]+\s*=)")  # and not between one method'
 
 
 def answering(protocol: type) -> list[Method]:
-    return [method for method in METHODS.values() if isinstance(method, protocol)]
+    return [method for method in METHODS.values() if issubclass(type(method), protocol)]
 
 
 def wishes(choice: MethodChoice) -> Iterator[Any]:

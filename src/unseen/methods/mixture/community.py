@@ -143,13 +143,15 @@ class Community:
         They are held between their highest values up to the rungs of a fixed ladder of efforts.
         """
         rung = LADDER.searchsorted(extra / self.effort, "right").clip(max=LADDER.size - 1)
-        found = estimate(np.append(extra, self.effort * LADDER[: rung.max() + 1]))
+        ladder = self.effort * LADDER[: rung.max() + 1]
+        efforts = np.union1d(extra, ladder)
+        found, own = estimate(efforts), efforts.searchsorted(extra)
 
         def held(limit: Floats) -> Floats:
-            best = np.maximum.accumulate(limit[extra.size :])
-            return limit[: extra.size].clip(best[rung - 1], best[rung])
+            best = np.maximum.accumulate(limit[efforts.searchsorted(ladder)])
+            return limit[own].clip(best[rung - 1], best[rung])
 
-        return Estimate.of(found.value[: extra.size], held(found.low), held(found.high))
+        return Estimate.of(found.value[own], held(found.low), held(found.high))
 
     def richness(self, level: float) -> Estimate:
         """The total at 100 times the effort, and a lower limit for the true total.

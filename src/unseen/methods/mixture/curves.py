@@ -55,7 +55,7 @@ def _sampling_variance(community: Community, size: Floats, seen: Estimate) -> Fl
     is several times as large; a twentieth of it is the floor for this noisy difference.
     """
     sample, n = community.completed, community.effort
-    counts, frequencies = sample.counts.astype(float), sample.frequencies
+    counts, frequencies = rarefaction.for_sums(sample)
     m = size.round()
     kept = rarefaction.seen(counts[:, None], m, n)
     doubled = frequencies @ rarefaction.seen(counts[:, None], (2 * m).clip(max=n), n)
@@ -137,7 +137,7 @@ def share_of_coverage(community: Community, size: Floats) -> Floats:
         return (size / effort).clip(max=1)
     share, below = np.ones(size.size), size < effort - 1
     if below.any():
-        counts, frequencies = rarefaction.spread_tail(sample)
+        counts, frequencies = rarefaction.for_sums(sample)
         uncovered = frequencies @ rarefaction.uncovered(counts, size[below], effort)
         share[below] = ((sample.size - uncovered) / (sample.size - sample.f(1))).clip(0, 1)
     return share

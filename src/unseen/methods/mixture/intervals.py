@@ -38,7 +38,7 @@ def quantiles(
 
     reach = np.sqrt(variances + scatter(np.minimum(means, most[:, None])))
     reach *= 3 * min(levels.min(), 1 - levels.max()) ** (-1 / 6)
-    low = np.tile((centres - reach).min(axis=1).clip(-2, 60), (levels.size, 1))
-    high = np.tile((centres + reach).max(axis=1).clip(3, 60), (levels.size, 1))
-    found = count(crossing(excess, low, high, 12))[..., 0]
+    low = (centres - reach).min(axis=1).clip(-2, 60)[None].repeat(levels.size, axis=0)
+    high = (centres + reach).max(axis=1).clip(3, 60)
+    found = count(crossing(excess, low, high, 12, weights.size))[..., 0]
     return found.clip(0, most)

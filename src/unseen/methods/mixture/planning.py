@@ -8,6 +8,7 @@ from unseen.arrays import Floats
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.mixture import curves
 from unseen.methods.mixture.community import Community
+from unseen.methods.mixture.grid import RATES
 from unseen.methods.roots import crossing, reached
 
 HORIZON = 1000  # times the effort so far; a target further off may never be met
@@ -47,7 +48,11 @@ def _reach(
 ) -> Estimate:
     """Where `expected` reaches each target, and where the band's edges reach `edge`."""
     at = np.maximum.accumulate(band.value).searchsorted(target).clip(1, efforts.size - 1)
-    value = crossing(lambda effort: expected(effort) - target, efforts[at - 1], efforts[at], 12)
+
+    def excess(trials: Floats) -> Floats:
+        return expected(trials.ravel()).reshape(trials.shape) - target
+
+    value = crossing(excess, efforts[at - 1], efforts[at], 12, RATES.size)
     never = target > band.value[-1]
     return Estimate.of(
         np.where(never, np.inf, value),

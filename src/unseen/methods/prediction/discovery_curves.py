@@ -8,7 +8,7 @@ from unseen.arrays import Floats
 from unseen.methods.base import Confidence, Estimate, Method, Undefined
 from unseen.methods.intervals import log_normal_margins, with_scatter
 from unseen.methods.prediction.misfit import misfit
-from unseen.methods.rarefaction import seen, spread_tail
+from unseen.methods.rarefaction import for_sums, seen
 from unseen.methods.roots import best_between
 from unseen.sample import Sample
 
@@ -36,7 +36,7 @@ class DiscoveryCurve(Method):
         if n < 3 or sample.species == sample.size:
             raise Undefined("The discovery curve has not begun to bend, so it cannot be fitted.")
         sizes = np.linspace(0, n, min(n, POINTS) + 1)[1:].round()
-        counts, frequencies = spread_tail(sample)
+        counts, frequencies = for_sums(sample)
         found = seen(counts[:, None], sizes, n)
         curve = frequencies @ found
 

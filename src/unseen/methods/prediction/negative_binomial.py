@@ -14,6 +14,7 @@ from unseen.methods import settings
 from unseen.methods.base import Confidence, Estimate, Method, Undefined
 from unseen.methods.intervals import log_normal_margins, with_scatter
 from unseen.methods.prediction.misfit import misfit
+from unseen.methods.quadrature import condensed
 from unseen.methods.rarefaction import between, limits
 from unseen.methods.roots import best_between
 from unseen.sample import Sample
@@ -135,7 +136,8 @@ class Fit:
         censored = min(sample.censored_above, MAX_COUNT) if sample.censored else None
         self.top = min(filter(None, (method.max_count, censored)), default=None)
         kept = sample.counts <= (self.top or math.inf)
-        self.counts, self.frequencies = sample.counts[kept].astype(float), sample.frequencies[kept]
+        counts, frequencies = np.array([sample.counts, sample.frequencies], float)[:, kept]
+        self.counts, self.frequencies = condensed(counts, frequencies, sample.effort)
         self.tail = 0 if method.max_count else sample.species - int(self.frequencies.sum())
         if not (self.counts > 1).any() or min(self.top or 3, sample.units or 3) < 3:
             raise Undefined("There are too few distinct counts to fit this model; use the default.")

@@ -34,7 +34,7 @@ class SharedForm(Method):
         terms, seen = np.array(self.terms(pairs), float), pairs.observed
         sums = np.array([pairs.total(term) for term in terms])
         unseen, gradient = linearised(lambda stepped: self.unseen(stepped, pairs), sums)
-        slope = np.einsum("ts,ts->s", gradient[:, pairs.pair], terms)
+        slope = np.einsum("ts,ts->s", gradient.repeat(seen.astype(int), axis=1), terms)
         small = (pairs.total(slope) - unseen) ** 2 / (seen + unseen).clip(1)
         variance = (unseen + pairs.total(slope**2) - small).clip(0)
         low, high = log_normal(unseen, variance, confidence)
