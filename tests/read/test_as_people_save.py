@@ -342,4 +342,6 @@ def test_hdf5_that_would_be_read_for_ever(read, monkeypatch):
 
 def test_an_infinite_count_beside_a_total(read):
     with pytest.raises(unseen.LimitError, match="above the limit"):
-        read(csv(HEADER, *ROWS, ["Abax ater", "1e400", 1, 1], ["Shannon", *SUMS]))
+        read(
+            csv(HEADER, *ROWS, ["Abax ater", "1e400", 1, 1], ["Shannon", *SUMS]), species_in="rows"
+        )
