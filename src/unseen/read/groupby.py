@@ -168,14 +168,22 @@ def _histograms(engine: Engine, groups: Frame, plan: Plan) -> Counted:
 
 
 def _species_counts(groups: Frame, by: list[str], plan: Plan, merged: bool) -> Frame:
-    """A row for each species in each sample, with its individuals or its units as `count`."""
+    """A row for each species of each sample, with its individuals or its units as `count`."""
     counts = groups.with_columns(count=nw.col("total" if plan.count else "records"))
     if "unit" in plan.keys:
         finds = _distinct(counts.filter(nw.col("count") > 0), *by, "unit", "species")
         return finds.group_by(*by, "species").agg(count=nw.len())
-    if merged or set(plan.keys) != {*by, "species"}:
-        return counts.group_by(*by, "species").agg(nw.col("count").sum())
-    return counts
+
+    def summed(part: Frame) -> Frame:
+        return part.group_by(*by, "species").agg(nw.col("count").sum())
+
+    if set(plan.keys) != {*by, "species"}:
+        return summed(counts)
+    if not merged:
+        return counts
+    # Only the few groups whose names vary need adding up again.
+    parts = summed(counts.filter(nw.col("varies"))), counts.filter(~nw.col("varies"))
+    return nw.concat([part.select(*by, nw.col("count").cast(nw.Float64)) for part in parts])
 
 
 def _bins(engine: Engine, counts: Frame, by: list[str]) -> dict[str, list[tuple[float, int]]]:
@@ -238,7 +246,7 @@ def _tidied(
     engine: Engine, groups: Frame, plan: Plan, verdicts: dict[str, Frame]
 ) -> tuple[Frame, dict[str, Rule], int]:
     """The groups with those verdicts that matter, each flag's rule, and the number of variants."""
-    groups = groups.with_columns(spelled=nw.col("species"))
+    groups = groups.with_columns(spelled=nw.col("species"), varies=nw.lit(False))
     if "sample" in plan.keys:
         groups = groups.with_columns(spelling=nw.col("sample"))
     flags: dict[str, Rule] = {}
@@ -250,9 +258,14 @@ def _tidied(
         broken = list(compress(rules, hits))
         named = key in ("species", "sample", "unit")
         merged = int(size) - engine.size(_distinct(texts, "name")) if named else 0
-        if merged or broken:
-            groups = groups.join(texts.select(key, *["name"] * bool(merged), *broken), on=key)
-            groups = groups.drop(key).rename({"name": key}) if merged else groups
+        if merged:
+            spellings = texts.group_by("name").agg(spellings=nw.len())
+            texts = texts.join(spellings, on="name").select(key, "name", "spellings", *broken)
+            groups = groups.join(engine.keep(texts), on=key).rename({key: "old", "name": key})
+            varies = nw.col("varies") | (nw.col("spellings") > 1)
+            groups = groups.with_columns(varies=varies).drop("old", "spellings")
+        elif broken:
+            groups = groups.join(texts.select(key, *broken), on=key)
         flags |= {flag: rules[flag] for flag in broken}
         variants += merged
     return groups, dict(sorted(flags.items(), key=lambda item: plan.rules.index(item[1]))), variants
