@@ -336,7 +336,7 @@ def test_hdf5_that_would_be_read_for_ever(read, monkeypatch):
     heap = content.index(b"GCOL") + 16
     content[heap : heap + 16] = bytes(16)  # an object of no size
     monkeypatch.setattr(biom, "PATIENCE", 1)
-    with pytest.raises(unseen.InputError, match=r"damaged|not a sound"):
+    with pytest.raises(unseen.InputError, match="did not end"):
         read(bytes(content))
 
 

@@ -78,14 +78,10 @@ def _hdf5(source: Source) -> tuple[list[str], list[str], Any]:
     require("h5py", extra="biom")
     path, out = source.file, source.scratch.new_path()
     script = [sys.executable, "-P", str(Path(__file__).with_name("hdf5.py"))]
-    try:
-        done = subprocess.run(
-            [*script, path, out, str(source.most_bytes), *ARRAYS],
-            capture_output=True,
-            timeout=PATIENCE + path.stat().st_size / 1e6,
-        )
-    except subprocess.TimeoutExpired:
-        raise source.damaged("reading it did not end") from None
+    limits = source.most_bytes, PATIENCE + path.stat().st_size / 1e6
+    done = subprocess.run([*script, path, out, *map(str, limits), *ARRAYS], capture_output=True)
+    if b"Timeout (" in done.stderr:
+        raise source.damaged("reading it did not end")
     if done.returncode:
         raise OSError(done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "damaged")
     with out.open("rb") as arrays:
