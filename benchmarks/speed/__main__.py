@@ -37,6 +37,7 @@ class Job(NamedTuple):
     ours: Callable[..., Cost]
     peers: list[Peer]
     most_megabytes: float = float("inf")
+    twice: bool = True  # whether it is also timed with NumPy's threads left free
 
 
 def timed(*command: object, one_thread: bool = True, scale: int = 1) -> Cost:
@@ -117,15 +118,16 @@ def jobs(rscript: str, python: str, folder: Path) -> Iterator[Job]:
     def inext_process() -> Cost | None:
         return whole(rscript, "-e", INEXT_SCRIPT, repeats=1) if installed("iNEXT") else None
 
-    imports = partial(whole, sys.executable, "-c", "import numpy, scipy.special")
-    yield Job(
-        "`unseen FILE`, whole process",
-        partial(whole, sys.executable, "-m", "unseen", SMALL_FILE),
-        [
-            Peer("importing NumPy and scipy.special", 1 / 2, imports),
-            Peer("iNEXT", None, inext_process, 4.3),
-        ],
-    )
+    for title, one_thread in ("whole process", True), ("both with threads free", False):
+        start = partial(whole, sys.executable, one_thread=one_thread)
+        imports = partial(start, "-c", "import numpy, scipy.special")
+        yield Job(
+            f"`unseen FILE`, {title}",
+            partial(start, "-m", "unseen", SMALL_FILE),
+            [Peer("`import numpy, scipy.special`", 1 / 2, imports)]
+            + [Peer("iNEXT", None, inext_process, 4.3)] * one_thread,
+            twice=False,
+        )
     for dependence, goal, recorded in (
         ("unknown", 20, (0.015, 0.21)),
         ("independent", 10, (0.022, 0.44)),
@@ -143,23 +145,26 @@ def jobs(rscript: str, python: str, folder: Path) -> Iterator[Job]:
         ours("scenarios"),
         [peer("pba", 20, 0.39, "pba-scenarios")],
     )
-    for form in "parquet", "csv":
-        both = cache(partial(records, form))
+    # Last, since reading their output swells this process, and with it any later child's peak.
+    for form in "Parquet", "CSV":
         yield Job(
             f"20 million records to histograms, {form}",
-            lambda one_thread=True, both=both: both()[0],
-            [Peer("a bare DuckDB query", 1 / 1.3, lambda both=both: both()[1])],
+            partial(records, form, 0),
+            [Peer("a bare DuckDB query", 1 / 1.3, partial(records, form, 1))],
             most_megabytes=1000,
+            twice=False,
         )
 
 
-def records(form: str) -> list[Cost]:
-    script = (
-        "from benchmarks.speed.records import measure\n"
-        f"for cost in measure(20_000_000, {form!r}): print(cost.seconds, cost.megabytes)"
-    )
-    _, printed = run(sys.executable, "-c", script, one_thread=False)
-    return [Cost(*map(float, line.split())) for line in printed.splitlines()]
+def records(form: str, side: int) -> Cost:
+    return _both_sides(form.lower())[side]
+
+
+@cache
+def _both_sides(form: str) -> tuple[Cost, Cost]:
+    from benchmarks.speed.records import measure
+
+    return measure(20_000_000, form)
 
 
 def ratio(times: float) -> str:
@@ -167,8 +172,9 @@ def ratio(times: float) -> str:
 
 
 def rows(job: Job) -> Iterator[list[str]]:
-    cost, threaded = job.ours(), job.ours(one_thread=False)
-    own = [job.title, seconds(cost.seconds), seconds(threaded.seconds), f"{cost.megabytes:.0f}"]
+    cost = job.ours()
+    threaded = seconds(job.ours(one_thread=False).seconds) if job.twice else ""
+    own = [job.title, seconds(cost.seconds), threaded, f"{cost.megabytes:.0f}"]
     for peer in job.peers:
         theirs = peer.time()
         if not (time := theirs.seconds if theirs else peer.recorded):

@@ -1,15 +1,16 @@
 """Time every question and every subcommand, from a tiny sample to a survey of 10,000.
 
-    python -m benchmarks.speed.scaling [--commands] [--inputs NAME,...] [--kinds KIND,...] [ASK ...]
+    python -m benchmarks.speed.scaling [--commands | --elapsed] [--inputs A,B] [--kinds A] [ASK ...]
 
 Each cell is CPU time, and in brackets the peak memory in MB, of a process of its own. A command's
-time is that of the whole process, from a file of saved counts. The communities are unlike those
-of the main benchmark.
+time is that of the whole process, from a file of saved counts; with --elapsed it is by the clock,
+with all cores allowed. The communities are unlike those of the main benchmark.
 """
 
 import argparse
 import sys
 import tempfile
+import time
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -80,12 +81,14 @@ def ask(name: str, path: str) -> None:
     print(cpu_time(lambda: question(unseen.Survey(map(replace, samples)), *output), 0.02))
 
 
-def cell(name: str, stem: Path, command: bool) -> str:
+def cell(name: str, stem: Path, options: argparse.Namespace) -> str:
     path = f"{stem}-pairs.json" if name in IN_PAIRS else f"{stem}.json"
     output = ["-o", stem.with_name(OUTPUTS[name])] if name in OUTPUTS else []
     try:
-        if command:
-            cost, _ = run(sys.executable, "-m", "unseen", name, path, *output)
+        if options.commands or options.elapsed:
+            start, command = time.monotonic(), [sys.executable, "-m", "unseen", name, path, *output]
+            cost, _ = run(*command, one_thread=not options.elapsed, most=0)
+            cost = cost._replace(seconds=time.monotonic() - start) if options.elapsed else cost
         else:
             cost, printed = run(sys.executable, "-m", __spec__.name, "--ask", name, path)
             cost = cost._replace(seconds=float(printed))
@@ -100,6 +103,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("asks", nargs="*", default=list(ASKS), help="subcommands' names")
     parser.add_argument("--commands", action="store_true", help="time the command line")
+    parser.add_argument("--elapsed", action="store_true", help="the same, on all cores")
     parser.add_argument("--inputs", default=",".join(INPUTS))
     parser.add_argument("--kinds", default=",".join(KINDS))
     options = parser.parse_args()
@@ -110,8 +114,8 @@ def main() -> None:
         for case, stem in stems.items():
             run(sys.executable, "-m", __spec__.name, "--write", *case, stem)
         for name, kind in product(options.asks, kinds):
-            cells = (cell(name, stems[size, kind], options.commands) for size in sizes)
-            title = name if options.commands else ASKS[name]
+            cells = (cell(name, stems[size, kind], options) for size in sizes)
+            title = name if options.commands or options.elapsed else ASKS[name]
             print(f"| `{title}` | {kind} | {' | '.join(cells)} |", flush=True)
 
 

@@ -12,7 +12,7 @@ THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 class Cost(NamedTuple):
-    seconds: float  # of CPU, in all threads
+    seconds: float  # of CPU, in all its threads and children
     megabytes: float  # the peak resident size
 
 
@@ -28,8 +28,8 @@ def cpu_time(job: Callable[[], object], budget: float = 0.1) -> float:
     return min(times)
 
 
-def run(*command: object, one_thread: bool = True) -> tuple[Cost, str]:
-    """A whole process, and what it prints. It may cache its bytecode, as an installed one does.
+def run(*command: object, one_thread: bool = True, most: int = -1) -> tuple[Cost, str]:
+    """A whole process, and up to `most` characters of what it prints. It may cache its bytecode.
 
     A child's peak memory starts from its parent's, so the caller should hold no data.
     """
@@ -43,7 +43,7 @@ def run(*command: object, one_thread: bool = True) -> tuple[Cost, str]:
         if process.returncode:
             raise RuntimeError(f"{command} failed:\n{errors.read()}")
         peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Cost(usage.ru_utime + usage.ru_stime, peak / 1e6), output.read()
+        return Cost(usage.ru_utime + usage.ru_stime, peak / 1e6), output.read(most)
 
 
 def seconds(time: float) -> str:

@@ -3,7 +3,7 @@ import pytest
 from scipy.special import gammaln
 
 import unseen
-from unseen.methods import quadrature, rarefaction
+from unseen.methods import hill, quadrature, rarefaction
 
 
 def histograms():
@@ -24,7 +24,7 @@ def sample(request):
 def test_sums_over_species_are_kept(sample):
     n, x, f = sample.effort, sample.counts.astype(float), sample.frequencies.astype(float)
     nodes, weights = quadrature.condensed(x, f, n)
-    assert nodes.size < 700 < quadrature.LONG < x.size
+    assert nodes.size < 800 < quadrature.LONG < x.size
     assert (weights >= 0).all()
     assert weights.sum() == sample.species
     sizes = np.geomspace(1, n - 1, 60).round()
@@ -41,3 +41,13 @@ def test_sums_over_species_are_kept(sample):
 
 def test_the_curve_passes_through_the_species_seen(sample):
     assert unseen.curve(sample, size="1x").value == sample.species
+
+
+@pytest.mark.parametrize("q", [0, 0.5, 1, 1.5, 2])
+def test_hill_numbers_are_kept(sample, q):
+    sizes = np.append(np.geomspace(1, sample.effort, 25), [3 * sample.effort, np.inf])
+    short, full = (
+        hill.at_size(rarefaction.filled_in(sample, smooth=smooth), q, sizes)
+        for smooth in (True, False)
+    )
+    assert short == pytest.approx(full, rel=1e-7)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from unseen.arrays import Bools, Floats
+from unseen.arrays import Bools, Floats, Ints
 from unseen.errors import option
 from unseen.sample import Sample
 
@@ -99,6 +99,12 @@ class Estimate:
                 for name in dict.fromkeys(name for part in parts for name in part.more)
             },
         )
+
+    def take(self, places: Ints) -> "Estimate":
+        """The points at these places."""
+        notes = [self.notes[at] for at in places.tolist()]
+        more = {name: column[places] for name, column in self.more.items()}
+        return Estimate(self.value[places], self.low[places], self.high[places], notes, more)
 
     def where(self, chosen: Bools, otherwise: "Estimate") -> "Estimate":
         """These points where chosen, and the other's elsewhere. One point may stand for all."""

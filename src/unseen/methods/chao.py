@@ -54,7 +54,7 @@ class Chao(resample.Resampling):
             reason = "Orders above 0 rest on the commonest species, whose counts are censored."
             return Estimate.undefined(size.size, reason)
         n = sample.effort
-        [value] = hill.at_size(rarefaction.filled_in(sample, smooth=q == 0), q, size)
+        [value] = hill.at_size(rarefaction.filled_in(sample, smooth=q <= 2), q, size)
         drawn = hill.at_size(self._drawn(sample, confidence), q, size, rough=True)
         error, count = _log_spread(drawn)
         low, high = (value * np.exp(sign * confidence.z * error) for sign in (-1, 1))

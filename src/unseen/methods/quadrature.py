@@ -6,7 +6,7 @@ from unseen.arrays import Floats, Ints
 
 LONG = 1000  # distinct counts; a shorter histogram is left as it is
 NODES = 10  # to an octave of counts
-NEAR_END = 128  # counts this near to 0, or to the effort, are left too
+NEAR_END = 256  # counts this near to 0, or to the effort, are left too
 
 
 def condensed(counts: Floats, frequencies: Floats, effort: float) -> tuple[Floats, Floats]:
@@ -29,7 +29,9 @@ def condensed(counts: Floats, frequencies: Floats, effort: float) -> tuple[Float
     # On this grain the weights add up exactly, so that the species seen stay a whole number.
     running, grain = shares.cumsum(axis=1), np.spacing(2 * frequencies.sum())
     weights = np.diff((running / running[:, -1:] * totals / grain).round() * grain, prepend=0)
-    return np.append(counts[~replaced], nodes), np.append(frequencies[~replaced], weights)
+    counts = np.append(counts[~replaced], nodes)
+    order = counts.argsort()
+    return counts[order], np.append(frequencies[~replaced], weights)[order]
 
 
 def _gauss(x: Floats, f: Floats, sizes: Ints) -> tuple[Floats, Floats, Floats]:

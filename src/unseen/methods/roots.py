@@ -20,18 +20,19 @@ def crossing(
     """
     cells = low.size * terms
     at_once = max((1, 2, 3, 4, 6), key=lambda k: k / (CALL + (2**k - 1) * cells))
-    width = high - low
+    width, passed, step = high - low, np.zeros(low.shape), 1.0  # the last two are shares of it
     for done in range(0, steps, at_once):
         halvings = min(at_once, steps - done)
-        width = width / 2**halvings
-        above = rising(low + np.multiply.outer(np.arange(1, 2**halvings), width)) > 0
+        step /= 2**halvings
+        above = rising(low + width * np.add.outer(step * np.arange(1, 2**halvings), passed)) > 0
         # Follow the halvings one by one, so that a function with a dip has the same root always.
         for half in (2**k for k in reversed(range(halvings))):
-            low = np.where(above[half - 1], low, low + half * width)
+            passed = np.where(above[half - 1], passed, passed + half * step)
             above = np.where(above[half - 1], above[: half - 1], above[half:])
-    under, over = rising(np.array([low, low + width]))
+    low, high = ends = low + width * np.array([passed, passed + step])
+    under, over = rising(ends)
     under, over = np.maximum(-under, 0), np.maximum(over, 0)
-    return np.asarray(low + width * under / np.maximum(under + over, 1e-300))
+    return np.asarray(low + (high - low) * under / np.maximum(under + over, 1e-300))
 
 
 def reached(grid: Floats, curve: Floats, targets: Floats) -> Floats:

@@ -72,7 +72,8 @@ def discovery_curve(
         return Curve(name, np.empty((4, 0)), note=reason(rows))
     ratios = ruler.beyond(1 + farthest(marks[0], 0)) - 1
     more = further(ask_new_species, sample, rows[0], extra_ratio=ratios, level=level)
-    beyond = np.c_[table_of(more, "extra_ratio"), marks]
+    filling = table_of(more, "extra_ratio")
+    beyond = np.c_[filling[:, ~np.isin(filling[0], marks[0])], marks]
     for table in (beyond, marks):
         table[0] = ruler.x(sample, 1 + table[0])
         table[1:] += within[1, -1]

@@ -6,15 +6,13 @@ from typing import Any, TypeAlias
 
 from unseen.errors import InputError
 from unseen.methods.base import Confidence, Estimate, attempt
-from unseen.progress import track
-from unseen.results import Cell, Result
+from unseen.questions.batches import BATCH, Batch, in_batches
+from unseen.questions.tables import Columns, as_table, stacked
+from unseen.results import Result
 from unseen.sample import Sample
 from unseen.survey import Survey
 
 Data: TypeAlias = Sample | Survey | Mapping[str, Sample]
-Columns: TypeAlias = Mapping[str, Sequence[Cell]]
-
-BATCH = 256  # samples that a method may prepare at once
 
 
 def as_survey(data: Data) -> Survey:
@@ -39,6 +37,7 @@ def ask(
     points: Callable[[Any, Sample], Columns],
     estimate: Callable[[Any, Sample, Columns], Estimate],
     notes: Iterable[str] = (),
+    batch_size: int = BATCH,
 ) -> Result:
     """Run each method on each sample.
 
@@ -50,54 +49,31 @@ def ask(
         method.require(sample)
         return estimate(method, sample, asked)
 
-    rows: list[dict[str, Cell]] = []
-    for at, sample in enumerate(track(survey.samples, question.replace("_", " "))):
+    def table(method: Any, sample: Sample) -> Columns:
+        asked = points(method, sample)
+        found = attempt(answer, method, sample, asked, points=len(asked["quantity"]))
+        return as_table([sample.name] * found.value.size, method.label, asked, found)
+
+    def work(batch: Batch) -> Columns:
         for method in methods:
-            if at % BATCH == 0:
-                batch = survey.samples[at : at + BATCH]
-                method.prepare([s for s in batch if not method.objection(s)])
-            asked = points(method, sample)
-            found = attempt(answer, method, sample, asked, points=len(asked["quantity"]))
-            rows += as_rows([sample.name] * found.value.size, method.label, asked, found)
-    return as_result(question, rows, survey, confidence, notes)
+            method.prepare([sample for sample in batch if not method.objection(sample)])
+        return stacked([table(method, sample) for sample in batch for method in methods])
 
-
-def as_rows(
-    samples: Sequence[str], method: str, asked: Columns, found: Estimate
-) -> list[dict[str, Cell]]:
-    """Table rows, with the columns in the order that every question shares."""
-    columns: dict[str, Sequence[Cell]] = {
-        "sample": samples,
-        "quantity": asked["quantity"],
-        "method": [method] * len(samples),
-        **asked,
-        "value": found.value.tolist(),
-        "low": found.low.tolist(),
-        "high": found.high.tolist(),
-        **{name: column.tolist() for name, column in found.more.items()},
-        "note": found.notes,
-    }
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-
-
-def interleaved(tables: Sequence[Sequence[dict[str, Cell]]]) -> list[dict[str, Cell]]:
-    """Each method's rows for the same samples, with those of one sample together."""
-    return [row for rows in zip(*tables, strict=True) for row in rows]
+    tables = in_batches(work, survey.samples, question.replace("_", " "), batch_size)
+    return as_result(question, stacked(tables), survey, confidence, notes)
 
 
 def as_result(
     question: str,
-    rows: Sequence[Mapping[str, Cell]],
+    table: Columns,
     survey: Survey,
     confidence: Confidence | None,
     notes: Iterable[str] = (),
 ) -> Result:
     """The table, with `note` last and the samples' own notes among its remarks."""
-    level = confidence.level if confidence else None
-    result = Result.from_rows(question, rows, [*sample_notes(survey), *notes], level, survey)
-    return replace(
-        result, columns=dict(sorted(result.columns.items(), key=lambda c: c[0] == "note"))
-    )
+    columns = dict(sorted(table.items(), key=lambda column: column[0] == "note"))
+    remarks = tuple(dict.fromkeys([*sample_notes(survey), *notes]))
+    return Result(question, columns, remarks, confidence.level if confidence else None, survey)
 
 
 def sample_notes(survey: Survey) -> list[str]:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,10 +14,11 @@ from unseen.methods.holdout.drift import drift_p_value
 from unseen.methods.holdout.splits import Split, at_random, by_units
 from unseen.methods.protocols import PredictsSpecies, PredictsThroughFilter
 from unseen.methods.units import has_units
-from unseen.questions.ask import Columns, Data, as_survey, ask, sample_notes
+from unseen.questions.ask import Data, as_survey, ask, sample_notes
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import Given, as_confidence, as_numbers, as_shares
 from unseen.questions.predict import hold
+from unseen.questions.tables import Columns
 from unseen.results import Result
 from unseen.sample import Sample
 from unseen.survey import Survey
@@ -27,6 +27,7 @@ HIDE = (0.5, 0.75, 0.9)
 DRIFT_LEVEL = 0.01  # the chance of a false alarm
 FEWEST_UNITS = 6  # fewer have too few orders for any to be that unlikely
 SCORES = ("truth", "error", "held", "extra_ratio", "trials")
+TOGETHER = 4  # samples in a batch: each is slow
 RANDOM, IN_ORDER = "random", "in order"
 
 
@@ -61,12 +62,17 @@ def backtest(
         kinds = (RANDOM, IN_ORDER) if has_units(sample) else (RANDOM,)
         return [(kind, share) for kind in kinds for share in shares]
 
-    @lru_cache(maxsize=2 * len(shares))  # every method gets the same splits
+    made: dict[tuple[Sample, float], list[Split]] = {}  # every method gets the same random splits
+
     def splits(sample: Sample, kind: str, share: float) -> list[Split]:
         if kind == IN_ORDER:
             return [by_units(sample, share, np.arange(sample.effort))]
-        generator = confidence.rng()
-        return [at_random(sample, share, generator) for _ in range(draws)]
+        if (sample, share) not in made:
+            if any(earlier is not sample for earlier, _ in made):
+                made.clear()
+            generator = confidence.rng()
+            made[sample, share] = [at_random(sample, share, generator) for _ in range(draws)]
+        return made[sample, share]
 
     def points(method: Any, sample: Sample) -> Columns:
         kinds, hidden = zip(*designs(sample), strict=True)
@@ -83,7 +89,7 @@ def backtest(
         return Estimate.join(row(method, sample, *design) for design in designs(sample))
 
     methods = choose(method, PredictsSpecies, survey)
-    result = ask("backtest", survey, methods, confidence, points, estimate)
+    result = ask("backtest", survey, methods, confidence, points, estimate, batch_size=TOGETHER)
     caveats = Survey(replace(s, notes=_caveats(s, drift.get(s.name))) for s in survey.samples)
     return replace(result, notes=(*result.notes, *_verdict(result), *sample_notes(caveats)))
 

@@ -1,6 +1,6 @@
 """Samples side by side, at equal coverage or equal size."""
 
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 from math import hypot, isnan
 from typing import Any
 
@@ -11,9 +11,9 @@ from unseen.errors import InputError, OptionError, option
 from unseen.methods.base import Confidence, attempt
 from unseen.methods.protocols import EstimatesDiversity, ReachesCoverage
 from unseen.methods.settings import one_of
-from unseen.progress import track
 from unseen.questions.amounts import as_amounts
-from unseen.questions.ask import BATCH, Data, as_result, as_survey
+from unseen.questions.ask import Data, as_result, as_survey
+from unseen.questions.batches import Batch, in_batches
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.diversity import diversity
 from unseen.questions.options import (
@@ -26,7 +26,9 @@ from unseen.questions.options import (
 )
 from unseen.questions.pairs import limit_pairs, need_two
 from unseen.questions.points import with_kinds
+from unseen.questions.tables import of_rows
 from unseen.results import Result, show
+from unseen.sample import Sample
 from unseen.survey import Survey
 
 DIFFERENCE = ("difference", "difference_low", "difference_high")
@@ -88,7 +90,7 @@ def compare(
             rows += _pairs(ranked, base) if pairs else ranked
     if not pairs:
         notes.append("difference is each sample's lead over the next in rank.")
-    result = as_result("compare", rows, survey, confidence, notes)
+    result = as_result("compare", of_rows(rows), survey, confidence, notes)
     return result if pairs else with_kinds(result, survey, methods)
 
 
@@ -112,16 +114,19 @@ def _common_ground(
     able = [sample for sample in survey.samples if not method.objection(sample)]
     able = [sample for sample in able if sample.f(1) < sample.species] or able
     stretch = 2 if method.extrapolates else 1
-    reach: dict[str, float] = {}
-    for at, sample in enumerate(track(able, base)):
-        if at % BATCH == 0:
-            method.prepare(able[at : at + BATCH])
-        far = stretch * method.effort(sample)
-        if base == "coverage":
-            [covered] = attempt(method.coverage, sample, np.array([far], float), confidence).value
-            far = min(covered, 1 - 1e-6)
-        if far > 0:
-            reach[sample.name] = far
+
+    def doubled(sample: Sample) -> float:
+        far: float = stretch * method.effort(sample)
+        if base == "size":
+            return far
+        [covered] = attempt(method.coverage, sample, np.array([far], float), confidence).value
+        return float(min(covered, 1 - 1e-6))
+
+    def work(batch: Batch) -> list[tuple[str, float]]:
+        method.prepare(batch)
+        return [(sample.name, doubled(sample)) for sample in batch]
+
+    reach = {name: far for name, far in chain(*in_batches(work, able, base)) if far > 0}
     if not reach:
         return 0.5 if base == "coverage" else 1, f"No sample can set the {base} to compare at."
     name = min(reach, key=reach.__getitem__)

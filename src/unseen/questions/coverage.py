@@ -9,10 +9,11 @@ from unseen.arrays import Seed
 from unseen.methods.base import Estimate
 from unseen.methods.protocols import EstimatesCoverage
 from unseen.questions.amounts import as_amounts
-from unseen.questions.ask import Columns, Data, as_survey, ask
+from unseen.questions.ask import Data, as_survey, ask
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import Given, as_confidence, at_most_one
 from unseen.questions.points import effort_of
+from unseen.questions.tables import Columns
 from unseen.questions.wording import occurrences
 from unseen.results import Result
 from unseen.sample import Sample

@@ -1,6 +1,7 @@
 """What was seen."""
 
 from unseen.questions.ask import Data, as_result, as_survey
+from unseen.questions.tables import of_rows
 from unseen.results import Cell, Result
 
 
@@ -24,4 +25,4 @@ def describe(data: Data) -> Result:
         }
         for sample in survey.samples
     ]
-    return as_result("describe", rows, survey, None)
+    return as_result("describe", of_rows(rows), survey, None)

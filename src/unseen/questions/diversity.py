@@ -15,10 +15,11 @@ from unseen.methods.histograms import Histograms
 from unseen.methods.protocols import EstimatesDiversity, ReachesCoverage
 from unseen.methods.settings import one_of
 from unseen.questions.amounts import as_amounts
-from unseen.questions.ask import Columns, Data, as_survey, ask
+from unseen.questions.ask import Data, as_survey, ask
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import Given, as_confidence, as_orders, as_shares, at_most_one
 from unseen.questions.points import effort_of, hill_quantities, with_kinds
+from unseen.questions.tables import Columns
 from unseen.results import Result
 from unseen.sample import Sample
 

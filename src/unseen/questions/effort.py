@@ -11,9 +11,10 @@ from unseen.errors import OptionError, option
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.protocols import PlansEffort, PlansFraction
 from unseen.questions.amounts import OwnUnit, as_amounts
-from unseen.questions.ask import Columns, Data, as_survey, ask
+from unseen.questions.ask import Data, as_survey, ask
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import Given, as_confidence, as_shares
+from unseen.questions.tables import Columns
 from unseen.results import Cell, Result
 from unseen.sample import Sample
 

@@ -13,10 +13,11 @@ from unseen.errors import LimitError
 from unseen.methods.base import Estimate
 from unseen.methods.protocols import PredictsRareSpecies, PredictsSpecies
 from unseen.questions.amounts import MAX_AMOUNT, as_amounts
-from unseen.questions.ask import Columns, Data, as_survey, ask
+from unseen.questions.ask import Data, as_survey, ask
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import MAX_POINTS, Given, as_confidence, as_numbers, only_one
 from unseen.questions.points import effort_of
+from unseen.questions.tables import Columns
 from unseen.results import Result, show
 from unseen.sample import Sample
 

@@ -1,6 +1,5 @@
 """How many species there are in all."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,16 +10,17 @@ from unseen.errors import option
 from unseen.methods import FisherAlpha
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.protocols import EstimatesRichness
-from unseen.progress import track
-from unseen.questions.ask import BATCH, Columns, Data, as_result, as_rows, as_survey, interleaved
+from unseen.questions.ask import Data, as_result, as_survey
+from unseen.questions.batches import Batch, in_batches
 from unseen.questions.choice import MethodChoice, choose, wishes
 from unseen.questions.options import as_confidence
+from unseen.questions.tables import Columns, as_table, interleaved, stacked
 from unseen.questions.wording import occurrences
-from unseen.results import Cell, Result, show
-from unseen.sample import Sample
+from unseen.results import Result, show
 from unseen.survey import Survey
 
 NAMED = 5  # samples in a note
+TOGETHER = 256  # samples that a formula takes at once
 
 
 def richness(
@@ -38,24 +38,26 @@ def richness(
     """
     survey, confidence = as_survey(data), as_confidence(level, rng)
     methods = choose(method, EstimatesRichness, survey)
-    rows: list[dict[str, Cell]] = []
-    for start in track(range(0, len(survey), BATCH), "richness"):
-        batch = survey.samples[start : start + BATCH]
-        rows += interleaved([_rows(each, batch, confidence) for each in methods])
+
+    def work(batch: Batch) -> Columns:
+        return interleaved([_table(each, batch, confidence) for each in methods])
+
+    table = stacked(in_batches(work, survey.samples, "richness", TOGETHER))
     terms, notes = survey.terms, []
-    if any(row["quantity"] == "richness" and row["value"] == row["value"] for row in rows):
+    values = zip(table["quantity"], table["value"], strict=True)
+    if any(quantity == "richness" and value == value for quantity, value in values):
         notes.append(
             f"share_found is the share of the {terms.species} that were seen. It is not coverage, "
             f"the share of the {occurrences(survey)} that belong to those {terms.species}."
         )
     if "all" in wishes(method) and FisherAlpha() not in methods:
         notes[:0] = _fisher_alpha(survey, confidence)
-    return as_result("richness", rows, survey, confidence, notes)
+    return as_result("richness", table, survey, confidence, notes)
 
 
 def _fisher_alpha(survey: Survey, confidence: Confidence) -> list[str]:
     """It is wanted beside the estimators, but in their rows it would pass for a richness."""
-    rows = _rows(FisherAlpha(), survey.samples[:NAMED], confidence)
+    rows = Result("richness", _table(FisherAlpha(), survey.samples[:NAMED], confidence))
     found = [
         f"{row['sample']} {show(row['value'])} ({show(row['low'])} to {show(row['high'])})"
         for row in rows
@@ -69,25 +71,21 @@ def _fisher_alpha(survey: Survey, confidence: Confidence) -> list[str]:
     ]
 
 
-def _rows(method: Any, samples: Sequence[Sample], confidence: Confidence) -> list[dict[str, Cell]]:
+def _table(method: Any, samples: Batch, confidence: Confidence) -> Columns:
     objections = [method.objection(sample) for sample in samples]
     able = [sample for sample, reason in zip(samples, objections, strict=True) if not reason]
+    found = method.richness(able, confidence) if able else Estimate.undefined(0, "")
+    if len(able) < len(samples):
+        reasons = [reason for reason in objections if reason]
+        found = Estimate.join([found, Estimate.of(np.full(len(reasons), np.nan), notes=reasons)])
+        found = found.take(np.argsort(list(map(bool, objections)), kind="stable").argsort())
     quantity = "fisher_alpha" if isinstance(method, FisherAlpha) else "richness"
-
-    def rows(part: Sequence[Sample], found: Estimate) -> list[dict[str, Cell]]:
-        seen = [sample.species for sample in part]
-        if quantity == "richness":
-            share, most = np.divide(seen, [found.value, found.low])
-            share[(share == 1) & np.isinf(found.high)] = np.nan  # nothing was estimated
-            found = replace(
-                found, more={**found.more, "share_found": share, "share_found_at_most": most}
-            )
-        asked: Columns = {"quantity": [quantity] * len(part), "observed": seen}
-        return as_rows([sample.name for sample in part], method.label, asked, found)
-
-    method.prepare(able)
-    answered = iter(rows(able, method.richness(able, confidence)) if able else ())
-    return [
-        rows([sample], Estimate.undefined(1, reason))[0] if reason else next(answered)
-        for sample, reason in zip(samples, objections, strict=True)
-    ]
+    seen = [sample.species for sample in samples]
+    if quantity == "richness":
+        share, most = np.divide(seen, [found.value, found.low])
+        share[(share == 1) & np.isinf(found.high)] = np.nan  # nothing was estimated
+        found = replace(
+            found, more={**found.more, "share_found": share, "share_found_at_most": most}
+        )
+    asked: Columns = {"quantity": [quantity] * len(samples), "observed": seen}
+    return as_table([sample.name for sample in samples], method.label, asked, found)

@@ -11,11 +11,12 @@ from unseen.methods.pairs import Pairs, listings, similarities, similarity, with
 from unseen.methods.protocols import EstimatesShared
 from unseen.methods.settings import one_of
 from unseen.progress import track
-from unseen.questions.ask import Columns, Data, as_result, as_rows, as_survey, interleaved
+from unseen.questions.ask import Data, as_result, as_survey
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import as_confidence, as_list
 from unseen.questions.pairs import limit_pairs, need_two
-from unseen.results import Cell, Result
+from unseen.questions.tables import Columns, as_table, interleaved, stacked
+from unseen.results import Result
 from unseen.survey import Survey
 
 INDICES = ("jaccard", "sorensen")
@@ -47,7 +48,7 @@ def shared_species(
     samples, listed = survey.samples, list(listings(survey.samples))
     objections = {each: [each.objection(sample) for sample in samples] for each in methods}
 
-    def table(each: Any, at: int, pairs: Pairs) -> list[dict[str, Cell]]:
+    def table(each: Any, at: int, pairs: Pairs) -> Columns:
         """The rows of the sample at this place, paired with each later one."""
         if index:
             found = similarity(index, pairs, listed[at], listed[at + 1 :], confidence)
@@ -63,17 +64,18 @@ def shared_species(
             "other": [other.name for other in samples[at + 1 :]],
             "observed": pairs.observed.astype(int).tolist(),
         }
-        return as_rows([samples[at].name] * len(later), each.label, asked, found)
+        return as_table([samples[at].name] * len(later), each.label, asked, found)
 
-    rows: list[dict[str, Cell]] = []
     places = track(range(len(samples) - 1), "shared species")
-    for at, pairs in zip(places, with_later(listed), strict=True):
-        rows += interleaved([table(each, at, pairs) for each in methods])
+    tables = [
+        interleaved([table(each, at, pairs) for each in methods])
+        for at, pairs in zip(places, with_later(listed), strict=True)
+    ]
     note = (
         "These estimates run low where many species are rare. The intervals show sampling error "
         "alone, so the truth may lie above them."
     )
-    return as_result("shared_species", rows, survey, confidence, [note])
+    return as_result("shared_species", stacked(tables), survey, confidence, [note])
 
 
 def _chosen(survey: Survey, pair: Sequence[str] | None) -> Survey:

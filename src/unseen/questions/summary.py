@@ -1,18 +1,20 @@
 """The headline answers, as one table."""
 
 import math
-from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from unseen.questions.amounts import as_amounts
-from unseen.questions.ask import BATCH, Data, as_result, as_survey
+from unseen.questions.ask import Data, as_result, as_survey
+from unseen.questions.batches import Batch, in_batches
 from unseen.questions.coverage import coverage as coverage_now
 from unseen.questions.effort import effort
 from unseen.questions.options import Given, as_confidence, as_shares, only_one
 from unseen.questions.predict import new_rare_species, new_species
 from unseen.questions.richness import richness
+from unseen.questions.tables import of_rows
 from unseen.results import Cell, Result
 from unseen.survey import Survey
 
@@ -50,22 +52,22 @@ def summary(
         lacking = 1 - np.median([value for value in now["value"] if not math.isnan(value)] or 0)
         coverage = next((goal for goal in TARGETS if 1 - goal < 0.8 * lacking), TARGETS[-1])
 
-    def later(batch: Survey) -> Iterator[tuple[dict[str, Any], ...]]:
-        return zip(
+    def later(samples: Batch) -> list[tuple[dict[str, Any], ...]]:
+        """In batches, so that each fit serves every question while it is still kept."""
+        batch = Survey(samples)
+        answers = (
             new_species(batch, extra=extra, so_far=so_far, cost=cost, level=level),
             new_rare_species(batch, extra=extra, so_far=so_far, level=level),
             richness(batch, level=level),
             effort(batch, coverage=coverage, so_far=so_far, level=level),
-            strict=True,
         )
+        return list(zip(*answers, strict=True))
 
-    # In batches, so that each fit serves every question while it is still kept.
-    batches = (Survey(survey.samples[at : at + BATCH]) for at in range(0, len(survey), BATCH))
-    answers = (rows for batch in batches for rows in later(batch))
+    answers = chain(*in_batches(later, survey.samples, "summary"))
     rows: list[dict[str, Cell]] = []
     for sample, covered, others in zip(survey.samples, now, answers, strict=True):
         seen = {"sample": sample.name, "quantity": "species_seen", "method": "observed", "note": ""}
         for row in (seen | dict.fromkeys(COLUMNS[-3:], sample.species), covered, *others):
             asked_for = [name for name in row if "own" in name or "cost" in name]
             rows.append({name: row.get(name) for name in (*COLUMNS, *asked_for, "note")})
-    return as_result("summary", rows, survey, confidence)
+    return as_result("summary", of_rows(rows), survey, confidence)

@@ -114,10 +114,8 @@ def _thinned(
     reach = (8 * np.sqrt(counts * share * (1 - share)) + 20).astype(np.int64)
     crowded = frequencies > 10 * reach
     each = np.repeat(counts[~crowded], frequencies[~crowded])
-    kept = [
-        rng.hypergeometric(each, whole - each, keep) if incidence else rng.binomial(each, share)
-    ]
-    species = [np.ones_like(each)]
+    own = rng.hypergeometric(each, whole - each, keep) if incidence else rng.binomial(each, share)
+    kept, species = ([part] for part in np.unique(own, return_counts=True))
     # A class of many species is shared among the counts that it can get, in one draw.
     for count, members, wide in zip(
         *(x[crowded] for x in (counts, frequencies, reach)), strict=True

@@ -145,7 +145,8 @@ class Community:
         rung = LADDER.searchsorted(extra / self.effort, "right").clip(max=LADDER.size - 1)
         ladder = self.effort * LADDER[: rung.max() + 1]
         efforts = np.union1d(extra, ladder)
-        found, own = estimate(efforts), efforts.searchsorted(extra)
+        found = estimate(efforts)
+        own = efforts.searchsorted(extra)
 
         def held(limit: Floats) -> Floats:
             best = np.maximum.accumulate(limit[efforts.searchsorted(ladder)])

@@ -1,6 +1,7 @@
 """Fit every shape to many samples at once, by Fisher scoring and Laplace's approximation."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -89,13 +90,19 @@ def _evaluate(family: Family, data: Binned, sample: Ints, member: Ints, theta: F
     )
 
 
+@lru_cache(maxsize=4)
+def _candidates(family: Family) -> tuple[Floats, Floats]:
+    starts = family.starts()
+    member = np.arange(len(starts)).repeat(starts.shape[1])
+    theta = starts.reshape(member.size, -1)
+    return starts, family.species(member, theta, np.full(member.size, np.inf))[0]
+
+
 def _start(family: Family, data: Binned) -> Floats:
     """The best of the family's starting points, for each sample and member."""
-    starts = family.starts()
+    starts, species = _candidates(family)
     members, candidates, parameters = starts.shape
     theta = starts.reshape(-1, parameters)
-    member = np.repeat(np.arange(members), candidates)
-    species, _ = family.species(member, theta, np.full(member.size, np.inf))
     expected = species @ data.kernel + 1e-300
     shares = np.log(expected / expected.sum(axis=2, keepdims=True) + 1e-150)
     height = (shares @ data.observed[..., None])[..., 0] - (theta**2).sum(axis=1) / 2

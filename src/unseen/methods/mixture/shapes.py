@@ -3,6 +3,7 @@
 A family maps parameters that are standard normal a priori to species a node, up to a factor.
 """
 
+from collections.abc import Hashable
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -16,7 +17,7 @@ LOG_WIDTHS = np.log(spacing(X))
 NEVER = -40.0  # the log of a share that is left out
 
 
-class Family(Protocol):
+class Family(Hashable, Protocol):
     weights: Floats  # each member's prior weight
 
     def starts(self) -> Floats:
@@ -116,21 +117,20 @@ class Humps:
         log_spread, skew, log_odds, log_gap, centre = mean + deviation * theta.T[..., None]
         skew = np.where(abs(skew) < 1e-3, 1e-3, skew)
         spread, gap = np.exp(log_spread.clip(max=5)), np.exp(log_gap.clip(max=5))
-        width = np.sqrt(spread**2 + _least_width(centre) ** 2 * (1 + skew**2 / 4))
+        floor = _least_width(centre) ** 2
+        width = np.sqrt(spread**2 + floor * (1 + skew**2 / 4))
         z = (X - centre) / width
         y = (skew * z).clip(max=30)
         bend = np.expm1(y)
         g = (y - bend) / skew**2
         first = np.exp((g + LOG_WIDTHS).clip(-200)) / width
         lower = centre - gap
-        z2 = (X - lower) / _least_width(lower)
-        second = np.exp((log_odds + gap - z2**2 / 2 + LOG_WIDTHS).clip(-200, 200)) / _least_width(
-            lower
-        )
+        narrow = _least_width(lower)
+        z2 = (X - lower) / narrow
+        second = np.exp((log_odds + gap - z2**2 / 2 + LOG_WIDTHS).clip(-200, 200)) / narrow
 
         by_width = first * (bend / skew * z - 1) / width**2  # d/d(width² / 2)
-        floor = _least_width(centre) ** 2
-        by_lower = second * (z2 / _least_width(lower) + (z2**2 - 1) * lower / (4 + lower**2))
+        by_lower = second * (z2 / narrow + (z2**2 - 1) * lower / (4 + lower**2))
         slopes = np.stack(
             [
                 by_width * spread**2,
