@@ -345,3 +345,10 @@ def test_an_infinite_count_beside_a_total(read):
         read(
             csv(HEADER, *ROWS, ["Abax ater", "1e400", 1, 1], ["Shannon", *SUMS]), species_in="rows"
         )
+
+
+def test_a_short_histogram_from_two_is_no_list_of_ids(tmp_path):
+    path = tmp_path / "counts.txt"
+    path.write_text("2\t400\n3\t200\n4\t90\n5\t40\n")
+    [sample] = unseen.read(path).samples
+    assert (sample.species, sample.min_count) == (730, 2)

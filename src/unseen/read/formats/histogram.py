@@ -122,6 +122,8 @@ def _has_its_shape(times: Floats, frequencies: Floats) -> bool:
     if times.size >= 50:  # a smooth curve, which is not just a list sorted by its counts
         return bool(np.median(ratios) < 0.3 and (steps > 0).any() and frequencies.max() >= 1000)
     one_peak = (steps[:peak] > 0).all() and (steps[peak:] <= 2).all()
+    if times[0] == 2 and times.size >= 4:  # ids begin at 1
+        return bool(one_peak and frequencies.max() >= 20)
     return bool(one_peak and frequencies.max() >= 1000 and (frequencies == 1).sum() <= 2)
 
 
