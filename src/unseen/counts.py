@@ -130,7 +130,7 @@ def _detail_from(detail: Detail, min_count: int) -> Detail:
 def _size(
     counts: Ints, frequencies: Ints, censored: int, above: int, size: int | None, name: str
 ) -> int:
-    if counts @ frequencies.astype(float) > MAX_SIZE:
+    if (counts * frequencies.astype(float)).sum() > MAX_SIZE:  # @ would wake idle threads
         raise LimitError(f"{name}: the counts add up to more than the limit of 10^15.")
     least = int(counts @ frequencies) + censored * (above + 1)
     if size is None:
