@@ -69,3 +69,12 @@ def test_a_censored_sample_and_histograms_alone(tmp_path):
 def test_damage_is_noticed(read, sound, damaged):
     with pytest.raises(unseen.InputError, match="damaged"):
         read(VERSION_1.replace(sound, damaged))
+
+
+def test_samples_made_apart_keep_their_species(tmp_path):
+    counts = {"north": {"oak": 3, "ash": 1}, "south": {"elm": 2, "oak": 1}}
+    survey = unseen.Survey(unseen.from_counts(own, name=name) for name, own in counts.items())
+    back = unseen.read(unseen.save(survey, tmp_path / "counts.json"))
+    for name, sample in back.items():
+        names = [sample.detail.names[at] for at in sample.detail.species]
+        assert dict(zip(names, sample.detail.counts, strict=True)) == counts[name]

@@ -50,6 +50,18 @@ def test_a_known_mean_leaves_the_counts_own_scatter(mean, most):
     assert found[:, 0] == pytest.approx(count.ppf(levels), abs=1 + 0.05 * mean**0.5)
 
 
+@pytest.mark.parametrize("variance", [0, 0.05, 0.5])
+@pytest.mark.parametrize("most", [60, np.inf])
+def test_limits_rise_smoothly_with_the_mean_and_the_level(variance, most):
+    means = np.linspace(0.5, 50, 200)[:, None]
+    levels = np.array([0.005, 0.025, 0.1, 0.9, 0.975, 0.995])
+    found = intervals.quantiles(
+        levels, np.ones(1), means, np.full(means.shape, variance), np.full(200, float(most))
+    )
+    assert (np.diff(found, axis=0) >= 0).all()
+    assert -1e-3 < np.diff(found[:3]).min() <= np.diff(found[:3]).max() < 1
+
+
 @pytest.mark.parametrize("name", exact.SAMPLES)
 def test_laplace_is_near_the_exact_posterior(name):
     sample = exact.SAMPLES[name]

@@ -32,11 +32,17 @@ def quantiles(
     def scatter(y: Floats) -> Floats:
         return 1 / (y + 0.25) + rate / (1 + (0.25 - y) * rate)
 
+    # A count far short of its mean must not seem likelier for scattering more than the mean does.
+    within = np.minimum(means, most[:, None])
+    fewest, fullest = (within - 4) / 7, (6 * most[:, None] + within + 4) / 7
+
     def excess(scaled: Floats) -> Floats:
-        z = (scaled[..., None] - centres) / np.sqrt(variances + scatter(count(scaled)))
+        z = (scaled[..., None] - centres) / np.sqrt(
+            variances + scatter(count(scaled).clip(fewest, fullest))
+        )
         return np.asarray(error_cdf(z) @ weights - levels[:, None])
 
-    reach = np.sqrt(variances + scatter(np.minimum(means, most[:, None])))
+    reach = np.sqrt(variances + scatter(within))
     reach *= 3 * min(levels.min(), 1 - levels.max()) ** (-1 / 6)
     low = (centres - reach).min(axis=1).clip(-2, 60)[None].repeat(levels.size, axis=0)
     high = (centres + reach).max(axis=1).clip(3, 60)

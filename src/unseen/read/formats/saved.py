@@ -43,24 +43,20 @@ def save(data: Sample | Survey, path: str | os.PathLike[str], *, detail: bool = 
 
 
 def to_json(survey: Survey, *, detail: bool = True) -> str:
-    # Samples that share their names share one list of those that any of them holds.
-    details = [sample.detail for sample in survey.samples if detail and sample.detail]
-    shared = detail and all(d.names is details[0].names for d in details)
-    used = np.unique(np.concatenate([np.zeros(0, np.int64), *(d.species for d in details)]))
-    if not shared:
-        details = []
+    places: dict[str, int] = {}  # one list of names, of those that any sample holds
+    samples = [_to_dict(sample, places if detail else None) for sample in survey.samples]
     saved = {
         "format": FORMAT,
         "version": VERSION,
         "written_by": f"unseen {__version__}",
         "notes": [note for note in survey.notes if not note.startswith(f"Read as {KIND}")],
-        "names": [details[0].names[at] for at in used.tolist()] if details else [],
-        "samples": [_to_dict(sample, used if details else None) for sample in survey.samples],
+        "names": list(places),
+        "samples": samples,
     }
     return json.dumps(saved, separators=(",", ":")) + "\n"
 
 
-def _to_dict(sample: Sample, used: Ints | None) -> dict[str, Any]:
+def _to_dict(sample: Sample, places: dict[str, int] | None) -> dict[str, Any]:
     saved: dict[str, Any] = {
         "name": sample.name,
         "counts": sample.counts.tolist(),
@@ -73,9 +69,10 @@ def _to_dict(sample: Sample, used: Ints | None) -> dict[str, Any]:
         "terms": asdict(sample.terms),
         "notes": sample.notes,
     }
-    if used is not None and (detail := sample.detail):
+    if places is not None and (detail := sample.detail):
+        names = map(detail.names.__getitem__, detail.species.tolist())
         saved["detail"] = {
-            "species": used.searchsorted(detail.species).tolist(),
+            "species": [places.setdefault(name, len(places)) for name in names],
             "counts": detail.counts.tolist(),
             "unit": None if detail.unit is None else detail.unit.tolist(),
         }
