@@ -2,7 +2,6 @@ import io
 import json
 import zipfile
 
-import h5py
 import numpy as np
 import pytest
 
@@ -98,7 +97,7 @@ BIOM = {
 
 
 def hdf5():
-    with h5py.File(content := io.BytesIO(), "w") as file:
+    with pytest.importorskip("h5py").File(content := io.BytesIO(), "w") as file:
         file["sample/ids"], file["observation/ids"] = ["a", "b"], ["o1", "o2", "o3"]
         file["sample/matrix/indptr"], file["sample/matrix/indices"] = [0, 3, 5], [0, 1, 2, 1, 2]
         file["sample/matrix/data"] = [4.0, 2, 1, 3, 2]
@@ -213,7 +212,7 @@ def test_unsound_biom(read, cell):
 
 
 def test_hdf5_that_is_no_table(read):
-    with h5py.File(content := io.BytesIO(), "w") as file:
+    with pytest.importorskip("h5py").File(content := io.BytesIO(), "w") as file:
         file.create_group("sample/ids")
     with pytest.raises(unseen.InputError, match="not a sound BIOM"):
         read(content.getvalue())
