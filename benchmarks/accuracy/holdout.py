@@ -44,7 +44,7 @@ def by_shape(trials, locality, slope, curvature):
         fits = [fit(family, data) for family in (curves, priors.HUMPS)]
         species = np.hstack([f.species for f in fits])
         ratio = np.array([[trial.extra / trial.sample.effort] for trial in chunk])
-        new = (species * (np.exp(-grid.RATES) * -np.expm1(-grid.RATES * ratio))[:, None]).sum(2)
+        new = (species * grid.discovered(ratio)[:, None]).sum(2)
         parts.append([np.hstack([f.log_evidence for f in fits]), new, species @ FAR])
     return np.concatenate(parts, axis=1)
 

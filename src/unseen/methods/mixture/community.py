@@ -10,7 +10,7 @@ from unseen.arrays import Floats
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.good_turing import GoodTuring
 from unseen.methods.mixture import grid, priors
-from unseen.methods.mixture.grid import RATES
+from unseen.methods.mixture.grid import MISSED, RATES
 from unseen.methods.mixture.posterior import Posterior
 from unseen.results import show
 from unseen.sample import Sample
@@ -21,7 +21,6 @@ RICHNESS_EFFORT = 100
 TESTED = 100  # times the effort so far
 FARTHEST = 1e6  # beyond it the grid's least rate would begin to show
 LADDER = 2.0 ** np.arange(21) - 1
-MISSED = np.exp(-RATES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +38,7 @@ class Community:
     def completed_by(self, factor: float) -> Sample:
         """The same, had the filter removed so many times as many."""
         sample, counts = self.sample, np.arange(1, self.sample.min_count)
-        chances = grid.between(counts[:, None], counts[:, None], RATES, 1, sample.units)
+        chances = grid.exactly(counts, RATES, sample.units)
         frequencies = (
             (factor * chances @ self.posterior.mean).round().clip(0, 1e15).astype(np.int64)
         )
@@ -67,7 +66,7 @@ class Community:
 
     def discovery(self, extra: Floats) -> Floats:
         """The chance, at each rate, of being missed so far and found in each extra effort."""
-        return np.asarray(MISSED * -np.expm1(-RATES * (extra[:, None] / self.effort)))
+        return grid.discovered(extra[:, None] / self.effort)
 
     def novelty(self, extra: Floats) -> Floats:
         """The share of the next draws that a species of each rate gives if it is still unseen."""

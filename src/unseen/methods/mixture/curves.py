@@ -24,16 +24,13 @@ def species(community: Community, times: int, size: Floats, confidence: Confiden
         down = up = confidence.z**2 * _sampling_variance(community, within, seen)
     value = seen.value
     if extra.any():
-        added = (
-            community.new_species(extra, confidence.tails)
-            if times == 1
-            else community.predict(
-                promotion(community, times, extra), extra, confidence.tails, new=False
-            )
-        )
-        # A sample that is rich by chance also predicts more.
-        later = community.discovery(extra) * np.exp(-grid.RATES) @ community.posterior.mean
-        together = 2 * confidence.z**2 * later * (times == 1)
+        if times == 1:
+            added = community.new_species(extra, confidence.tails)
+            # A sample that is rich by chance also predicts more.
+            later = community.discovery(extra) * grid.MISSED @ community.posterior.mean
+            together = 2 * confidence.z**2 * later
+        else:
+            added, together = promoted(community, times, extra, confidence), np.zeros(extra.size)
         down = down + together + (added.value - added.low) ** 2
         up = up + together + (added.high - added.value) ** 2
         value = value + added.value
@@ -65,8 +62,8 @@ def _sampling_variance(community: Community, size: Floats, seen: Estimate) -> Fl
     return np.maximum(variance, seen.more["se"] ** 2 / 20)
 
 
-def promotion(community: Community, times: int, extra: Floats) -> Floats:
-    """The kernel of the species that reach `times` in each extra effort.
+def promoted(community: Community, times: int, extra: Floats, confidence: Confidence) -> Estimate:
+    """The species that reach `times` in each extra effort.
 
     Those with a count x now have rates in proportion to the intensity times the chance of x.
     """
@@ -77,21 +74,21 @@ def promotion(community: Community, times: int, extra: Floats) -> Floats:
         )
     units, ratio = sample.units, extra[:, None] / community.effort
     below = sample.counts < times
-    counts = sample.counts[below, None]
-    expected = grid.tabulate(lambda r: grid.between(counts, counts, r, 1, units), times)
+    counts = sample.counts[below]
+    expected = grid.tabulate(lambda r: grid.exactly(counts, r, units), times)
     scale = sample.frequencies[below] / (expected @ community.posterior.mean).clip(1e-300)
 
     def kernel(rates: Floats) -> Floats:
-        now = scale[:, None] * grid.between(counts, counts, rates, 1, units)
+        now = scale[:, None] * grid.exactly(counts, rates, units)
         reached = np.exp(-rates) * grid.at_least(times, rates, ratio, units)
-        for count, weight in zip(counts[:, 0], now, strict=True):
+        for count, weight in zip(counts, now, strict=True):
             live = weight > 1e-9 * weight.max()
             reached[:, live] += weight[live] * grid.at_least(
                 times - count, rates[live], ratio, units
             )
         return reached
 
-    return grid.tabulate(kernel, times)
+    return community.predict(grid.tabulate(kernel, times), extra, confidence.tails, new=False)
 
 
 def hill_number(community: Community, q: float, size: Floats, confidence: Confidence) -> Estimate:

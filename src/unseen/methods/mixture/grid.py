@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betainc, gammainc
 
-from unseen.arrays import Floats
+from unseen.arrays import Floats, Ints
 
 # Even steps in asinh(log r) are finest near r = 1, where the data say most.
 _STEP = 0.06
 _NODES = np.arange(-48, 31) * _STEP
 LOG_RATES: Floats = 2 * np.sinh(_NODES)
 RATES: Floats = np.exp(LOG_RATES)
+MISSED: Floats = np.exp(-RATES)
 
 # Bin b holds the counts above EDGES[b], up to EDGES[b + 1]. Commoner species say next to nothing
 # about the unseen ones, and are left out.
@@ -47,6 +48,16 @@ def between(
     """The chance of a count from `first` to `last`, both included."""
     above = at_least(np.add(last, 1), rates, ratio, units)
     return (at_least(first, rates, ratio, units) - above).clip(0)
+
+
+def exactly(counts: Floats | Ints, rates: Floats, units: int | None) -> Floats:
+    """The chance of each count in the sample itself, as counts × rates."""
+    return between(counts[:, None], counts[:, None], rates, 1, units)
+
+
+def discovered(ratio: Floats | float) -> Floats:
+    """The chance, at each rate, of being missed so far and found in `ratio` times the effort."""
+    return np.asarray(MISSED * -np.expm1(-RATES * ratio))
 
 
 def yields(units: int | None) -> Floats:

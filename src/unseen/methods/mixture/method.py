@@ -61,15 +61,15 @@ class Mixture(Method):
 
     def expected_frequencies(self, sample: Sample, counts: ArrayLike) -> Floats:
         """How many species the fit expects with each count; NaN past the counts that it uses."""
-        k = np.array(counts, dtype=float, ndmin=1)[:, None]
+        k = np.array(counts, dtype=float, ndmin=1)
 
         def chance(rates: Floats) -> Floats:
-            return grid.between(k, k, rates, 1, sample.units)
+            return grid.exactly(k, rates, sample.units)
 
         kernel = np.where(
-            k <= grid.SHARP, chance(grid.RATES), grid.tabulate(chance, grid.LAST_COUNT)
+            k[:, None] <= grid.SHARP, chance(grid.RATES), grid.tabulate(chance, grid.LAST_COUNT)
         )
-        used = k[:, 0] <= min(grid.LAST_COUNT, sample.censored_above or np.inf)
+        used = k <= min(grid.LAST_COUNT, sample.censored_above or np.inf)
         return np.where(used, kernel @ self.community(sample).posterior.mean, np.nan)
 
     def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
@@ -108,9 +108,7 @@ class Mixture(Method):
         return community.noted(found, size - community.effort)
 
     def newly_passing(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
-        community = self.community(sample)
-        kernel = curves.promotion(community, sample.min_count, extra)
-        return community.predict(kernel, extra, confidence.tails, new=False)
+        return curves.promoted(self.community(sample), sample.min_count, extra, confidence)
 
     def diversity(
         self, sample: Sample, q: Floats, size: Floats, confidence: Confidence

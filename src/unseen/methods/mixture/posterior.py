@@ -15,7 +15,7 @@ from unseen.methods.mixture.intervals import quantiles
 from unseen.sample import Sample
 
 NEGLIGIBLE = 1e-4  # of the weight
-FAR = np.exp(-grid.RATES) * -np.expm1(-30 * grid.RATES)  # new species in 30 times the effort
+FAR = grid.discovered(30)
 SMOOTHED = 4  # counts up to this are taken from the model when a share needs the sample's size
 
 
@@ -162,4 +162,4 @@ def _posterior(
 def _individuals(units: int | None, up_to: int) -> Floats:
     """What a species of each rate is expected to add to the counts up to `up_to`."""
     counts = np.arange(1.0, up_to + 1)
-    return counts @ grid.between(counts[:, None], counts[:, None], grid.RATES, 1, units)
+    return counts @ grid.exactly(counts, grid.RATES, units)
