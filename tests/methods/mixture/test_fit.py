@@ -40,7 +40,22 @@ def test_errors_follow_students_t():
     assert intervals.error_cdf(z) == pytest.approx(stats.t.cdf(z * 1.5**0.5, 6))
 
 
-@pytest.mark.parametrize(("mean", "most"), [(4, np.inf), (30, np.inf), (900, np.inf), (90, 100)])
+@pytest.mark.parametrize(
+    ("mean", "most"),
+    [
+        (4, np.inf),
+        pytest.param(
+            9,
+            np.inf,
+            marks=pytest.mark.xfail(
+                strict=True, reason="the log scale puts this lower limit a species too low"
+            ),
+        ),
+        (30, np.inf),
+        (900, np.inf),
+        (90, 100),
+    ],
+)
 def test_a_known_mean_leaves_the_counts_own_scatter(mean, most):
     levels = np.array([0.025, 0.5, 0.975])
     found = intervals.quantiles(
