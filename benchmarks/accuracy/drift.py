@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 import unseen
-from unseen.methods.holdout.drift import drift_p_value
+from unseen.data.sample import Detail
+from unseen.methods.validation.drift import drift_p_value
 from unseen.questions.backtest import DRIFT_LEVEL
-from unseen.sample import Detail
 
 
 def plots(rng, units, turnover=0.0, richness=None):

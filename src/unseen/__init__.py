@@ -4,7 +4,9 @@ import importlib
 from types import ModuleType
 
 from unseen import datasets, methods
-from unseen.counts import from_frequencies
+from unseen.data.checks import from_frequencies
+from unseen.data.sample import Sample, Terms
+from unseen.data.survey import Survey
 from unseen.errors import (
     AmbiguousInputError,
     InputError,
@@ -13,6 +15,8 @@ from unseen.errors import (
     OptionError,
     UnseenError,
 )
+from unseen.io import from_counts, from_records, from_table, from_text, read, save
+from unseen.pages import report
 from unseen.questions.backtest import backtest
 from unseen.questions.compare import compare
 from unseen.questions.coverage import coverage
@@ -24,11 +28,7 @@ from unseen.questions.predict import new_rare_species, new_species
 from unseen.questions.richness import richness
 from unseen.questions.shared_species import shared_species
 from unseen.questions.summary import summary
-from unseen.read import from_counts, from_records, from_table, from_text, read, save
-from unseen.report import report
 from unseen.results import Result
-from unseen.sample import Sample, Terms
-from unseen.survey import Survey
 from unseen.version import __version__
 
 __all__ = [

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import unseen
-from tests.report.test_page import download, words
+from tests.pages.test_page import download, words
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -6,7 +6,7 @@ import pytest
 import unseen
 from tests.methods.reference_cases import close, sample_of
 from unseen.methods.base import Confidence
-from unseen.methods.chao import Chao
+from unseen.methods.diversity.chao import Chao
 
 SURE = Confidence()
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from unseen import from_frequencies
-from unseen.methods import hill
+from unseen.methods.diversity import hill
 from unseen.methods.histograms import Histograms
 
 HISTOGRAM = {1: 12, 2: 5, 3: 2, 7: 2, 30: 1, 400: 1}

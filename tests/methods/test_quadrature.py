@@ -3,7 +3,8 @@ import pytest
 from scipy.special import gammaln
 
 import unseen
-from unseen.methods import hill, quadrature, rarefaction
+from unseen.methods.diversity import hill, rarefaction
+from unseen.methods.numerics import quadrature
 
 
 def histograms():

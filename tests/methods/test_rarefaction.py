@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from unseen import datasets, from_frequencies
-from unseen.methods import rarefaction
 from unseen.methods.base import Confidence
+from unseen.methods.diversity import rarefaction
 
 SURE = Confidence()
 

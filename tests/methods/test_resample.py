@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from unseen.methods.resample import draw
+from unseen.methods.numerics.resample import draw
 
 COMMUNITIES = {
     "skewed": (np.geomspace(1e-3, 1, 150), np.geomspace(8, 1, 150).round()),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from unseen.methods.roots import best_between, crossing, reached
+from unseen.methods.numerics.roots import best_between, crossing, reached
 
 
 @pytest.mark.parametrize(("peak", "best"), [(1.2345678, 1.2345678), (-9, -3), (99, 5)])

@@ -7,7 +7,7 @@ import pytest
 import unseen
 from tests.questions.test_predict import ODD
 from unseen.datasets import corbet
-from unseen.questions.in_words import in_words, overview
+from unseen.prose.summary import in_words, overview
 from unseen.questions.summary import summary
 
 

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from unseen.questions.wording import about, counted, percent, share_between
+from unseen.prose.wording import about, counted, percent, share_between
 
 
 @pytest.mark.parametrize(

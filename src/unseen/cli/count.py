@@ -6,8 +6,8 @@ import click
 
 from unseen.cli.printing import remark
 from unseen.cli.reading import reads_survey
-from unseen.read.formats.saved import save, to_json
-from unseen.survey import Survey
+from unseen.data.survey import Survey
+from unseen.io.formats.saved import save, to_json
 
 
 @click.command()

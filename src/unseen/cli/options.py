@@ -10,10 +10,10 @@ import click
 
 from unseen.cli.printing import prints_result
 from unseen.cli.reading import reads_survey
+from unseen.data.survey import Survey
+from unseen.io.options import Options
 from unseen.questions.choice import answering
-from unseen.read.options import Options
 from unseen.results import Result
-from unseen.survey import Survey
 
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]

@@ -14,6 +14,7 @@ from unseen.cli.options import (
     shares_option,
     so_far_option,
 )
+from unseen.data.survey import Survey
 from unseen.methods.protocols import (
     PlansEffort,
     PredictsRareSpecies,
@@ -23,7 +24,6 @@ from unseen.questions.backtest import backtest as ask_backtest
 from unseen.questions.effort import effort as ask_effort
 from unseen.questions.predict import new_rare_species, new_species
 from unseen.results import Result
-from unseen.survey import Survey
 
 
 @click.command(cls=ReadsFile)

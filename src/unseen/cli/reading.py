@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 
 import click
 
-from unseen.counts import drop_below
+from unseen.data.checks import drop_below
+from unseen.data.survey import Survey
 from unseen.datasets import BUNDLED
 from unseen.errors import InputError
-from unseen.read.files import read
-from unseen.read.formats import NAMES
-from unseen.read.options import Options
-from unseen.survey import Survey
+from unseen.io.files import read
+from unseen.io.formats import NAMES
+from unseen.io.options import Options
 
 T = TypeVar("T")
 

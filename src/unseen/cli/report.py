@@ -13,10 +13,10 @@ from unseen.cli.model import open_model
 from unseen.cli.options import ReadsFile, amount_option, cost_option, so_far_option, target_option
 from unseen.cli.printing import as_flags, remark
 from unseen.cli.reading import reads_survey
+from unseen.data.survey import Survey
 from unseen.errors import OptionError, option
-from unseen.read.options import Options
-from unseen.report import write
-from unseen.survey import Survey
+from unseen.io.options import Options
+from unseen.pages import write
 
 
 def _is_model(file: str) -> bool:

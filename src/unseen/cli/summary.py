@@ -17,10 +17,10 @@ from unseen.cli.options import (
 )
 from unseen.cli.printing import as_flags, emit, format_option
 from unseen.cli.reading import reads_survey
+from unseen.data.survey import Survey
+from unseen.prose.summary import in_words, overview
 from unseen.questions import summary as question
-from unseen.questions.in_words import in_words, overview
 from unseen.results import printable
-from unseen.survey import Survey
 
 NEXT = "For more, see: unseen predict, effort, curve, backtest or report, each with --help."
 

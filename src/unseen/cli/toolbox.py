@@ -15,6 +15,7 @@ from unseen.cli.options import (
 )
 from unseen.cli.printing import prints_result
 from unseen.cli.reading import reads_survey
+from unseen.data.survey import Survey
 from unseen.methods.protocols import (
     EstimatesCoverage,
     EstimatesDiversity,
@@ -31,7 +32,6 @@ from unseen.questions.richness import richness as ask_richness
 from unseen.questions.shared_species import INDICES as SIMILARITIES
 from unseen.questions.shared_species import shared_species
 from unseen.results import Result
-from unseen.survey import Survey
 
 
 @click.command(cls=ReadsFile)

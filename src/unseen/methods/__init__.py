@@ -5,7 +5,7 @@ from unseen.methods.base import Method as Method
 
 # In the order in which `method="all"` lists them.
 from unseen.methods.mixture import Mixture as Mixture
-from unseen.methods.chao import Chao as Chao
+from unseen.methods.diversity.chao import Chao as Chao
 from unseen.methods.prediction.good_toulmin import GoodToulmin as GoodToulmin
 from unseen.methods.prediction.good_toulmin import EfronThisted as EfronThisted
 from unseen.methods.prediction.good_toulmin import SmoothedGoodToulmin as SmoothedGoodToulmin
@@ -35,13 +35,13 @@ from unseen.methods.richness.formulas import Bootstrap as Bootstrap
 from unseen.methods.richness.one_parameter import EqualAbundances as EqualAbundances
 from unseen.methods.richness.one_parameter import FisherAlpha as FisherAlpha
 from unseen.methods.prediction.linear_program import LinearProgram as LinearProgram
-from unseen.methods.good_turing import GoodTuring as GoodTuring
-from unseen.methods.within_sample import Rarefaction as Rarefaction
-from unseen.methods.within_sample import Collector as Collector
-from unseen.methods.richness.shared import ChaoShared as ChaoShared
-from unseen.methods.richness.shared import ChaoSharedCorrected as ChaoSharedCorrected
-from unseen.methods.richness.shared import HomogeneousShared as HomogeneousShared
-from unseen.methods.richness.shared import ACEShared as ACEShared
+from unseen.methods.diversity.good_turing import GoodTuring as GoodTuring
+from unseen.methods.diversity.within_sample import Rarefaction as Rarefaction
+from unseen.methods.diversity.within_sample import Collector as Collector
+from unseen.methods.between.shared import ChaoShared as ChaoShared
+from unseen.methods.between.shared import ChaoSharedCorrected as ChaoSharedCorrected
+from unseen.methods.between.shared import HomogeneousShared as HomogeneousShared
+from unseen.methods.between.shared import ACEShared as ACEShared
 
 METHODS: dict[str, Method] = {
     kind.name: kind()

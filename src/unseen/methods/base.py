@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from unseen.arrays import Bools, Floats, Ints
+from unseen.data.sample import Sample
 from unseen.errors import option
-from unseen.sample import Sample
 
 NEEDS_ABUNDANCE = (
     "This method needs abundance data. If the input has counts of individuals, read it with "

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from unseen.arrays import Bools, Floats
-from unseen.sample import Sample
+from unseen.data.sample import Sample
 
 
 @dataclass(frozen=True, eq=False)

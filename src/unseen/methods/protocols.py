@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
 from unseen.arrays import Floats
+from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate
-from unseen.methods.pairs import Pairs
-from unseen.sample import Sample
+from unseen.methods.between.similarity import Pairs
 
 
 @runtime_checkable

@@ -6,7 +6,7 @@ from functools import partial
 from numbers import Real
 from typing import Any
 
-from unseen.counts import whole_option
+from unseen.data.checks import whole_option
 from unseen.errors import OptionError, option
 
 

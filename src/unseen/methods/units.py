@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from unseen.arrays import Floats, Ints
-from unseen.methods.resample import missed_on_resampling
-from unseen.sample import Sample
+from unseen.data.sample import Sample
+from unseen.methods.numerics.resample import missed_on_resampling
 
 MAX_KINDS = 4000  # distinct counts, or species in units, whose pairs are all taken
 MAX_CELLS = 2 * 10**7  # species × units

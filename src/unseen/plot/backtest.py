@@ -8,7 +8,7 @@ from unseen.plot.dots import draw_dots, height_for
 from unseen.plot.rows import Row, column, grouped, title
 from unseen.plot.scales import Scale
 from unseen.plot.sheet import INK, Sheet
-from unseen.questions.wording import percent
+from unseen.prose.wording import percent
 from unseen.results import Result
 
 MISS = Scale("Mean miss, relative to truth", "off", "share")

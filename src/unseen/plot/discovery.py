@@ -6,21 +6,13 @@ from functools import partial
 
 import numpy as np
 
+from unseen.data.survey import Survey
 from unseen.plot.curves import (
     Curve,
     draw_panels,
     table_of,
 )
-from unseen.plot.rows import (
-    Row,
-    column,
-    distinct,
-    effort_term,
-    grouped,
-    interval_name,
-    reason,
-    survey_of,
-)
+from unseen.plot.rows import Row, column, distinct, grouped, interval_name, reason, survey_of
 from unseen.plot.ruler import (
     WITHIN,
     Ruler,
@@ -32,10 +24,10 @@ from unseen.plot.ruler import (
 from unseen.plot.scales import Scale
 from unseen.plot.sheet import Sheet
 from unseen.plot.text import capital
+from unseen.prose.wording import effort_term
 from unseen.questions.curve import curve as ask_curve
 from unseen.questions.predict import new_species as ask_new_species
 from unseen.results import Result
-from unseen.survey import Survey
 
 
 def summary(result: Result, sheet: Sheet) -> None:

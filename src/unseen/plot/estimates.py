@@ -6,24 +6,15 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.colors import Normalize
 
+from unseen.data.survey import Survey
 from unseen.plot.curves import Curve, draw_panels, spaced
 from unseen.plot.dots import MOST_LISTED, draw_dot_panels
-from unseen.plot.rows import (
-    Row,
-    column,
-    distinct,
-    effort_term,
-    grouped,
-    interval_name,
-    reason,
-    survey_of,
-)
+from unseen.plot.rows import Row, column, distinct, grouped, interval_name, reason, survey_of
 from unseen.plot.scales import Scale
 from unseen.plot.sheet import FONT, INK, SMALL, Sheet
 from unseen.plot.text import capital, plain, short
-from unseen.questions.wording import percent
+from unseen.prose.wording import effort_term, percent
 from unseen.results import Result, show
-from unseen.survey import Survey
 
 MOST_SERIES = 3  # methods on one line of dots
 MOST_PAIRS = 28

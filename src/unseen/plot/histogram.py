@@ -4,6 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from unseen.arrays import Floats, Ints
+from unseen.data.sample import Sample
+from unseen.data.survey import Survey
 from unseen.methods.mixture import Mixture
 from unseen.plot.curves import MOST_ASKED, spaced
 from unseen.plot.rows import counted_as, survey_of
@@ -11,8 +13,6 @@ from unseen.plot.scales import Scale
 from unseen.plot.sheet import COLOURS, INK, MOST_PANELS, SMALL, Sheet, style
 from unseen.plot.text import capital, plain
 from unseen.results import Result, show
-from unseen.sample import Sample
-from unseen.survey import Survey
 
 BARS, FIT = "#a6cbe3", COLOURS[1]
 FEWEST_BARS, MOST_BARS = 25, 100

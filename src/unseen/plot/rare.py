@@ -1,5 +1,6 @@
 """New species by how often the further sample will hold them."""
 
+from unseen.data.survey import Survey
 from unseen.errors import OptionError
 from unseen.plot.curves import MOST_NAMED, Curve, draw_panels
 from unseen.plot.rows import Row, counted_as, distinct, grouped, interval_name, survey_of
@@ -8,7 +9,6 @@ from unseen.plot.sheet import Sheet
 from unseen.plot.text import capital
 from unseen.questions.predict import new_rare_species as ask
 from unseen.results import Result, show
-from unseen.survey import Survey
 
 CONTEXT = 8  # the counts drawn around a single one
 

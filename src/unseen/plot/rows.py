@@ -6,11 +6,11 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from unseen.arrays import Floats
+from unseen.data.sample import Sample
+from unseen.data.survey import Survey
 from unseen.plot.text import short
-from unseen.questions.wording import percent
+from unseen.prose.wording import percent
 from unseen.results import Result, show
-from unseen.sample import Sample
-from unseen.survey import Survey
 
 Row: TypeAlias = dict[str, Any]
 
@@ -21,10 +21,6 @@ def survey_of(result: Result) -> Survey:
     """The samples that the rows are about, which after `where` are fewer than were asked."""
     assert isinstance(result.source, Survey)
     return Survey(result.source[name] for name in dict.fromkeys(result["sample"]))
-
-
-def effort_term(survey: Survey) -> str:
-    return " or ".join(dict.fromkeys(sample.effort_term for sample in survey.samples))
 
 
 def counted_as(sample: Sample) -> str:

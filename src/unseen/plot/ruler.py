@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from unseen.arrays import Floats
+from unseen.data.sample import Sample
+from unseen.data.survey import Survey
 from unseen.errors import OptionError
 from unseen.methods.mixture import Mixture
 from unseen.plot.curves import (
@@ -15,19 +17,13 @@ from unseen.plot.curves import (
     Curve,
     spaced,
 )
-from unseen.plot.rows import (
-    Row,
-    distinct,
-    effort_term,
-    grouped,
-)
+from unseen.plot.rows import Row, distinct, grouped
 from unseen.plot.scales import Scale
 from unseen.plot.sheet import Sheet
 from unseen.plot.text import capital
+from unseen.prose.wording import effort_term
 from unseen.questions.points import effort_of
 from unseen.results import Result
-from unseen.sample import Sample
-from unseen.survey import Survey
 
 WITHIN = np.linspace(0, 1, 21)[1:] ** 2  # shares of the sample, closer where the curve bends
 STEPS = 20  # points beyond it

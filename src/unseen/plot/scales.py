@@ -17,7 +17,7 @@ from matplotlib.ticker import (
 )
 
 from unseen.arrays import Floats
-from unseen.questions.wording import percent
+from unseen.prose.wording import percent
 from unseen.results import show
 
 NEAREST = 1e-12  # to complete coverage, which lies infinitely far up its axis

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
+from unseen.data.survey import Survey
 from unseen.plot.curves import (
     MOST_NAMED,
     Curve,
@@ -17,16 +18,7 @@ from unseen.plot.curves import (
 )
 from unseen.plot.discovery import discovery_curve, species_scale
 from unseen.plot.dots import draw_dots, height_for
-from unseen.plot.rows import (
-    Row,
-    column,
-    distinct,
-    effort_term,
-    grouped,
-    interval_name,
-    reason,
-    survey_of,
-)
+from unseen.plot.rows import Row, column, distinct, grouped, interval_name, reason, survey_of
 from unseen.plot.ruler import (
     WITHIN,
     Ruler,
@@ -39,11 +31,10 @@ from unseen.plot.ruler import (
 )
 from unseen.plot.scales import Scale
 from unseen.plot.sheet import COLOURS, INK, Sheet
+from unseen.prose.wording import effort_term, percent
 from unseen.questions.coverage import coverage as ask_coverage
 from unseen.questions.predict import new_species as ask_new_species
-from unseen.questions.wording import percent
 from unseen.results import Result, show
-from unseen.survey import Survey
 
 
 def _coverage(

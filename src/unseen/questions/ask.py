@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
+from unseen.data.sample import Sample
+from unseen.data.survey import Survey
 from unseen.errors import InputError
 from unseen.methods.base import Confidence, Estimate, attempt
+from unseen.prose.wording import sample_notes
 from unseen.questions.batches import BATCH, Batch, in_batches
 from unseen.questions.tables import Columns, as_table, stacked
 from unseen.results import Result
-from unseen.sample import Sample
-from unseen.survey import Survey
 
 Data: TypeAlias = Sample | Survey | Mapping[str, Sample]
 
@@ -74,19 +75,3 @@ def as_result(
     columns = dict(sorted(table.items(), key=lambda column: column[0] == "note"))
     remarks = tuple(dict.fromkeys([*sample_notes(survey), *notes]))
     return Result(question, columns, remarks, confidence.level if confidence else None, survey)
-
-
-def sample_notes(survey: Survey) -> list[str]:
-    """Each distinct note once, with the samples that it concerns unless it concerns them all."""
-    concerned: dict[str, list[str]] = {}
-    for sample in survey.samples:
-        for note in sample.notes:
-            concerned.setdefault(note, []).append(sample.name)
-    return [
-        note if len(names) == len(survey) else f"{_listed(names)}: {note}"
-        for note, names in concerned.items()
-    ]
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")

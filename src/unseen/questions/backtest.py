@@ -8,20 +8,21 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Floats, Seed
-from unseen.counts import whole_option
+from unseen.data.checks import whole_option
+from unseen.data.sample import Sample
+from unseen.data.survey import Survey
 from unseen.methods.base import Confidence, Estimate, Undefined, attempt
-from unseen.methods.holdout.drift import drift_p_value
-from unseen.methods.holdout.splits import Split, at_random, by_units
 from unseen.methods.protocols import PredictsSpecies, PredictsThroughFilter
 from unseen.methods.units import has_units
-from unseen.questions.ask import Data, as_survey, ask, sample_notes
+from unseen.methods.validation.drift import drift_p_value
+from unseen.methods.validation.splits import Split, at_random, by_units
+from unseen.prose.wording import sample_notes
+from unseen.questions.ask import Data, as_survey, ask
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import Given, as_confidence, as_numbers, as_shares
 from unseen.questions.predict import hold
 from unseen.questions.tables import Columns
 from unseen.results import Result
-from unseen.sample import Sample
-from unseen.survey import Survey
 
 HIDE = (0.5, 0.75, 0.9)
 DRIFT_LEVEL = 0.01  # the chance of a false alarm

@@ -15,8 +15,8 @@ from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from unseen.data.sample import Sample
 from unseen.progress import bar
-from unseen.sample import Sample
 
 T = TypeVar("T")
 Batch = Sequence[Sample]

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from typing import Any, TypeAlias
 
+from unseen.data.survey import Survey
 from unseen.errors import OptionError, option
 from unseen.methods import METHODS
 from unseen.methods.base import Method
 from unseen.questions.options import as_list
-from unseen.survey import Survey
 
 MethodChoice: TypeAlias = str | Method | Sequence[str | Method]
 

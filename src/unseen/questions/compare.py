@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Seed
+from unseen.data.sample import Sample
+from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError, option
 from unseen.methods.base import Confidence, attempt
 from unseen.methods.protocols import EstimatesDiversity, ReachesCoverage
@@ -28,8 +30,6 @@ from unseen.questions.pairs import limit_pairs, need_two
 from unseen.questions.points import with_kinds
 from unseen.questions.tables import of_rows
 from unseen.results import Result, show
-from unseen.sample import Sample
-from unseen.survey import Survey
 
 DIFFERENCE = ("difference", "difference_low", "difference_high")
 Row = dict[str, Any]

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Seed
+from unseen.data.sample import Sample
 from unseen.methods.base import Estimate
 from unseen.methods.protocols import EstimatesCoverage
+from unseen.prose.wording import occurrences
 from unseen.questions.amounts import as_amounts
 from unseen.questions.ask import Data, as_survey, ask
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import Given, as_confidence, at_most_one
 from unseen.questions.points import effort_of
 from unseen.questions.tables import Columns
-from unseen.questions.wording import occurrences
 from unseen.results import Result
-from unseen.sample import Sample
 
 
 def coverage(

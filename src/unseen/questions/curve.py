@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Floats, Seed
-from unseen.counts import whole_option
+from unseen.data.checks import whole_option
+from unseen.data.sample import Sample
 from unseen.errors import LimitError, OptionError, option
-from unseen.methods.at_coverage import at_coverage
 from unseen.methods.base import Estimate
+from unseen.methods.diversity.at_coverage import at_coverage
 from unseen.methods.protocols import (
     EstimatesCoverage,
     EstimatesDiversity,
@@ -24,7 +25,6 @@ from unseen.questions.options import MAX_POINTS, Given, as_confidence, as_orders
 from unseen.questions.points import effort_of, hill_quantities, with_kinds
 from unseen.questions.tables import Columns
 from unseen.results import Result
-from unseen.sample import Sample
 
 MAX_TIMES = 1000
 

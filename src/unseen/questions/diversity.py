@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unseen.arrays import Floats, Seed
+from unseen.data.sample import Sample
 from unseen.errors import OptionError, option
-from unseen.methods import hill
-from unseen.methods.at_coverage import at_coverage
 from unseen.methods.base import Estimate
+from unseen.methods.diversity import hill
+from unseen.methods.diversity.at_coverage import at_coverage
 from unseen.methods.histograms import Histograms
 from unseen.methods.protocols import EstimatesDiversity, ReachesCoverage
 from unseen.methods.settings import one_of
@@ -21,7 +22,6 @@ from unseen.questions.options import Given, as_confidence, as_orders, as_shares,
 from unseen.questions.points import effort_of, hill_quantities, with_kinds
 from unseen.questions.tables import Columns
 from unseen.results import Result
-from unseen.sample import Sample
 
 PROFILE = np.arange(0, 3.1, 0.25)
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Floats, Seed
+from unseen.data.sample import Sample
 from unseen.errors import OptionError, option
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.protocols import PlansEffort, PlansFraction
@@ -16,7 +17,6 @@ from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import Given, as_confidence, as_shares
 from unseen.questions.tables import Columns
 from unseen.results import Cell, Result
-from unseen.sample import Sample
 
 COMPLETE = "100% coverage cannot be reached: a rarer species may always remain. Try 99%."
 

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from unseen.arrays import Floats, Seed
-from unseen.counts import whole_option
+from unseen.data.checks import whole_option
 from unseen.errors import LimitError, OptionError, option
 from unseen.methods.base import Confidence
-from unseen.methods.hill import MAX_ORDER
+from unseen.methods.diversity.hill import MAX_ORDER
 
 Given: TypeAlias = float | str | Iterable[float | str] | None
 

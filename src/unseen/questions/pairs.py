@@ -1,7 +1,7 @@
 """Checks for the questions that set samples side by side."""
 
+from unseen.data.survey import Survey
 from unseen.errors import InputError, LimitError, option
-from unseen.survey import Survey
 
 MAX_PAIRS = 500_000
 

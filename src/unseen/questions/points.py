@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cache
 
 from unseen.arrays import Floats
+from unseen.data.sample import Sample
+from unseen.data.survey import Survey
 from unseen.methods.base import Method
 from unseen.results import Cell, Result
-from unseen.sample import Sample
-from unseen.survey import Survey
 
 LEADING = ("sample", "quantity", "method", "rank", "q", "times", "size", "coverage", "point")
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Floats, Seed
-from unseen.counts import whole_option
+from unseen.data.checks import whole_option
+from unseen.data.sample import Sample
 from unseen.errors import LimitError
 from unseen.methods.base import Estimate
 from unseen.methods.protocols import PredictsRareSpecies, PredictsSpecies
@@ -19,7 +20,6 @@ from unseen.questions.options import MAX_POINTS, Given, as_confidence, as_number
 from unseen.questions.points import effort_of
 from unseen.questions.tables import Columns
 from unseen.results import Result, show
-from unseen.sample import Sample
 
 
 def new_species(

@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Seed
+from unseen.data.survey import Survey
 from unseen.errors import option
 from unseen.methods import FisherAlpha
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.protocols import EstimatesRichness
+from unseen.prose.wording import occurrences
 from unseen.questions.ask import Data, as_result, as_survey
 from unseen.questions.batches import Batch, in_batches
 from unseen.questions.choice import MethodChoice, choose, wishes
 from unseen.questions.options import as_confidence
 from unseen.questions.tables import Columns, as_table, interleaved, stacked
-from unseen.questions.wording import occurrences
 from unseen.results import Result, show
-from unseen.survey import Survey
 
 NAMED = 5  # samples in a note
 TOGETHER = 256  # samples that a formula takes at once

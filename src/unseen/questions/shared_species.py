@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Seed
+from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError, option
-from unseen.methods.pairs import Pairs, listings, similarities, similarity, with_later
+from unseen.methods.between.similarity import Pairs, listings, similarities, similarity, with_later
 from unseen.methods.protocols import EstimatesShared
 from unseen.methods.settings import one_of
 from unseen.progress import track
@@ -17,7 +18,6 @@ from unseen.questions.options import as_confidence, as_list
 from unseen.questions.pairs import limit_pairs, need_two
 from unseen.questions.tables import Columns, as_table, interleaved, stacked
 from unseen.results import Result
-from unseen.survey import Survey
 
 INDICES = ("jaccard", "sorensen")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from unseen.data.survey import Survey
 from unseen.questions.amounts import as_amounts
 from unseen.questions.ask import Data, as_result, as_survey
 from unseen.questions.batches import Batch, in_batches
@@ -16,7 +17,6 @@ from unseen.questions.predict import new_rare_species, new_species
 from unseen.questions.richness import richness
 from unseen.questions.tables import of_rows
 from unseen.results import Cell, Result
-from unseen.survey import Survey
 
 TARGETS = (0.5, 0.95, 0.99, 0.999, 0.9999)
 COLUMNS = ("sample", "quantity", "method", "extra", "extra_ratio", "goal", "value", "low", "high")

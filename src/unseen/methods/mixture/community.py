@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from unseen.arrays import Floats
+from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate
-from unseen.methods.good_turing import GoodTuring
+from unseen.methods.diversity.good_turing import GoodTuring
 from unseen.methods.mixture import grid, priors
 from unseen.methods.mixture.grid import MISSED, RATES
 from unseen.methods.mixture.posterior import Posterior
 from unseen.results import show
-from unseen.sample import Sample
 
 Levels = Sequence[float]
 

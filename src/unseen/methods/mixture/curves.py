@@ -3,9 +3,9 @@
 import numpy as np
 
 from unseen.arrays import Floats
-from unseen.methods import rarefaction
 from unseen.methods.base import Confidence, Estimate, Undefined
-from unseen.methods.chao import Chao
+from unseen.methods.diversity import rarefaction
+from unseen.methods.diversity.chao import Chao
 from unseen.methods.mixture import grid
 from unseen.methods.mixture.community import FARTHEST, Community
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from unseen.arrays import Floats, Ints
+from unseen.data.sample import Sample
 from unseen.methods.mixture import grid
 from unseen.methods.mixture.shapes import Family
-from unseen.sample import Sample
 
 MAX_STEPS = 100
 TOLERANCE = 0.005  # twice the gain in log posterior that one more step promises

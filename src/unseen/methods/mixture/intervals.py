@@ -3,7 +3,7 @@
 import numpy as np
 
 from unseen.arrays import Floats
-from unseen.methods.roots import crossing
+from unseen.methods.numerics.roots import crossing
 
 
 def error_cdf(z: Floats) -> Floats:

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from unseen.arrays import Floats
+from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate, Method
-from unseen.methods.chao import Chao
+from unseen.methods.diversity.chao import Chao
 from unseen.methods.mixture import curves, grid, planning, priors
 from unseen.methods.mixture.community import Community
 from unseen.methods.mixture.posterior import Posterior, posteriors
-from unseen.sample import Sample
 
 KEPT = 2048  # fits, of about 50 kB each
 CHUNK = 32  # samples fitted together: more would spill out of the processor's cache

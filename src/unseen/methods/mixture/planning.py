@@ -9,7 +9,7 @@ from unseen.methods.base import Confidence, Estimate
 from unseen.methods.mixture import curves
 from unseen.methods.mixture.community import Community
 from unseen.methods.mixture.grid import RATES
-from unseen.methods.roots import crossing, reached
+from unseen.methods.numerics.roots import crossing, reached
 
 HORIZON = 1000  # times the effort so far; a target further off may never be met
 FAR = f"Not expected within {HORIZON:,} times the effort so far."

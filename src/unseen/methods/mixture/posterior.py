@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 
 from unseen.arrays import Floats
+from unseen.data.sample import Sample
 from unseen.methods.mixture import grid, priors
 from unseen.methods.mixture.fit import Binned, fit
 from unseen.methods.mixture.intervals import quantiles
-from unseen.sample import Sample
 
 NEGLIGIBLE = 1e-4  # of the weight
 FAR = grid.discovered(30)

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import betainc, gammainc
 
 from unseen.arrays import Floats
+from unseen.data.sample import Sample
 from unseen.methods import settings
 from unseen.methods.base import Confidence, Estimate, Method
-from unseen.sample import Sample
 
 LEAST_WEIGHT = 0.2  # of the singletons' term; below it the series has stopped growing with effort
 

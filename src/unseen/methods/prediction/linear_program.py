@@ -8,9 +8,9 @@ import numpy as np
 from scipy.special import binom, factorial
 
 from unseen.arrays import Floats
+from unseen.data.sample import Sample
 from unseen.methods import settings
 from unseen.methods.base import Confidence, Estimate, Method, Undefined, each
-from unseen.sample import Sample
 
 ROOM = 0.5  # standard errors left between the nearest fit and the edge of the band, if it widens
 MAX_ERRORS = 5

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from unseen.arrays import Floats
+from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate, Method, Undefined
-from unseen.methods.intervals import log_normal_margins, with_scatter
+from unseen.methods.numerics.intervals import log_normal_margins, with_scatter
+from unseen.methods.numerics.roots import best_between
 from unseen.methods.prediction.misfit import misfit
-from unseen.methods.roots import best_between
-from unseen.sample import Sample
 
 
 @dataclass(frozen=True)

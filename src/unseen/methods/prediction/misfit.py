@@ -2,7 +2,7 @@
 
 import math
 
-from unseen.sample import Sample
+from unseen.data.sample import Sample
 
 
 def misfit(sample: Sample, singletons: float) -> str:

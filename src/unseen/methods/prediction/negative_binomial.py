@@ -9,15 +9,15 @@ import numpy as np
 from scipy.special import betaln, digamma, exprel
 
 from unseen.arrays import Floats
+from unseen.data.sample import Sample
 from unseen.errors import option
 from unseen.methods import settings
 from unseen.methods.base import Confidence, Estimate, Method, Undefined
-from unseen.methods.intervals import log_normal_margins, with_scatter
+from unseen.methods.diversity.rarefaction import between, limits
+from unseen.methods.numerics.intervals import log_normal_margins, with_scatter
+from unseen.methods.numerics.quadrature import condensed
+from unseen.methods.numerics.roots import best_between
 from unseen.methods.prediction.misfit import misfit
-from unseen.methods.quadrature import condensed
-from unseen.methods.rarefaction import between, limits
-from unseen.methods.roots import best_between
-from unseen.sample import Sample
 
 SHAPES = (-0.9999, 1e4)  # at the top, all species are equally common
 MAX_COUNT = 1000  # the longest run of counts that is summed term by term

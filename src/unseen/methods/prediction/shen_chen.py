@@ -7,12 +7,12 @@ import numpy as np
 from scipy.special import betainc, betaln, xlog1py, xlogy
 
 from unseen.arrays import Floats
+from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate, Undefined
+from unseen.methods.diversity.rarefaction import filled_in
 from unseen.methods.histograms import Histograms
-from unseen.methods.intervals import with_scatter
-from unseen.methods.rarefaction import filled_in
-from unseen.methods.resample import Resampling, draw
-from unseen.sample import Sample
+from unseen.methods.numerics.intervals import with_scatter
+from unseen.methods.numerics.resample import Resampling, draw
 
 THETAS = np.r_[0, np.geomspace(1e-7, 1, 64)]
 MAX_TERMS = 300  # of a sum over "at most k"

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unseen.arrays import Bools, Floats
+from unseen.data.sample import Sample
 from unseen.methods.base import NO_REPEATS, Confidence, Estimate, Method
 from unseen.methods.histograms import Histograms
-from unseen.methods.intervals import log_normal
-from unseen.sample import Sample
+from unseen.methods.numerics.intervals import log_normal
 
 Sums: TypeAlias = NDArray[Any]  # complex while the gradient is taken
 

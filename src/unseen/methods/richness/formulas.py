@@ -7,10 +7,11 @@ from typing import ClassVar
 import numpy as np
 
 from unseen.arrays import Bools, Floats
-from unseen.methods import resample, settings, units
+from unseen.data.sample import Sample
+from unseen.methods import settings, units
 from unseen.methods.histograms import Histograms
+from unseen.methods.numerics import resample
 from unseen.methods.richness.closed_form import ClosedForm, Sums
-from unseen.sample import Sample
 
 
 def _positive(x: Sums) -> Sums:

@@ -1,0 +1,1 @@
+"""What was seen, and the design under which it was collected."""

@@ -1,0 +1,134 @@
+"""Arrays, sparse matrices, mappings and frames, as matrices."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from unseen.data.checks import whole_numbers
+from unseen.errors import InputError, OptionError, option
+from unseen.io.containers.cells import as_text, is_numeric
+from unseen.io.containers.matrix import Labels, Matrix, as_line
+from unseen.io.detect import headings
+from unseen.io.names import spaced
+from unseen.io.options import Options
+from unseen.io.wording import quoted
+
+
+def as_matrix(table: Any, options: Options) -> Matrix:
+    if isinstance(table, Mapping):
+        return _from_mapping(table)
+    if hasattr(type(table), "columns"):
+        return _from_frame(table, options)
+    if options.ignore:
+        raise OptionError(f"{option('ignore')} names columns, and an array has no names.")
+    return _from_sparse(table) if hasattr(table, "tocsr") else _from_dense(as_array(table), {}, {})
+
+
+def as_array(values: Any) -> Any:
+    if isinstance(values, np.ma.MaskedArray):
+        return np.ma.filled(values.astype(float), np.nan)
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise InputError("The rows differ in length. Give 0 for a species not found.") from None
+
+
+def _from_dense(array: Any, rows: Labels, columns: Labels) -> Matrix:
+    if array.ndim != 2:
+        raise InputError(
+            "Give a table with a row for each sample and a column for each species. "
+            "For one sample use from_counts, and for a file, read."
+        )
+    if array.dtype.kind not in "biuf":
+        array = whole_numbers(
+            array, lambda at: "Row {}, column {}".format(*np.add(divmod(at, array.shape[1]), 1))
+        )
+    return Matrix([_exact(*as_line(row)) for row in array], array.shape[1], rows, columns)
+
+
+def _exact(columns: Any, values: Any) -> Any:
+    """Narrow types would overflow, and whole floats are counts."""
+    if values.dtype != np.int64:
+        with np.errstate(invalid="ignore"):
+            whole = values.astype(np.int64)
+        values = whole if (whole == values).all() else values.astype(float)
+    return columns, values
+
+
+def _from_sparse(table: Any, rows: Labels | None = None, columns: Labels | None = None) -> Matrix:
+    if table.ndim != 2:
+        raise InputError("Give a table with a row for each sample and a column for each species.")
+    table = table.astype(float).tocsr(copy=True)
+    table.sum_duplicates()
+    table.eliminate_zeros()
+    indices, values = _exact(table.indices.astype(np.int64), table.data)
+    ends = table.indptr[1:-1]
+    lines = list(zip(np.split(indices, ends), np.split(values, ends), strict=True))
+    return Matrix(lines[: table.shape[0]], table.shape[1], rows or {}, columns or {})
+
+
+def _from_mapping(table: Mapping[Any, Any]) -> Matrix:
+    """{sample: {species: count}}, or {sample: counts}."""
+    rows = {"site": list(map(str, table))}
+    if not all(isinstance(counts, Mapping) for counts in table.values()):
+        return _from_dense(as_array(list(table.values())), rows, {})
+    species = list(dict.fromkeys(name for counts in table.values() for name in counts))
+    cells = [[counts.get(name, 0) for name in species] for counts in table.values()]
+    return _from_dense(as_array(cells), rows, {"species": list(map(str, species))})
+
+
+def _from_frame(native: Any, options: Options) -> Matrix:
+    import narwhals as nw
+
+    from unseen.io.containers.frames import wrap
+
+    frame = wrap(native)
+    frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
+    index = nw.maybe_get_index(frame)
+    rows = {} if index is None else _index_labels(index)
+    titles = [spaced(str(column)) for column in frame.columns]
+    first = {titles[0]: list(map(as_text, frame[:1000, 0].to_list()))} if titles else {}
+    named = headings.label_columns(
+        titles, options, of_samples=headings.lists_species(rows or first, options)
+    )
+    ignored = {headings.choose(titles, "ignore", wish) for wish in options.ignore or ()}
+    numeric = []
+    if index is None:
+        numbers = [dtype.is_numeric() or dtype == nw.Boolean for dtype in frame.schema.dtypes()]
+    else:  # quicker, and it knows pandas's sparse columns
+        numbers = [dtype.kind in "biuf" for dtype in native.dtypes]
+    for at, title in enumerate(titles):
+        if title in ignored:
+            continue
+        if title not in named and numbers[at]:
+            numeric.append(at)
+            continue
+        texts = [spaced(as_text(cell)) for cell in frame[:, at].to_list()]
+        if title not in named and at and any(texts) and is_numeric(texts):
+            raise InputError(f"The column {quoted(title)} holds numbers as text. Convert it.")
+        rows[title] = texts
+    columns = {"": [titles[at] for at in numeric]}
+    if index is not None:
+        columns = _index_labels(native.columns[numeric])
+        part = native if len(numeric) == len(titles) else native.iloc[:, numeric]
+        if numeric and hasattr(part, "sparse"):
+            if any(dtype.fill_value != 0 for dtype in part.dtypes):
+                raise InputError("The sparse columns are not filled with 0. Use fillna(0).")
+            return _from_sparse(part.sparse.to_coo(), rows, columns)
+    cells = frame if len(numeric) == len(titles) else frame[:, numeric]
+    array = cells.to_numpy() if numeric else np.zeros((len(frame), 0))
+    if array.dtype == object:
+        array = cells.select(nw.all().cast(nw.Float64)).to_numpy()
+    return _from_dense(array, rows, columns)
+
+
+def _index_labels(index: Any) -> dict[str, list[str]]:
+    if index.names == [None] and index.dtype.kind == "i" and list(index) == list(range(len(index))):
+        return {}
+    return {
+        str(name) if name is not None else " " * level: [
+            spaced(as_text(label)) for label in index.get_level_values(level)
+        ]
+        for level, name in enumerate(index.names)
+    }

@@ -1,0 +1,104 @@
+"""Data frames of any library, as grids of records."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import narwhals as nw
+from narwhals.exceptions import NarwhalsError
+
+from unseen.errors import InputError, UnseenError, option
+from unseen.io.containers.cells import Grid, Row, as_text
+from unseen.io.containers.source import Scratch
+from unseen.io.detect.header import SAMPLE_ROWS
+from unseen.io.names import spaced
+from unseen.io.numbers import is_text
+from unseen.io.options import Options
+from unseen.io.reduce.gather import Counted
+from unseen.io.reduce.groupby import Engine, Frame, count_records
+from unseen.io.reduce.plan import Plan
+from unseen.io.wording import listed, quoted
+
+
+def wrap(native: Any) -> Any:
+    try:
+        return nw.from_native(native)
+    except (TypeError, NarwhalsError) as error:
+        raise InputError(
+            f"Cannot use this {type(native).__name__}. Give a pandas, polars, pyarrow, DuckDB or "
+            "PySpark frame whose columns have distinct names."
+        ) from error
+
+
+def as_grid(
+    name: str, native: Any, options: Options, scratch: Scratch, database: Any = None
+) -> Grid:
+    """`database` is our own DuckDB connection, if the frame belongs to it."""
+    if any(getattr(getattr(native, "index", None), "names", ())):  # as pandas's groupby leaves it
+        native = native.reset_index(
+            [n for n in native.index.names if n and n not in native.columns]
+        )
+    frame = wrap(native)
+    headings = [spaced(str(column)) for column in frame.columns]
+    if not headings:
+        raise InputError(f"{name} has no columns. Give records with a column of species.")
+    numbered = [f"c{at}" for at in range(len(headings))]
+    columns = dict(zip(headings[::-1], numbered[::-1], strict=True))
+    if frame.implementation.is_duckdb():
+        from unseen.io.reduce import duck
+
+        frame = nw.from_native(duck.numbered(frame.to_native()))
+        ours = database or duck.Database(scratch, options.memory)
+        scratch.enter_context(duck.explained(name))
+        engine = Engine(frame, columns, ours.keep if database else ours.adopt, duck.fetch)
+    elif frame.implementation.is_spark_like():
+        frame = nw.from_native(frame.to_native().toDF(*numbered))
+        engine = Engine(frame, columns, partial(_persist, scratch), _collect, remote=True)
+    else:
+        frame = frame.rename(dict(zip(frame.columns, numbered, strict=True)))
+        position = "position" if isinstance(frame, nw.DataFrame) else None
+        engine = Engine(
+            (frame.with_row_index(position) if position else frame).lazy(),
+            columns,
+            lambda frame: frame.collect().lazy(),
+            lambda frame: frame.collect().rows(),
+            position,
+        )
+    # DuckDB needs further packages to hand over some types, such as times with a zone.
+    plain = frame.select(nw.all().cast(nw.String)) if frame.implementation.is_duckdb() else frame
+    first = engine.rows(plain.head(SAMPLE_ROWS).lazy())
+
+    def body() -> Iterator[Row]:
+        for line, cells in enumerate(engine.rows(plain.lazy()), start=1):
+            yield line, list(map(as_text, cells))
+
+    def count(plan: Plan) -> Counted:
+        for text in filter(is_text, grid.column(plan.count) if plan.count else ()):
+            raise InputError(
+                f"The column {quoted(plan.count or '')} holds {quoted(text)}, not a count. "
+                f"Name the column of counts with {option('count')}."
+            )
+        try:
+            return count_records(engine, plan, options.detail)
+        except UnseenError:
+            raise
+        except (NarwhalsError, NotImplementedError, TypeError, ValueError) as error:
+            raise InputError(
+                f"Cannot count the columns {listed(plan.columns)}, which must hold names and "
+                f"numbers: {str(error).splitlines()[0]}"
+            ) from error
+
+    sample = [[spaced(as_text(cell)) for cell in cells] for cells in first]
+    grid = Grid(name, headings, sample, body, decimal=".", engine=count)
+    return grid
+
+
+def _persist(scratch: Scratch, frame: Frame) -> Frame:
+    kept = frame.to_native().persist()
+    scratch.callback(kept.unpersist)
+    return nw.from_native(kept)  # type: ignore[no-any-return]
+
+
+def _collect(frame: Frame) -> list[Any]:
+    rows: list[Any] = frame.to_native().collect()
+    return rows

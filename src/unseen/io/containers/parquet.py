@@ -1,0 +1,36 @@
+"""Parquet, in one file or a folder of them."""
+
+import os
+from collections.abc import Sequence
+
+from unseen.errors import InputError
+from unseen.io.containers.cells import Grid
+from unseen.io.containers.source import Source
+from unseen.io.options import Options
+
+OPTIONS = None
+
+
+def recognises(source: Source) -> bool:
+    return source.start.startswith(b"PAR1")
+
+
+def read(source: Source, options: Options) -> Grid:
+    return read_many([source], options)
+
+
+def read_many(sources: Sequence[Source], options: Options) -> Grid:
+    from unseen.io.containers import frames
+    from unseen.io.reduce import duck
+
+    for source in sources:
+        if not recognises(source):
+            raise InputError(f"{source.name} is not Parquet, as the other files are. Leave it out.")
+    scratch, paths = sources[0].scratch, [source.file for source in sources]
+    name = sources[0].name if len(paths) == 1 else os.path.commonpath([p.absolute() for p in paths])
+    # Folders named key=value are columns, but only below the folder that was given.
+    partitioned = len({path.parent for path in paths}) > 1 and "=" in paths[0].parent.name
+    with duck.explained(name):
+        database = duck.Database(scratch, options.memory)
+        relation = database.parquet(paths, partitioned=partitioned)
+        return frames.as_grid(name, relation, options, scratch, database)

@@ -1,0 +1,96 @@
+"""Workbooks: xlsx, xls, xlsb and ods."""
+
+from typing import Any
+
+from unseen.errors import AmbiguousInputError, InputError, OptionError, option
+from unseen.io.containers.cells import Grid, as_text
+from unseen.io.containers.sheet_errors import XLS, error_cells
+from unseen.io.containers.source import Source
+from unseen.io.detect import headings
+from unseen.io.detect.header import find_table
+from unseen.io.options import Options
+from unseen.io.wording import either, listed, quoted
+
+OPTIONS = None
+ERROR = "#ERROR!"
+
+
+def recognises(source: Source) -> bool:
+    telling = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+    return source.start.startswith(XLS) or not telling.isdisjoint(source.members)
+
+
+def read(source: Source, options: Options) -> Grid:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    errors = error_cells(source)
+    try:
+        with source.file.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+        every = book.sheet_names
+        wanted = every if options.sheet is None else [_choose(every, options.sheet)]
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
+            for name in wanted
+        }
+    except BaseException as error:
+        if isinstance(error, CalamineError) or type(error).__name__ == "PanicException":
+            raise source.damaged(error) from error
+        raise
+    for name, cells in sheets.items():
+        for row, column in errors.get(name) or errors.get(every.index(name), []):
+            if row < len(cells) and column < len(cells[row]) and cells[row][column] == "":
+                cells[row][column] = ERROR
+    filled = [name for name, cells in sheets.items() if cells]
+    usable = [name for name in filled if _has_data(source, name, sheets[name], options)] or filled
+    if not usable:
+        raise InputError(f"{source.name} is empty. Give a sheet of counts or records.")
+    if len(usable) > 1:
+        raise AmbiguousInputError(
+            f"{source.name} has several sheets of data. Give {either('sheet', usable)}."
+        )
+    grid = _as_grid(source, usable[0], sheets[usable[0]], options)
+    if len(every) > 1:
+        others = [name for name in every if name != usable[0]]
+        grid.note(f"Read the sheet {quoted(usable[0])}, and not {listed(others)}.")
+    return grid
+
+
+def _choose(sheets: list[str], wish: str | int) -> str:
+    for name in sheets:
+        if name.strip().lower() == str(wish).strip().lower():
+            return name
+    if str(wish) in map(str, range(1, len(sheets) + 1)):
+        return sheets[int(wish) - 1]
+    raise OptionError(f"{option('sheet', wish)} names no sheet. Give {either('sheet', sheets)}.")
+
+
+def _as_grid(source: Source, name: str, cells: list[list[Any]], options: Options) -> Grid:
+    def text(cell: Any) -> str:
+        # A stored 1.234 is no thousand; the zero says so.
+        return f"{cell}0" if isinstance(cell, float) and str(cell)[-4:-3] == "." else as_text(cell)
+
+    left = next(
+        (at for at, column in enumerate(zip(*cells, strict=False)) if any(c != "" for c in column)),
+        0,
+    )
+    rows = [list(map(text, row[left:])) for row in cells]
+    grid = find_table(f"{source.name}, sheet {quoted(name)}", lambda: enumerate(rows, 1), options)
+    grid.hints += f" {name}"
+    return grid
+
+
+def _has_data(source: Source, name: str, cells: list[list[Any]], options: Options) -> bool:
+    """Notes, keys and lists of names are no data: they have no counts, and nothing recurs."""
+    try:
+        grid = _as_grid(source, name, cells, options)
+    except AmbiguousInputError:
+        return any(isinstance(cell, int | float) for row in cells[1:] for cell in row)
+    except InputError:
+        return False
+    if any(row[at] not in ("", ERROR) for row in grid.sample for at in grid.numeric):
+        return True
+    species = headings.find(grid.headings, headings.SPECIES)
+    return bool(species) and len(set(grid.column(species or ""))) < len(grid.sample)

@@ -1,0 +1,1 @@
+"""Every guess about an input."""

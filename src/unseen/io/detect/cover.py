@@ -1,0 +1,81 @@
+"""Tables whose values are not counts: presences, cover, biomass and percentages."""
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.errors import AmbiguousInputError, option
+from unseen.io.containers.matrix import Matrix
+from unseen.io.detect import headings
+from unseen.io.numbers import PRESENT
+from unseen.io.reduce.assemble import Tally, histogram, pool
+
+MEASURED = "A title or heading says that the values are percentages or measurements"
+
+
+def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str | None:
+    """What shows that only presence can be used; None if the values may be counts."""
+    titles = [*list(matrix.row_labels)[:1], hints]
+    measured = any(map(headings.is_measure, titles)) or all(
+        map(headings.is_measure, matrix.row_names)
+    )
+    if len(matrix.lines) < 2:
+        if measured:
+            raise _ask(MEASURED)
+        return None
+    if all((values == 1).all() for _, values in matrix.lines):
+        return "Every value is 0 or 1" if any(v.size for _, v in matrix.lines) else None
+    if not (matrix.row_labels or matrix.column_labels):
+        return None  # a bare array is what its caller says it is
+    whole = all(values.dtype.kind == "i" for _, values in matrix.lines)
+    if whole and not measured and any(values.max(initial=0) > 101 for _, values in matrix.lines):
+        return None
+    values = matrix.entries()[2]
+    if not (values > 0).all():
+        return None
+    marks, broken = (
+        np.count_nonzero(values == PRESENT),
+        np.count_nonzero(values != np.floor(values)),
+    )
+    if broken:
+        # A stray fraction among counts is a slip, and is refused by its place.
+        if marks == values.size or (broken >= max(4, values.size / 10) and len(matrix.lines) > 2):
+            return "The values are marks or percentages" if marks else "The values are not whole"
+        return None
+    if whole_is_counted:
+        return None
+    if measured:
+        raise _ask(MEASURED)
+    if values.max() > 101:
+        return None
+    if _are_classes(matrix):
+        return "The values keep to a few steps, as cover classes do"
+    if _has_ceiling(values, len(matrix.lines) * matrix.width):
+        raise _ask(f"The values stop short at {values.max():g}, as a scale of cover does")
+    sums = np.array([values.sum() for _, values in matrix.lines])
+    if (np.abs(sums - 100) <= 3).all() and (sums.size > 2 or (sums == 100).all()):
+        raise _ask("Every sample adds up to about 100, as percentages do")
+    return None
+
+
+def _are_classes(matrix: Matrix) -> bool:
+    """Among counts, a common value has neighbours: 18 does not come ten times with no 17 or 19."""
+    tallies = [Tally("", *histogram(values.astype(np.int64))) for _, values in matrix.lines]
+    seen = dict(zip(*(column.tolist() for column in pool(tallies)), strict=True))
+    high = {value: times for value, times in seen.items() if value > 5}
+    alone = [n for v, n in high.items() if n >= 4 and v - 1 not in high and v + 1 not in high]
+    return len(alone) >= 2 and sum(alone) >= max(16, 0.8 * sum(high.values()))
+
+
+def _has_ceiling(values: Floats, cells: int) -> bool:
+    """Counts that are often 0 and often several have a long tail: a geometric one at least."""
+    top, mean = values.max(), values.mean()
+    patchy = 50 <= values.size <= 0.6 * cells and mean >= 1.8
+    return bool(patchy and 4 <= top <= 10 and values.size * (1 - 1 / mean) ** top > 5)
+
+
+def _ask(evidence: str) -> AmbiguousInputError:
+    return AmbiguousInputError(
+        f"{evidence}. Raw counts are needed, to tell which species were seen only once. Give "
+        f"{option('incidence', True)} to use only presence in units, or "
+        f"{option('incidence', False)} if these are counts of individuals."
+    )

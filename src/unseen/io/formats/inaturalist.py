@@ -1,0 +1,29 @@
+"""iNaturalist's export of observations."""
+
+from dataclasses import replace
+
+from unseen.data.survey import Survey
+from unseen.io.containers.cells import Grid
+from unseen.io.detect import headings
+from unseen.io.options import Options
+from unseen.io.reduce import plan
+from unseen.io.reduce.plan import Key, make_plan, to_species
+from unseen.io.reduce.records import read_records
+
+NAME, KIND = "inaturalist", "an iNaturalist export"
+OPTIONS = plan.OPTIONS
+
+
+def recognises(grid: Grid, options: Options) -> bool:
+    telling = ("qualitygrade", "iconictaxonname", "speciesguess", "taxonspeciesname")
+    return bool(headings.find(grid.headings, telling))
+
+
+def read(grid: Grid, options: Options) -> Survey:
+    species = headings.find(grid.headings, ("taxonspeciesname", "scientificname"))
+    day = headings.find(grid.headings, ["observedon"])
+    made = make_plan(grid, options, KIND, species=[species], unit=Key((day,)) if day else None)
+    if made.keys["species"].columns == (species,):
+        made = to_species(made, options)
+    made = replace(made, terms=replace(made.terms, individuals="observations"))
+    return read_records(grid, made, options)

@@ -1,0 +1,107 @@
+"""Running text, in one file or many: its words are the species."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import PurePath
+
+import numpy as np
+
+from unseen import progress
+from unseen.data.survey import Survey
+from unseen.errors import InputError, OptionError, option
+from unseen.io import names
+from unseen.io.containers.delimited import TABLE_SUFFIXES, find_dialect
+from unseen.io.containers.source import Source
+from unseen.io.detect import headings
+from unseen.io.layouts import words
+from unseen.io.numbers import is_number
+from unseen.io.options import Options
+from unseen.io.reduce.assemble import POOLED, assemble, tally_entries
+from unseen.io.wording import counted
+
+NAME = KIND = "text"
+OPTIONS = {"word", "exact_names", "by", "unit", "incidence"}
+
+
+def recognises(source: Source) -> bool:
+    """Lines of several words that form no table, and are no list of names."""
+    if source.suffix in TABLE_SUFFIXES:
+        return False
+    opening = "".join(islice(source.blocks(), 2)).split("\n", 400)[:400]
+    lines = [line[:5000].strip() for line in opening if line.strip() and line[0] != "#"]
+    tokens = [token for line in lines for token in re.findall(r'[^\s,;|"]+', line)]
+    sentences = 2 * sum(line.endswith((".", "!", "?")) for line in lines) > len(lines)
+    numbers = sum(map(is_number, tokens)) / max(len(tokens), 1)
+    if not tokens or numbers > (0.4 if sentences else 0.2) or names.are_latin(lines):
+        return False
+    separator = find_dialect(source).separator if re.search(r"[\t,;|]", " ".join(lines)) else ""
+    if re.search(words.UNSPACED, " ".join(tokens)):
+        return separator in ("", " ")
+    if separator in ("", " "):
+        wordy = len(tokens) > 3 * len(lines) or (
+            len(tokens) > 1.5 * len(lines) and names.are_words(tokens)
+        )
+        return (wordy or len(tokens) > len(lines) == 1) and len(set(lines)) > 0.6 * len(lines)
+    # Prose has a space after each comma, and no heading over its clauses.
+    clauses = lines[0].split(separator)
+    spaced = all(clause.startswith(" ") for clause in clauses[1:] if clause)
+    headed = any(headings.is_known(clause.strip()) for clause in clauses)
+    return separator in ",;" and spaced and not headed and len(tokens) > 5 * len(lines)
+
+
+def read(source: Source, options: Options) -> Survey:
+    return read_many([source], options)
+
+
+def read_many(sources: Sequence[Source], options: Options) -> Survey:
+    options.allow(OPTIONS, KIND)
+    for name in ("by", "unit"):
+        if getattr(options, name) not in (None, (), ("file",)):
+            raise OptionError(f"Texts can be told apart only by file. Give {option(name, 'file')}.")
+    in_units = bool(options.unit or options.incidence)
+    if in_units and (options.by or len(sources) == 1):
+        raise OptionError(
+            "Texts are units only where several files make one sample. Give a folder."
+        )
+    places: dict[str, int] = {}
+    files = []
+    for source in progress.track(sources, "counting words"):
+        found = words.count_words(source.blocks(), options)
+        source.forget()
+        species = [places.setdefault(word, len(places)) for word in found]
+        files.append(np.array([species, list(found.values())], np.int64))
+    if not places:
+        raise InputError(f"{sources[0].name} holds no words. Give counts, records or text.")
+    file = np.repeat(np.arange(len(files)), [counts.shape[1] for counts in files])
+    word, counts = np.concatenate(files, axis=1)
+    tallies = tally_entries(
+        list(by_name(sources)) if options.by else [POOLED],
+        list(places),
+        (file if options.by else np.zeros_like(file), word, counts),
+        file if in_units else None,
+        [len(files)] if in_units else None,
+    )
+    notes = [f"Read as {KIND}: {words.rule(options)}"]
+    if len(files) > 1 and not (options.by or in_units):
+        notes.append(
+            f"Pooled {counted(len(files), 'file')}. For a sample from each, give "
+            f"{option('by', 'file')}; to make them units, {option('unit', 'file')}."
+        )
+    return assemble(
+        tallies,
+        min_count=options.min_count or 1,
+        terms=headings.WORDS,
+        notes=notes,
+        caveats=() if in_units else (words.BURSTS,),
+        own_count=True,
+    )
+
+
+def by_name(sources: Sequence[Source]) -> dict[str, Source]:
+    """The files, under the shortest names that tell them apart."""
+    for part in (lambda path: path.stem, lambda path: path.name, str):
+        named = {part(PurePath(source.name)): source for source in sources}
+        if len(named) == len(sources):
+            return named
+    raise InputError("A file is given twice. Give each once.")

@@ -1,0 +1,211 @@
+"""Counts and tables that are already in memory."""
+
+import re
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from unseen.arrays import Ints
+from unseen.data.checks import whole_numbers
+from unseen.data.sample import Detail, Sample
+from unseen.data.survey import Survey
+from unseen.errors import InputError
+from unseen.io.containers.arrays import as_array, as_matrix
+from unseen.io.containers.cells import Grid, as_text
+from unseen.io.containers.matrix import as_line
+from unseen.io.containers.source import Scratch
+from unseen.io.detect import headings
+from unseen.io.formats import RECORDS, read_grid
+from unseen.io.layouts.table import read_matrix
+from unseen.io.layouts.words import count_words
+from unseen.io.names import Numbered, are_latin, fold, spaced
+from unseen.io.numbers import is_text
+from unseen.io.options import Columns, Options
+from unseen.io.reduce.assemble import POOLED, Tally, assemble
+from unseen.io.reduce.plan import ROWS, make_plan
+from unseen.io.reduce.records import aside_note, count_rows
+from unseen.io.wording import quoted
+
+
+def from_counts(
+    counts: Any,
+    *,
+    units: int | None = None,
+    min_count: int | None = None,
+    keep_unidentified: bool = False,
+    name: str = POOLED,
+) -> Sample:
+    """A sample from one count a species: a list, an array, a mapping or a Series.
+
+    Args:
+        units: For incidence, the number of units; each count is then of the units occupied.
+        min_count: Species seen fewer times were filtered out, or are not trusted. By default
+            this is found from the data where it is plain; 1 takes the counts as they are.
+        keep_unidentified: Among Latin names, count those such as "Parus sp." as species.
+    """
+    if isinstance(counts, str | bytes | Set) or not isinstance(counts, Iterable):
+        raise InputError(
+            f"Give one count for each species, not a {type(counts).__name__}. "
+            "For a text use from_text, and for a file, read."
+        )
+    labels = None
+    if isinstance(counts, Mapping):
+        labels, counts = list(map(str, counts)), list(counts.values())
+    elif hasattr(counts, "items") and hasattr(counts, "index"):
+        labels = list(map(str, counts.index))
+    values = as_array(counts if hasattr(counts, "__getitem__") else list(counts))
+    if values.dtype.kind in "UO" and any(is_text(str(value)) for value in values.flat[:1]):
+        raise InputError(
+            f"{quoted(str(values.flat[0]))} is not a number. Give one count for each species; "
+            "for one label for each individual, use from_records."
+        )
+    if values.ndim != 1:
+        raise InputError("Give one count for each species. For several samples, use from_table.")
+    values = whole_numbers(
+        values, lambda at: f"The count of {quoted(labels[at]) if labels else f'species {at + 1}'}"
+    )
+    if labels and (are_latin(labels) or _ends_in_total(labels, values)):
+        # Variants, totals and names such as "Parus sp." are dealt with as in any records.
+        grid = _plain_records({"species": labels, "count": values.tolist()})
+        plan = make_plan(
+            grid,
+            Options(keep_unidentified=keep_unidentified),
+            "",
+            species=["species"],
+            count="count",
+        )
+        found = count_rows(grid, plan)
+        if units and len(set(map(fold, labels))) < len(labels):
+            raise InputError("A species is listed twice, and its units cannot be added. Keep one.")
+        tally, caveats = found.tallies[0], (*found.notes, *aside_note(found))
+    else:
+        tally, caveats = (
+            Tally.of(name, Detail(labels or Numbered(values.size), *as_line(values))),
+            (),
+        )
+    tally = replace(tally, name=name, units=units)
+    return assemble([tally], min_count=min_count, caveats=caveats).samples[0]
+
+
+def _ends_in_total(labels: list[str], values: Ints) -> bool:
+    return bool(re.fullmatch(headings.TOTAL, fold(labels[-1]))) and 2 * values[-1] == values.sum()
+
+
+def from_table(
+    table: Any,
+    *,
+    species_in: str | None = None,
+    incidence: bool | None = None,
+    species: Columns = None,
+    by: Columns = None,
+    unit: Columns = None,
+    units: int | None = None,
+    ignore: Columns = None,
+    min_count: int | None = None,
+    exact_names: bool | None = None,
+    keep_unidentified: bool | None = None,
+) -> Survey:
+    """A survey from a table of samples by species: an array, a sparse matrix or a data frame.
+
+    A frame's index and its columns of text are labels; if they show that the species are in the
+    rows, it is read that way. Sparse tables stay sparse. The options are those of `read`.
+    """
+    options = Options.among(locals())
+    matrix = as_matrix(table, options)
+    titles = list(matrix.row_labels)
+    if matrix.width == 1 and all(
+        headings.find(titles, kind) for kind in (headings.SPECIES, headings.SITE + headings.UNIT)
+    ):
+        raise InputError("This has a row for each species in each place. Use from_records.")
+    return read_matrix(matrix, options, usual="columns")
+
+
+def from_records(
+    records: Any,
+    *,
+    species: Columns = None,
+    count: str | None = None,
+    by: Columns = None,
+    unit: Columns = None,
+    units: int | None = None,
+    where: Mapping[str, Any] | None = None,
+    incidence: bool | None = None,
+    min_count: int | None = None,
+    exact_names: bool | None = None,
+    keep_unidentified: bool | None = None,
+    detail: bool | None = None,
+    memory: str | None = None,
+) -> Survey:
+    """A survey from a pandas, polars, pyarrow, DuckDB or PySpark frame with a row for each record.
+
+    The counting runs in the frame's own library. A mapping of columns, a list of dicts or a list
+    of labels also serves. The options are those of `read`, except that naming `species` leaves
+    less to guess: the records are one pooled sample unless `by` is named, and only a plain column
+    of counts is used.
+    """
+    options = Options.among(locals())
+    if options.species and options.by is None:
+        options = replace(options, by=())
+    with Scratch() as scratch:
+        if not (isinstance(records, Mapping) or hasattr(type(records), "columns")):
+            records = _as_rows(records, (options.species or ("label",))[0])
+        if isinstance(records, Mapping | list):
+            grid = _plain_records(records)
+        else:
+            from unseen.io.containers.frames import as_grid
+
+            grid = as_grid("The frame", records, options, scratch)
+        if options.species and not (count or headings.find(grid.headings, headings.COUNT)):
+            options = replace(options, count=ROWS) if ROWS not in grid.headings else options
+        return read_grid(grid, options, RECORDS)
+
+
+def _as_rows(records: Any, title: str) -> Any:
+    """A sequence of labels is a column of species."""
+    if isinstance(records, str | bytes) or not isinstance(records, Iterable):
+        raise InputError(f"Give records, not a {type(records).__name__}. For a file, use read.")
+    rows = records.to_pylist() if hasattr(records, "to_pylist") else list(records)
+    return rows if any(np.ndim(row) or hasattr(row, "keys") for row in rows[:1]) else {title: rows}
+
+
+def _plain_records(records: Any) -> Grid:
+    try:
+        if isinstance(records, Mapping):
+            titles, rows = list(records), list(zip(*records.values(), strict=True))
+        else:
+            titles = list(dict.fromkeys(key for record in records for key in record.keys()))  # noqa: SIM118
+            rows = [tuple(map(record.get, titles)) for record in records]
+    except (AttributeError, TypeError, ValueError):
+        raise InputError("Give a frame, a list of dicts, or a dict of equal columns.") from None
+    cells = [[spaced(as_text(cell)) for cell in row] for row in rows]
+    return Grid(
+        "The data", list(map(str, titles)), cells[:1000], lambda: enumerate(cells, 1), decimal="."
+    )
+
+
+def from_text(
+    text: str | Iterable[str],
+    *,
+    word: str | None = None,
+    exact_names: bool | None = None,
+    min_count: int | None = None,
+    name: str = POOLED,
+) -> Sample:
+    """A sample of the words in a text, which may also come line by line.
+
+    Args:
+        word: A regular expression for one word. By default a word is a run of letters in any
+            script, with any apostrophes inside it.
+        exact_names: Keep upper and lower case apart.
+    """
+    options = Options.among(locals())
+    lines = [text] if isinstance(text, str) else text
+    if isinstance(lines, bytes) or not isinstance(lines, Iterable):
+        raise InputError(f"Give a text, not a {type(text).__name__}. For a file, use read.")
+    words = count_words(lines, options)
+    counts = np.fromiter(words.values(), np.int64, len(words))
+    tally = Tally.of(name, Detail(list(words), *as_line(counts)))
+    floor = options.min_count or 1
+    return assemble([tally], min_count=floor, terms=headings.WORDS, own_count=True).samples[0]

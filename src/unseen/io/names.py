@@ -1,0 +1,125 @@
+"""Names of species and samples: their variants, and what kind of thing they name.
+
+The patterns also run in DuckDB and Spark, so they keep to what every regex engine knows.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import overload
+
+import numpy as np
+
+from unseen.arrays import Ints
+from unseen.errors import option
+from unseen.io.wording import counted, quoted
+
+SPACES = "[\\s\\x00\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff]+"
+GENUS_ONLY = r"[ ._](?:spp?|indet)$"
+UNIDENTIFIED = rf"{GENUS_ONLY}|^(?:unknown|unidentified|undetermined|indet)(?: species)?$"
+LATIN = (
+    r"(?:[A-Z][a-z]{2,}|[A-Z]\.|[a-z]{3,}(?=[ _][a-z]))[ ._]+(?:\(\w+\) )?"
+    r"(?!area|savanna|tundra|taiga|interior|corridor|floor|moor|fauna|flora)"
+    r"(?:[a-z-]{2,}(?:a|us|um|is|i|ae|[ae]ns|[dp]es|[aeiy]x|or|ps|o)|spp?)(?![a-z])"
+)
+SEQUENCE = r"(?i:[ACGTN]{20,})$"
+CODE = r"[A-Z]{4}$"  # two letters of the genus and two of the epithet
+LONG_CODE = r"[A-Z][a-z]{7}$"  # four of each, as in vegan
+COMMON_WORDS = frozenset(("the", "of", "and", "to", "de", "la", "et", "que", "der", "und", "el"))
+
+
+def spaced(name: str) -> str:
+    """A name with single plain spaces between its words."""
+    if name.isascii() and name.isprintable():
+        return " ".join(name.split())
+    return re.sub(SPACES, " ", unicodedata.normalize("NFC", name)).strip()
+
+
+def fold(name: str) -> str:
+    """What the variants of one name have in common."""
+    return unicodedata.normalize("NFKC", spaced(name)).lower().rstrip(". ")
+
+
+def share(names: Sequence[str], pattern: str) -> float:
+    """How many of the names, from 0 to 1, begin with a pattern. A few hundred are tried."""
+    tried = [name for name in names[:: 1 + len(names) // 300] if name]
+    tried = [name.capitalize() if name.isupper() and pattern == LATIN else name for name in tried]
+    return sum(map(bool, map(re.compile(pattern).match, tried))) / max(len(tried), 1)
+
+
+def are_latin(names: Sequence[str]) -> bool:
+    return share(names, LATIN) >= 0.5
+
+
+def are_words(names: Iterable[str]) -> bool:
+    """Whether these are the words of a text, among which 'total' and 'unknown' are not special."""
+    return len(COMMON_WORDS.intersection(names)) >= 3
+
+
+def encode(values: Sequence[str]) -> tuple[list[str], Ints]:
+    """The distinct values in order of appearance, and each value's place among them."""
+    places = {value: at for at, value in enumerate(dict.fromkeys(values))}
+    return list(places), np.fromiter(map(places.__getitem__, values), np.int64, len(values))
+
+
+def merge(
+    spellings: Sequence[str], keys: Sequence[str], weights: Ints | None = None
+) -> tuple[list[str], Ints]:
+    """One name for each key, its commonest spelling, and each spelling's place among the names."""
+    distinct, codes = encode(keys)
+    if len(distinct) == len(spellings):
+        return list(spellings), codes
+    order = np.argsort(codes if weights is None else -weights, kind="stable")
+    best = order[np.unique(codes[order], return_index=True)[1]]
+    return [spellings[at] for at in best.tolist()], codes
+
+
+def variants_note(spellings: Sequence[str], names: Sequence[str], codes: Ints) -> list[str]:
+    others = {
+        s: names[at] for s, at in zip(spellings, codes.tolist(), strict=True) if s != names[at]
+    }
+    if not others:
+        return []
+    variant, name = next(iter(others.items()))
+    return [
+        f"Merged {counted(len(others), 'variant')} of a name, such as {quoted(variant)} into "
+        f"{quoted(name)}. To keep them apart, give {option('exact_names', True)}."
+    ]
+
+
+def fill_down(labels: Sequence[str]) -> Sequence[str]:
+    """Labels that are written once for a run of rows, as merged cells are, in every row."""
+    if not labels or not labels[0] or 3 * labels.count("") < len(labels):
+        return labels
+    if any(a and a == b for a, b in pairwise(labels)):
+        return labels
+    last = ""
+    return [last := label or last for label in labels]
+
+
+def joined(columns: Sequence[Sequence[str]], between: str | None) -> Sequence[str]:
+    """Columns read as one: joined, or with None the first of them that is not blank."""
+    if len(columns) == 1:
+        return columns[0]
+    rows = (filter(None, map(str.strip, row)) for row in zip(*columns, strict=True))
+    return [next(row, "") if between is None else between.join(row) for row in rows]
+
+
+class Numbered(Sequence[str]):
+    """The names 1, 2, 3 and so on, made only when asked for."""
+
+    def __init__(self, length: int) -> None:
+        self._numbers = range(1, length + 1)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    @overload
+    def __getitem__(self, at: int) -> str: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[str]: ...
+    def __getitem__(self, at: int | slice) -> str | list[str]:
+        return (
+            list(map(str, self._numbers[at])) if isinstance(at, slice) else str(self._numbers[at])
+        )

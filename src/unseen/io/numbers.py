@@ -1,0 +1,108 @@
+"""Numbers as people type them."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from unseen.arrays import Floats, Ints
+from unseen.data.checks import whole_numbers
+from unseen.errors import AmbiguousInputError, InputError
+from unseen.io.wording import either, quoted
+
+PRESENT = 2.0**-20  # stands for a mark of presence: above zero, and no count
+MARKS = dict.fromkeys(("x", "×", "✓", "+", "r", "2a", "2b", "2m", "<1"), PRESENT)
+MARKS |= dict.fromkeys(("yes", "true", "present"), 1.0)
+MARKS |= dict.fromkeys(("", "-", "–", "—", ".", "no", "false", "absent"), 0.0)
+MISSING = frozenset(("", "na", "n/a", "nan", "null", "none", "#n/a", "?"))
+
+NUMBER = re.compile(
+    r"[+-]?(?:\d{1,3}(?:[ ,.'’]\d{3})+|\d*)(?:[.,]\d*)?(?<=[\d.])(?:e[+-]?\d+)? ?%?"
+)
+FORMULA_ERROR = re.compile(r"#[A-Z/0]{3,8}[!?]")
+EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+
+
+def _bare(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip().lower()
+
+
+def is_number(cell: str) -> bool:
+    return cell.isdecimal() or (len(cell) < 50 and bool(NUMBER.fullmatch(_bare(cell))))
+
+
+def is_text(cell: str) -> bool:
+    """Whether a cell could not stand in a column of counts."""
+    low = cell.lower()
+    return not (is_number(cell) or low in MARKS or low in MISSING or FORMULA_ERROR.fullmatch(cell))
+
+
+class Numbers(dict[str, float]):
+    """The value of any cell, by subscript: 0 for a blank, and NaN for what is no number.
+
+    Whether 1,234 and 1.234 are whole is settled by the option, or else by the other cells.
+    """
+
+    def __init__(self, cells: Iterable[str], separator: str, decimal: str | None) -> None:
+        numbers = [cell for cell in set(cells) if is_number(cell)]
+        unclear = [cell for cell in numbers if EITHER_WAY.fullmatch(cell)]
+        shown = set(map(_decimal_mark, set(numbers) - set(unclear))) - {None}
+        self.decimal = decimal or (shown.pop() if len(shown) == 1 else None)
+        # Among whole numbers, the mark that this kind of file does not use for decimals groups.
+        whole = sum(cell.isdecimal() and cell != "0" for cell in numbers)
+        self._grouping = ("." if separator == ";" else ",") if whole >= len(unclear) else None
+
+    def __missing__(self, cell: str) -> float:
+        value = self._parse(_bare(cell))
+        if len(self) < 100_000:
+            self[cell] = value
+        return value
+
+    def _parse(self, cell: str) -> float:
+        if cell in MARKS:
+            return MARKS[cell]
+        if not is_number(cell):
+            return math.nan
+        if cell.endswith("%"):
+            return PRESENT if re.search("[1-9]", cell) else 0.0
+        decimal = _decimal_mark(cell)
+        if unclear := EITHER_WAY.fullmatch(cell):
+            decimal = self.decimal
+            if not decimal and unclear[1] != self._grouping:
+                raise AmbiguousInputError(
+                    f"In {quoted(cell)}, the {unclear[1]!r} may mark thousands or decimals. "
+                    f"Name the decimal mark: {either('decimal', '.,')}."
+                )
+        digits = re.sub(rf"[^\de+\-{decimal or ''}]", "", cell).replace(",", ".")
+        try:
+            return float(digits)
+        except ValueError:
+            return math.nan
+
+
+def _decimal_mark(number: str) -> str | None:
+    marks = re.findall("[.,]", number)
+    if len(marks) > 1 and len(set(marks)) == 1:
+        return "," if marks[0] == "." else "."
+    return marks[-1] if marks else None
+
+
+def as_counts(values: Floats | Ints, place: Callable[[int], str], remedy: str = "") -> Ints:
+    """The values as counts. `remedy` says how to use them where they are only presences."""
+    as_amounts(values, place)
+    if (marked := values == PRESENT).any():
+        raise InputError(
+            f"{place(int(marked.argmax()))} is a mark or a percentage, not a count. Raw counts "
+            f"are needed, to tell which species were seen only once. {remedy}".rstrip()
+        )
+    try:
+        return whole_numbers(values, place)
+    except InputError as error:
+        raise type(error)(f"{error} {remedy}".rstrip()) from None
+
+
+def as_amounts(values: Floats | Ints, place: Callable[[int], str]) -> None:
+    """Refuse what says neither that a species was there nor that it was not."""
+    whole_numbers(np.where(values >= 0, np.ceil(values), values), place)

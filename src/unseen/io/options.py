@@ -1,0 +1,88 @@
+"""The reading options. `read` describes them."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, TypeAlias
+
+from unseen.data.checks import whole_option
+from unseen.errors import OptionError, option
+
+Columns: TypeAlias = str | Sequence[str] | None
+
+# These say how to get at the data, or what to keep of it, and suit any input.
+GENERAL = {"layout", "min_count", "encoding", "sheet", "header", "decimal", "detail", "memory"}
+CHOICES = {"species_in": ("rows", "columns"), "decimal": (".", ",")}
+
+
+@dataclass(frozen=True)
+class Options:
+    """None leaves the matter to the data."""
+
+    layout: str | None = None
+    species: tuple[str, ...] | None = None
+    count: str | None = None
+    by: tuple[str, ...] | None = None
+    unit: tuple[str, ...] | None = None
+    where: Mapping[str, Any] | None = None
+    ignore: tuple[str, ...] | None = None
+    species_in: str | None = None
+    incidence: bool | None = None
+    units: int | None = None
+    min_count: int | None = None
+    sheet: str | int | None = None
+    cutoff: str | float | None = None
+    word: str | None = None
+    exact_names: bool | None = None
+    keep_unidentified: bool | None = None
+    header: bool | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    detail: bool | None = None
+    memory: str | None = None
+
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> "Options":
+        """The options among a function's arguments, checked."""
+        given = {
+            f.name: arguments[f.name] for f in fields(cls) if arguments.get(f.name) is not None
+        }
+        for name in given.keys() & {"species", "by", "unit", "ignore"}:
+            several = given[name] if isinstance(given[name], list | tuple) else [given[name]]
+            given[name] = tuple(map(str, several))
+        if given.get("by") == ("none",):
+            given["by"] = ()
+        for name in given.keys() & {"units", "min_count"}:
+            given[name] = whole_option(name, given[name], least=1)
+        for name in given.keys() & CHOICES.keys():
+            if given[name] not in CHOICES[name]:
+                either = " or ".join(option(name, choice) for choice in CHOICES[name])
+                raise OptionError(f"{option(name, given[name])} makes no sense. Give {either}.")
+        if not isinstance(given.get("where", {}), Mapping):
+            raise OptionError(
+                f"{option('where')} takes a mapping of columns to the values to keep."
+            )
+        if given.get("incidence") is False and given.keys() & {"unit", "units"}:
+            raise OptionError(
+                f"With {option('incidence', False)} there are no units. Leave one out."
+            )
+        if "memory" in given:
+            as_bytes(given["memory"])
+        return cls(**given)
+
+    def allow(self, names: Collection[str], what: str) -> None:
+        """Refuse an option that would have no effect, since the user expects one."""
+        for name, value in vars(self).items():
+            if value is not None and name not in GENERAL and name not in names:
+                raise OptionError(f"{option(name)} does not apply to {what}. Leave it out.")
+
+
+def as_bytes(memory: object) -> int:
+    match = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([MGT])(i?)B?", str(memory).strip(), re.IGNORECASE)
+    if match:
+        size = float(match[1]) * (1024 if match[3] else 1000) ** (2 + "MGT".index(match[2].upper()))
+        if 1e8 <= size <= 1e15:
+            return int(size)
+    raise OptionError(
+        f"{option('memory', memory)} makes no sense. Give a size of 100MB or more, such as 2GB."
+    )

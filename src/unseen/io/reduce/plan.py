@@ -1,0 +1,231 @@
+"""How records are to be counted: which column is what, and which records are set aside.
+
+A plan is data, so that a format states its rules once, wherever the counting then runs.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from unseen.data.sample import Terms
+from unseen.errors import AmbiguousInputError, InputError, OptionError, option
+from unseen.io import names
+from unseen.io.containers.cells import Grid, is_numeric
+from unseen.io.detect import headings
+from unseen.io.options import Options
+from unseen.io.wording import either, listed, quoted
+
+OPTIONS = {"species", "count", "by", "unit", "units", "where", "ignore", "incidence"}
+OPTIONS |= {"exact_names", "keep_unidentified"}
+ROWS = "rows"  # as the count: one individual a row
+VAGUE = "not identified to species"
+TOTALS = "of totals"
+NAMELESS = "with no species named"
+EMPTY_UNIT = (
+    "^(?:no (?:catch|captures?|species|birds|fish|animals|records?)|nothing(?: .*)?|empty)$"
+)
+BINOMIAL = r"^(\S+) (?:\(\S+\) )?(\S+).*$"
+
+
+@dataclass(frozen=True)
+class Key:
+    """Columns that are read as one: joined, or else the first of them that is not blank."""
+
+    columns: tuple[str, ...]
+    between: str | None = " / "
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Sets aside the records whose key, folded, has the pattern in it.
+
+    Attributes:
+        key: "species", "sample", "unit", or a key of the plan's own.
+        unless: Set aside the others instead.
+        cased: Match the text before it is folded.
+        wholly: The record does not even show that its sample and unit were visited.
+    """
+
+    key: str
+    pattern: str
+    reason: str
+    unless: bool = False
+    cased: bool = False
+    wholly: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`keys` has "species", and may have "sample", "unit", "date" and keys for the rules.
+
+    Attributes:
+        blank_count: What a blank count stands for; by default it is refused.
+        binomial: A name is its first two words, so subspecies roll up and authors go.
+        guessed_unit: The units were not asked for, and go if no sample has more than one.
+    """
+
+    kind: str
+    keys: dict[str, Key]
+    count: str | None = None
+    rules: tuple[Rule, ...] = ()
+    terms: Terms = field(default_factory=Terms)
+    blank_count: float = float("nan")
+    binomial: bool = False
+    exact: bool = False
+    guessed_unit: bool = False
+    notes: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> list[str]:
+        """Every column that is needed, with that of the counts last."""
+        needed = dict.fromkeys(column for key in self.keys.values() for column in key.columns)
+        return [*needed, *filter(None, [self.count])]
+
+    def with_rule(self, column: str | None, pattern: str, reason: str, **how: bool) -> "Plan":
+        """The plan with a rule on a column, if there is such a column."""
+        if column is None:
+            return self
+        if column == self.count:
+            raise OptionError(f"{quoted(column)} cannot both hold the counts and select records.")
+        key = f"rule{len(self.rules)}"
+        rules = (*self.rules, Rule(key, pattern, reason, **how))
+        return replace(self, keys={**self.keys, key: Key((column,))}, rules=rules)
+
+    def without_unit(self) -> "Plan":
+        return replace(
+            self,
+            keys={name: key for name, key in self.keys.items() if name not in ("unit", "date")},
+            rules=tuple(rule for rule in self.rules if rule.key != "unit"),
+            guessed_unit=False,
+        )
+
+    def heading(self, key: str) -> str:
+        return " and ".join(map(quoted, self.keys[key].columns))
+
+
+def make_plan(
+    grid: Grid,
+    options: Options,
+    kind: str,
+    *,
+    species: Sequence[str | None] = (),
+    count: str | None = None,
+    site: str | None = None,
+    unit: Key | None = None,
+    in_units: bool = False,
+) -> Plan:
+    """A plan from a format's own choices, which the options override.
+
+    Args:
+        site: The column that names the samples.
+        unit: What the units would be. They are used if `in_units`, or if incidence is asked for.
+    """
+
+    def chosen(name: str, wishes: Sequence[str]) -> tuple[str, ...]:
+        return tuple(headings.choose(grid.headings, name, wish) for wish in wishes)
+
+    named = chosen("species", options.species) if options.species else tuple(filter(None, species))
+    if not named:
+        raise AmbiguousInputError(
+            f"{grid.name}: which column names the species? Give "
+            f"{either('species', (grid.headings[at] or str(at + 1) for at in grid.used))}."
+        )
+    if options.count is not None:
+        is_rows = options.count == ROWS and ROWS not in grid.headings
+        count = None if is_rows else chosen("count", [str(options.count)])[0]
+    by = chosen("by", options.by) if options.by is not None else (site,) if site else ()
+    if options.unit:
+        unit = Key(chosen("unit", options.unit))
+    if unit and set(unit.columns) <= set(by):
+        by, unit = ((), unit) if options.by is None else (by, unit if options.unit else None)
+    asked = options.incidence or options.unit or options.units
+    if asked and not unit:
+        if options.by is not None or not by:
+            raise OptionError(f"Name the column that holds the units, with {option('unit')}.")
+        by, unit = (), Key(by)
+    keys = {"species": Key(named, " ")} | ({"sample": Key(by)} if by else {})
+    if unit and (asked or (in_units and options.incidence is None)):
+        keys |= {"unit": unit} | _date(grid.headings)
+    for column in (count, *(column for key in keys.values() for column in key.columns)):
+        if grid.headings.count(column or "\0") > 1:
+            raise InputError(
+                f"Several columns are headed {quoted(column or '')}. Rename all but one."
+            )
+    if any(count in key.columns for key in keys.values()):
+        raise OptionError(
+            f"{quoted(count or '')} cannot hold both counts and names. Choose another."
+        )
+    sampled = grid.column(named[0])
+    wordy = headings.plain(named[0]) in headings.WORD or names.are_words(sampled)
+    plan = Plan(
+        kind,
+        keys,
+        count,
+        _rules(grid, keys, options, wordy, bool(count)),
+        headings.terms_for("word" if wordy else named[0], unit.columns[-1] if unit else ""),
+        exact=wordy if options.exact_names is None else options.exact_names,
+    )
+    for wish, values in (options.where or {}).items():
+        [column] = chosen("where", [str(wish)])
+        values = [values] if isinstance(values, str | int | float) else values
+        kept = [names.fold(str(value)) + point for value in values for point in ("", ".0")]
+        reason = f"where {quoted(column)} is not {listed(map(str, values))}"
+
+        plan = plan.with_rule(column, one_of(*kept), reason, unless=True, wholly=True)
+    return plan
+
+
+def one_of(*texts: str) -> str:
+    return "^(?:{})$".format("|".join(re.sub(r"([][.^$*+?(){}|\\])", r"\\\1", t) for t in texts))
+
+
+def _date(columns: list[str]) -> dict[str, Key]:
+    if date := headings.find(columns, headings.DATE):
+        return {"date": Key((date,))}
+    parts = tuple(filter(None, (headings.find(columns, [p]) for p in ("year", "month", "day"))))
+    return {"date": Key(parts, "-")} if headings.find(columns, ["year"]) else {}
+
+
+def _rules(
+    grid: Grid, keys: dict[str, Key], options: Options, wordy: bool, counts: bool
+) -> tuple[Rule, ...]:
+    """What is no record of a species. Any word may be a word of a text, or an answer in a poll."""
+    species = keys["species"].columns
+    latin = names.are_latin(grid.column(species[0]))
+    kind = headings.plain(species[-1])
+    taxa = latin or (kind in headings.SPECIES and kind not in headings.ANSWER)
+    summary = f"^{headings.SUMMARY}$"
+    places = [key for key in ("sample", "unit") if key in keys]
+    rules = [Rule(key, f"{summary}| total$", TOTALS, wholly=True) for key in places]
+    if not wordy and (counts or kind not in headings.ANSWER):
+        among_latin = f"|^(?:total|sum) | total$|{one_of(*headings.MAYBE_TOTAL)}"
+        rules.append(Rule("species", summary + among_latin * latin, TOTALS, wholly=True))
+    if grid.has_header and not wordy:
+        heading = one_of(names.fold(" ".join(species)))
+        rules.append(Rule("species", heading, "repeating the header", wholly=True))
+    rules.append(Rule("species", "^(?:NA)?$" if grid.na_is_missing else "^$", NAMELESS, cased=True))
+    if "unit" in keys:
+        numbered = is_numeric(grid.column(keys["unit"].columns[-1]))
+        blank = "^(?:n/?a|nan|null|#.*[!?]|#n/a)?$" if numbered else "^$"
+        rules.append(Rule("unit", blank, "with no unit named", wholly=True))
+    if not (wordy or options.keep_unidentified or options.exact_names):
+        rules.append(Rule("species", names.UNIDENTIFIED if taxa else names.GENUS_ONLY, VAGUE))
+        if taxa:
+            rules.append(Rule("species", EMPTY_UNIT, NAMELESS))
+        if latin:  # among codes, NA may well be a species
+            missing = r"^(?:#?n/?a|nan|null|none|nil|0|\?|-|\S+ species)$"
+            rules.append(Rule("species", missing, VAGUE))
+    return tuple(rules)
+
+
+def to_species(plan: Plan, options: Options) -> Plan:
+    """For scientific names: those above species rank are set aside, and those below roll up."""
+    if options.keep_unidentified or options.exact_names:
+        return plan
+    epithet = r"^\S+ (?:\(\S+\) )?[a-z][a-zäëïöüæœ-]+(?: |\.?$)|^[A-Z]+ [A-Z-]+(?: [A-Z-]+)?$"
+    rules = (
+        Rule("species", epithet, VAGUE, unless=True, cased=True),
+        Rule("species", r"^\S+ \S*/|^\S+ \S+/| spp?[. ]", VAGUE),
+        Rule("species", " [x×] |×", "of hybrids"),
+    )
+    return replace(plan, rules=(*plan.rules, *rules[::-1]), binomial=True)

@@ -1,0 +1,1 @@
+"""What two samples have in common."""

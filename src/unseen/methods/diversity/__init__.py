@@ -1,0 +1,1 @@
+"""Hill numbers, rarefaction and coverage."""

@@ -1,0 +1,48 @@
+"""Hill numbers at a given coverage, from any method that can find the size that reaches it."""
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.data.sample import Sample
+from unseen.methods.base import Confidence, Estimate
+from unseen.methods.protocols import ReachesCoverage
+
+CORRELATION = 0.5  # of the two errors: more singletons raise both the curve and the size
+
+
+def at_coverage(
+    method: ReachesCoverage, sample: Sample, q: Floats, coverage: Floats, confidence: Confidence
+) -> Estimate:
+    """For each order, then each coverage: the Hill number, with the column `size`.
+
+    The interval combines two errors, on the log scale: the Hill number's at the size, and the
+    distance along the curve to the size's own limits.
+    """
+    size = method.size_for_coverage(sample, coverage, confidence)
+    sizes = np.array([size.value, size.low, size.high]).clip(1)
+    found = method.diversity(sample, q, np.where(np.isnan(sizes), 1, sizes).ravel(), confidence)
+    # The places in `found` of the rows at the size itself, and at its lower and upper limits.
+    own, fewer, more = np.arange(found.value.size).reshape(q.size, 3, -1).swapaxes(0, 1)
+    value = found.value[own]
+
+    def distance(to: Floats) -> Floats:
+        return np.asarray(abs(np.log(to / value)))
+
+    with np.errstate(divide="ignore", invalid="ignore"):  # limits may be 0 or infinite
+        back, on = distance(found.value[fewer]), distance(found.value[more])
+        down = _together(distance(found.low[own]), np.where(np.isnan(back), 0, back))
+        up = _together(distance(found.high[own]), np.where(np.isnan(on), np.inf, on))
+        low, high = value / np.exp(down), value * np.exp(up)
+    combined = Estimate.of(
+        value.ravel(),
+        low.ravel().clip(1 if sample.units is None else 0),
+        high.ravel(),
+        [found.notes[at] for at in own.ravel().tolist()],
+        size=np.tile(sizes[0], q.size),
+    )
+    never = np.tile(~np.isfinite(sizes[0]), q.size)
+    return combined.without(never, "This coverage may never be reached.")
+
+
+def _together(first: Floats, second: Floats) -> Floats:
+    return np.asarray(np.hypot(first + CORRELATION * second, (1 - CORRELATION**2) ** 0.5 * second))

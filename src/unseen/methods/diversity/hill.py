@@ -1,0 +1,165 @@
+"""Hill numbers, (Σ p^q)^(1/(1-q)), of histograms that share one effort: a row for each."""
+
+import numpy as np
+from scipy.special import binom, digamma, poch, xlog1py, xlogy
+
+from unseen.arrays import Floats
+from unseen.methods.diversity.rarefaction import between, seen
+from unseen.methods.histograms import Histograms
+
+MAX_ORDER = 100
+_CELLS = 100_000  # terms summed at a time
+_LOG_STEP = 0.4
+_EXPONENTIAL = np.exp(np.arange(-48, 4, _LOG_STEP))  # nodes for a mean over Exp(1)
+
+
+def at_size(h: Histograms, q: float, size: Floats, *, rough: bool = False) -> Floats:
+    """A column for each size: rarefied, observed, extrapolated, or for infinity the limit.
+
+    `rough` saves time where three digits will do, as in replicates.
+    """
+    q, n = (1 if abs(q - 1) < 1e-7 else q), h.effort[0]
+    values = np.empty((len(h), size.size))
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):  # NaN means undefined
+        if (inside := size < n).any():
+            values[:, inside] = between(size[inside], lambda m: _rarefied(h, q, m, rough))
+        if (size == n).any():
+            values[:, size == n] = observed(h, q)[:, None]
+        if (beyond := size > n).any():
+            values[:, beyond] = _extrapolated(h, q, size[beyond]) if n > 1 else np.nan
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def observed(h: Histograms, q: float) -> Floats:
+    """The Hill number of the sample's own shares."""
+    if q == 0:
+        return h.species
+    return _hill(q, h.frequencies @ _power(h.counts / h.counts[-1], q), h.size / h.counts[-1])
+
+
+def _power(x: Floats, q: float) -> Floats:
+    return np.asarray(xlogy(x, x) if abs(q - 1) < 1e-7 else x**q)
+
+
+def _hill(q: float, powers: Floats, total: Floats) -> Floats:
+    """From Σ `_power`(x) and Σ x, on any scale of x."""
+    if abs(q - 1) < 1e-7:
+        return np.asarray(total * np.exp(-powers / total))
+    return np.asarray(total * (powers / total) ** (1 / (1 - q)))
+
+
+def _rarefied(h: Histograms, q: float, m: Floats, rough: bool) -> Floats:
+    """The Hill number of the expected histogram of a subsample (Chao et al. 2014)."""
+    n = h.effort[0]
+    if q == 0:
+        return h.frequencies @ seen(h.counts[:, None], m, n)
+    if q == 2:
+        return _second_order(h, m)
+    scale = (h.counts[-1] * m / n).clip(1)  # high powers of counts would overflow
+    powers = _mean_power(*np.broadcast_arrays(h.counts[:, None], m, scale), n=n, q=q, rough=rough)
+    return np.where(m > 0, _hill(q, h.frequencies @ powers, np.outer(h.size, m / n / scale)), 0)
+
+
+def _second_order(h: Histograms, m: Floats) -> Floats:
+    """One formula holds at every size, since Σ x(x-1) / (n(n-1)) is unbiased for Σ p²."""
+    n, size = h.effort[0], h.size[:, None]
+    repeats = (h.frequencies @ (h.counts * (h.counts - 1))).clip(0)[:, None] / max(n - 1, 1)
+    return np.where(m > 0, size / n / (1 / m + (1 - 1 / m) * repeats / size), 0)
+
+
+def _mean_power(x: Floats, m: Floats, scale: Floats, *, n: float, q: float, rough: bool) -> Floats:
+    """The mean of `_power`(k/scale) for a hypergeometric k: term by term, or by four moments."""
+    mean = x * m / n
+    variance = mean * (1 - x / n) * (n - m) / max(n - 1, 1)
+    third = (1 - 2 * x / n) * (n - 2 * m) / max(n - 2, 1)
+    xs, ms = x * (n - x), m * (n - m)
+    fourth = (n * (n + 1) - 6 * (xs + ms) + 3 * xs * ms * (n + 6) / n**2) / max(
+        (n - 2) * (n - 3), 1
+    )
+    a, b, c = (1 / 2, -1 / 6, 1 / 12) if q == 1 else binom(q, [2, 3, 4])
+    bend = variance / mean**2 * (a + (b * third + c * fourth / mean) / mean)
+    powers: Floats = _power(mean / scale, q) + (mean / scale) ** q * bend
+    left = mean < (5 if rough else 100) * max(1, q * q / 4)
+    if q > 4:  # only the commonest species count
+        left &= (mean + 10 * variance**0.5 + q) / scale > 1e-20 ** (1 / q)
+    reach, band = 3.5 if rough else 7, 0.5
+    while left.any():
+        now = left & (variance < band)
+        width = int(reach * (band**0.5 + 1) + q)
+        cells = np.flatnonzero(now)
+        for part in np.array_split(cells, 1 + cells.size * width // _CELLS):
+            k, chances = _near_mode(x.flat[part][:, None], m.flat[part][:, None], n, width)
+            powers.flat[part] = (chances * _power(k / scale.flat[part][:, None], q)).sum(axis=1)
+        left, band = left & ~now, band * 4
+    return powers
+
+
+def _near_mode(x: Floats, m: Floats, n: float, reach: int) -> tuple[Floats, Floats]:
+    """Counts about the hypergeometric mode, and their chances, from the ratios of neighbours."""
+    mode, steps, rest = np.floor((x + 1) * (m + 1) / (n + 2)), np.arange(1, reach), n - x - m
+    up, down = mode + steps, (mode - steps).clip(-1)
+    above = ((x + 1 - up) * (m + 1 - up) / (up * (rest + up))).cumprod(axis=1)
+    below = ((down + 1) * (rest + down + 1) / ((x - down) * (m - down))).cumprod(axis=1)
+    weights = np.hstack([np.ones_like(mode), above, below])
+    return np.hstack([mode, up, down.clip(0)]), weights / weights.sum(axis=1, keepdims=True)
+
+
+def _extrapolated(h: Histograms, q: float, size: Floats) -> Floats:
+    """A geometric approach to the limit, which continues the last step of rarefaction."""
+    extra = size - h.effort[0]
+    if q == 0:
+        return h.species[:, None] + new_species(h, extra)
+    if q == 2:
+        return _second_order(h, size)
+    now = observed(h, q)
+    gap, step = _limit(h, q) - now, -now * np.expm1(-_last_step(h, q))
+    gained = _approach(np.where(gap * step > 0, step / (gap + step), 1), extra)
+    return np.asarray(now[:, None] + gap[:, None] * gained)
+
+
+def new_species(h: Histograms, extra: Floats) -> Floats:
+    """f0 (1 - (1 - f1/(n f0 + f1))^m) (Shen, Chao and Lin 2003)."""
+    return h.unseen[:, None] * _approach(h.unseen_chance, extra)
+
+
+def _approach(chance: Floats, steps: Floats) -> Floats:
+    return np.asarray(-np.expm1(xlog1py(steps, -chance[:, None])))
+
+
+def _last_step(h: Histograms, q: float) -> Floats:
+    """log D(n) - log D(n-1), worked out so that it keeps its digits in large samples."""
+    x, n = h.counts, h.effort[0]
+    if q == 1:
+        lost = h.frequencies @ (x * xlog1py(x - 1, -1 / x)) / ((n - 1) * h.size)
+        return np.asarray(lost - np.log1p(-1 / n))
+    power = (x / x[-1]) ** q
+    lost = h.frequencies @ (power * x / n * np.expm1(xlog1py(q, -1 / x))) / (h.frequencies @ power)
+    return np.asarray((np.log1p(lost) - q * np.log1p(-1 / n)) / (q - 1))
+
+
+def _limit(h: Histograms, q: float) -> Floats:
+    """The estimator of Chao and Jost (2015); at q = 1, of Chao, Wang and Jost (2013).
+
+    Its series over subsample sizes sums, for one species, to a ratio of falling factorials. The
+    rest of the series, for the unseen species, is a hypergeometric function, taken as an integral.
+    """
+    x, n, chance = h.counts, h.effort[0], h.unseen_chance[:, None]
+    share = -np.expm1(-_EXPONENTIAL / n)
+    weights = _LOG_STEP * _EXPONENTIAL * np.exp(-_EXPONENTIAL)
+    unseen = h.unseen * ((1 + (1 - chance) / chance * share) ** -q @ weights)
+    if q == 1:
+        entropy = (h.frequencies @ (x * (digamma(n) - digamma(x))) + unseen) / h.size
+        return np.asarray(np.exp(entropy) * h.size / n)
+    falling = _falling(np.append(x, 0), q, x[-1])
+    powers = h.frequencies @ falling[:-1] + unseen * falling[-1]
+    powers = powers / _falling(np.array([n]), q, n)
+    return np.where(powers > 0, _hill(q, powers, h.size / x[-1]), np.nan)
+
+
+def _falling(x: Floats, q: float, scale: float) -> Floats:
+    """Γ(x+1) / Γ(x+1-q) / scale^q."""
+    whole, part = divmod(q, 1)
+    product: Floats = poch(x + 1 - part, part) / scale**part
+    for step in range(int(whole)):
+        product *= (x - part - step) / scale
+    return product

@@ -1,0 +1,1 @@
+"""Roots, sums, intervals and resampling that several methods share."""

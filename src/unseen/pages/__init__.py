@@ -1,0 +1,72 @@
+"""Results and figures to one HTML page, which works offline."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from unseen.errors import OptionError, option
+from unseen.output import write_whole
+from unseen.questions.amounts import Given
+from unseen.questions.ask import Data, as_survey
+
+if TYPE_CHECKING:
+    from unseen.bounds import Model
+
+__all__ = ["report"]
+
+
+def report(
+    data: "Data | Model",
+    path: str | os.PathLike[str],
+    *,
+    coverage: float | str | None = None,
+    extra: Given = None,
+    so_far: float | str | None = None,
+    cost: float | None = None,
+    level: float | None = None,
+    title: str | None = None,
+) -> Path:
+    """Write the answers in plain words, the figures, the tables and a methods paragraph.
+
+    Args:
+        data: A sample, a survey or a model. Of the options, a model takes only `title`.
+        path: The page, a .html file. It is written whole or not at all.
+        coverage: The target, such as 0.95 or "95%". By default one well ahead of the samples.
+        extra: The further effort to predict for, one amount or several. The report always gives
+            2, 5 and 10 times the effort in all too.
+        so_far: The effort so far in a unit of your own, such as "2 years". `extra` is then in it.
+        cost: Of one of whatever `extra` counts. Adds the cost of each new species.
+        level: Of the intervals; by default 0.95.
+        title: By default the name of the file or of the model.
+    """
+    options = {"coverage": coverage, "extra": extra, "so_far": so_far, "cost": cost, "level": level}
+    return write(data, path, title, options)
+
+
+def write(
+    data: "Data | Model",
+    path: str | os.PathLike[str],
+    title: str | None,
+    options: dict[str, Any],
+    spell: Callable[[str], str] = str,
+) -> Path:
+    """`report`, for a caller who respells the options that notes name."""
+    from unseen.bounds import Model
+    from unseen.pages.model import model_page
+    from unseen.pages.page import render
+    from unseen.pages.survey import survey_page
+
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise OptionError(
+            f"Cannot write a report to {path}. End its name in .html; for a PDF, print that page."
+        )
+    given = {name: value for name, value in options.items() if value is not None}
+    if isinstance(data, Model):
+        if given:
+            raise OptionError(f"{option(next(iter(given)))} is for samples, and this is a model.")
+        page, inputs = model_page(data), data.paths
+    else:
+        survey = as_survey(data)
+        page, inputs = survey_page(survey, **given), survey.paths
+    return write_whole(path, render(page, title or page.title, spell), inputs=inputs)

@@ -1,0 +1,1 @@
+"""Every sentence that answers a question."""

@@ -1,0 +1,270 @@
+"""A summary in plain words, for someone who is no statistician."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from unseen.data.sample import Sample
+from unseen.data.survey import Survey
+from unseen.prose.wording import (
+    about,
+    counted,
+    part,
+    percent,
+    plain,
+    roughly,
+    sample_notes,
+    share_between,
+    singular,
+    span,
+    spanned,
+)
+from unseen.results import Cell, Result, show
+
+Rows: TypeAlias = dict[str, dict[str, Any]]  # one sample's rows, by quantity
+
+NAMED = 3  # samples in a sentence
+HEADINGS = (
+    "What was seen",
+    "How complete it is",
+    "What more effort would bring",
+    "How many there are in all",
+    "What a target would take",
+)
+NO_CEILING = "No sample can set an upper limit, as very rare ones may always remain."
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A heading and a short paragraph, both plain text that may hold the user's own names."""
+
+    heading: str
+    text: str
+
+
+def in_words(result: Result) -> list[Answer]:
+    """A summary's answers for someone who is no statistician, ending with what to bear in mind."""
+    everything = _by_sample(result)
+    answered = [(s, rows) for s, rows in everything if not math.isnan(rows["coverage"]["value"])]
+    samples = [sample for sample, _ in everything]
+    texts = [_seen(samples[0]) if len(samples) == 1 else _seen_in_many(samples)]
+    if answered:
+        texts += _of_one(*answered[0]) if len(samples) == 1 else _of_many(answered)
+    noted = Survey(
+        replace(sample, notes=(*sample.notes, *filter(None, [rows["new_species"]["note"]])))
+        for sample, rows in everything
+    )
+    caveats = sample_notes(noted)
+    if len(caveats) > 5:
+        caveats[4:] = [f"{len(caveats) - 4:,} more notes are in the full table."]
+    if answered:
+        caveats.append(
+            f"Ranges in brackets are meant to hold the truth {100 * (result.level or 0):g} times "
+            "in 100. The answers assume that further sampling is done in the same way, and that "
+            "what is sampled does not change."
+        )
+    planned = _in_own_terms(*answered[0]) if answered and len(samples) == 1 else ()
+    return [*map(Answer, HEADINGS, texts), *planned, Answer("Bear in mind", " ".join(caveats))]
+
+
+def overview(result: Result) -> Result:
+    """A summary as a table for reading, a row a sample. Past 30, only the 10 least complete."""
+    everything, notes = _by_sample(result), []
+    if len(everything) > 30:
+        everything.sort(key=lambda pair: np.nan_to_num(pair[1]["coverage"]["value"], nan=2))
+        notes = [f"These are the 10 least complete of the {len(everything):,} samples."]
+        del everything[10:]
+    table: list[dict[str, Cell]] = []
+    for sample, rows in everything:
+        known, needed = not math.isnan(rows["coverage"]["value"]), rows["extra_effort"]
+        answers = {
+            "coverage": known and percent(rows["coverage"]["value"]),
+            "new with more": known and about(rows["new_species"]),
+            "at least in all": known and _at_least(sample, rows),
+            f"more for {percent(needed['goal'])}": known and _needed_briefly(needed),
+        }
+        seen: dict[str, Cell] = {"sample": sample.name, sample.effort_term: sample.effort}
+        table.append(
+            seen
+            | {f"{sample.terms.species} seen": sample.species}
+            | (answers if known else dict.fromkeys(answers))
+        )
+    return Result.from_rows("overview", table, notes)
+
+
+def _by_sample(result: Result) -> list[tuple[Sample, Rows]]:
+    assert isinstance(result.source, Survey)
+    rows: dict[str, Rows] = {}
+    for row in result:
+        rows.setdefault(row["sample"], {})[row["quantity"]] = row
+    return [(result.source[name], own) for name, own in rows.items()]
+
+
+def _once(sample: Sample) -> str:
+    return "only once" if sample.units is None else f"in only one {singular(sample.terms.units)}"
+
+
+def _seen(sample: Sample) -> str:
+    text = (
+        f"{counted(sample.species, sample.terms.species)} in "
+        f"{counted(sample.effort, sample.effort_term)}."
+    )
+    if sample.min_count > 1 or not sample.counts.size:
+        return text
+    f1 = sample.f(1)
+    return (
+        f"{text} {show(f1) if f1 else 'None'} {'were' if f1 > 1 else 'was'} seen {_once(sample)}."
+    )
+
+
+def _coverage(sample: Sample, share: str) -> str:
+    terms = sample.terms
+    if sample.units is None:
+        species = plain(terms.species)
+        return f"{share} of further {terms.individuals} would be of {species} already seen"
+    return f"{share} of the {terms.species} in a further {singular(terms.units)} would be known"
+
+
+def _more(sample: Sample, row: dict[str, Any]) -> str:
+    more = counted(round(row["extra"]), f"more {sample.effort_term}")
+    return f"As much effort again ({more})" if row["extra_ratio"] == 1 else f"Taking {more}"
+
+
+def _needed_briefly(row: dict[str, Any]) -> str:
+    return "met" if row["value"] == 0 else "maybe never" if math.isinf(row["value"]) else about(row)
+
+
+def _of_one(sample: Sample, rows: Rows) -> list[str]:
+    species, covered, new = plain(sample.terms.species), rows["coverage"], rows["new_species"]
+    complete = f"About {_coverage(sample, share_between(covered))}. This is called coverage."
+    if 0.75 < covered["value"] < 1:
+        complete += f" About 1 in {roughly(1 / (1 - covered['value']))} would be new."
+    if math.isnan(new["value"]):
+        brings = new["note"]
+    elif new["value"] < 0.5:
+        brings = f"{_more(sample, new)} would probably add no new {species} ({span(new)})."
+    else:
+        brings = (
+            f"{_more(sample, new)} would add about {about(new, f'new {species}')}. Of those, about "
+            f"{about(rows['new_rare_species'])} would be rare, seen {_once(sample)}."
+        )
+    least = _at_least(sample, rows)
+    in_all = f"At least {counted(least, sample.terms.species)}, " + (
+        f"which is {_more_than_seen(least - sample.species)} more than the data hold."
+        if least > sample.species
+        else "the number already seen."
+    )
+    return [complete, brings, f"{in_all} {NO_CEILING}", _takes(sample, rows["extra_effort"])]
+
+
+def _at_least(sample: Sample, rows: Rows) -> int:
+    """The lower limit, rounded down to where the unseen part has three digits."""
+    low = rows["richness"]["low"]
+    step = 10 ** max(len(str(int(low - sample.species))) - 3, 0)
+    return max(int(low // step * step), sample.species)
+
+
+def _more_than_seen(more: int) -> str:
+    return show(more) if more < 1000 else f"about {roughly(more)}"
+
+
+def _in_own_terms(sample: Sample, rows: Rows) -> Iterator[Answer]:
+    """The answers in the user's own unit of effort, and in money, where those were given."""
+    species, new, needed = plain(sample.terms.species), rows["new_species"], rows["extra_effort"]
+    if math.isnan(new["value"]):
+        return
+    more = f"{show(new['extra'])} more {sample.effort_term}"
+    if unit := new.get("own_unit"):
+        more = f"{show(new['extra_own'])} more {singular(unit) if new['extra_own'] == 1 else unit}"
+        text = f"With {more}, expect about {about(new, f'new {species}')}."
+        if 0 < needed["value"] < math.inf:
+            text += (
+                f" Reaching {percent(needed['goal'])} coverage would take "
+                f"{spanned(part(needed, 'extra_own'))} more {unit}."
+            )
+        yield Answer(f"In {unit}", text)
+    if math.isfinite(new.get("cost_per_species", math.nan)):
+        yield Answer(
+            "What it would cost",
+            f"Taking {more} would cost {show(new['cost'])}, which is about "
+            f"{spanned(part(new, 'cost_per_species'))} for each new {singular(species)}.",
+        )
+
+
+def _takes(sample: Sample, row: dict[str, Any]) -> str:
+    goal = f"{percent(row['goal'])} coverage"
+    if row["value"] == 0:
+        return f"{goal} is already reached{', though not for certain' if row['high'] else ''}."
+    if not math.isfinite(row["value"]):
+        far = f"{goal} is too far off to put a number on, and may never be reached."
+        return row["note"] if row["goal"] == 1 else far
+    ratio = row["extra_ratio"]
+    scale = f"{roughly(ratio)} times" if ratio >= 1 else f"{roughly(100 * ratio)}% of"
+    return (
+        f"Reaching {goal} would take about {about(row, f'more {sample.effort_term}')}, which is "
+        f"{scale} the effort so far."
+    )
+
+
+def _range(values: Sequence[float], term: str) -> str:
+    low, high = round(min(values)), round(max(values))
+    return counted(high, term) if low == high else f"{low:,} to {counted(high, term)}"
+
+
+def _seen_in_many(samples: Sequence[Sample]) -> str:
+    return (
+        f"{len(samples):,} samples, each answered on its own. They hold "
+        f"{_range([s.species for s in samples], samples[0].terms.species)} each, in "
+        f"{_range([s.effort for s in samples], samples[0].effort_term)}."
+    )
+
+
+def _of_many(answered: Sequence[tuple[Sample, Rows]]) -> list[str]:
+    def column(quantity: str, name: str = "value") -> list[float]:
+        return [x for _, rows in answered if not math.isnan(x := rows[quantity][name])] or [0]
+
+    first, covered = answered[0][0], column("coverage")
+    species = plain(first.terms.species)
+    worst, best = (answered[int(pick(covered))][0].name for pick in (np.argmin, np.argmax))
+    complete = (
+        f"In the typical sample, {_coverage(first, percent(float(np.median(covered))))}. This is "
+        f"called coverage. It runs from {percent(min(covered))} in {worst} to "
+        f"{percent(max(covered))} in {best}."
+    )
+    more = "As much effort again"
+    if set(column("new_species", "extra_ratio")) != {1}:
+        more = f"Taking {_range(column('new_species', 'extra'), f'more {first.effort_term}')}"
+    new = column("new_species")
+    brings = f"{more} would probably add no new {species} to any one sample."
+    if max(new) >= 0.5:
+        brings = (
+            f"{more} would add about {_range(new, f'new {species}')} to each sample. In all, "
+            f"{sum(column('new_rare_species')) / sum(new):.0%} of those would be rare, seen "
+            f"{_once(first)}."
+        )
+    least = [_at_least(*pair) for pair in answered]
+    in_all = f"At least {_range(least, first.terms.species)}, depending on the sample. {NO_CEILING}"
+    takes = _takes_in_many([rows["extra_effort"] for _, rows in answered], first.effort_term)
+    return [complete, brings, in_all, takes]
+
+
+def _takes_in_many(needed: Sequence[dict[str, Any]], term: str) -> str:
+    met = [row for row in needed if row["value"] == 0]
+    rest = [row for row in needed if 0 < row["value"] < math.inf]
+    never = sum(math.isinf(row["value"]) for row in needed)
+    text = f"{percent(needed[0]['goal'])} coverage is reached in "
+    none = "neither" if len(needed) == 2 else "none"
+    text += f"{f'{len(met):,}' if met else none} of the {len(needed):,} samples"
+    doubtful = sum(row["high"] > 0 for row in met)
+    text += f", though not for certain in {doubtful:,}." if doubtful else "."
+    if len(rest) > NAMED:
+        more = _range([float(f"{row['value']:.2g}") for row in rest], f"more {term}")
+        who = f"{len(rest):,}" if never else "The rest" if met else "They"
+        text += f" {who} would need about {more} each."
+    elif rest:
+        each = (f"{about(row, f'more {term}')} for {row['sample']}" for row in rest)
+        text += f" It would take about {', and '.join(each)}."
+    return f"{text} {never:,} may never reach it." if never else text

@@ -1,0 +1,104 @@
+"""Estimates as they read in a sentence, with no more digits than their intervals warrant."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from unseen.data.survey import Survey
+from unseen.results import show
+
+ESTIMATE = ("value", "low", "high")
+
+
+def singular(term: str) -> str:
+    if term.endswith(("species", "ss")):
+        return term
+    return f"{term[:-3]}y" if term.endswith("ies") else term.removesuffix("s")
+
+
+def counted(number: int, term: str) -> str:
+    """Such as "1 plot" and "1,200 plots"."""
+    return f"{number:,} {singular(term) if number == 1 else term}"
+
+
+def about(row: Mapping[str, Any], term: str = "") -> str:
+    """Such as "11,730 new words (11,440 to 12,030)"."""
+    if math.isnan(row["value"]):
+        return "-"
+    step = _step(row)
+    return f"{counted(round(row['value'] / step) * step, term).rstrip()} ({span(row)})"
+
+
+def span(row: Mapping[str, Any]) -> str:
+    """The interval in whole numbers, rounded outward."""
+    step = _step(row)
+    low = math.floor(row["low"] / step) * step
+    if math.isinf(row["high"]):
+        return f"{low:,} or more" if low else "with no upper limit"
+    return f"{low:,} to {math.ceil(row['high'] / step) * step:,}"
+
+
+def _step(row: Mapping[str, Any]) -> int:
+    scale = min(row["high"] - row["low"], row["low"] or row["value"])
+    return int(10 ** math.floor(math.log10(max(scale / 10, 1))))
+
+
+def roughly(number: float) -> str:
+    return show(float(f"{number:.2g}"))
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    """A share to a tenth of a percent, or finer where it would read as all or nothing."""
+    margin = min(share, 1 - share)
+    if margin > 0:
+        decimals = max(decimals, -math.floor(math.log10(100 * margin * 1.001)))
+    return f"{100 * share:.{min(decimals, 13)}f}".rstrip("0").rstrip(".") + "%"
+
+
+def share_between(row: Mapping[str, Any]) -> str:
+    """Such as "98.7% (98.4% to 98.9%)"."""
+    width = 100 * (row["high"] - row["low"])
+    decimals = max(1, -math.floor(math.log10(width))) if width > 0 else 1  # to tell the ends apart
+    value, low, high = (percent(row[name], decimals) for name in ("value", "low", "high"))
+    return f"{value} ({low} to {high})"
+
+
+def occurrences(survey: Survey) -> str:
+    """What coverage is a share of."""
+    return survey.terms.individuals if survey.samples[0].units is None else "presences"
+
+
+def part(row: Mapping[str, Any], name: str) -> dict[str, Any]:
+    """Another estimate in a row, under the usual names."""
+    return dict(zip(ESTIMATE, (row[name], row[f"{name}_low"], row[f"{name}_high"]), strict=True))
+
+
+def spanned(row: Mapping[str, Any]) -> str:
+    """Such as "2.74 (1.56 to 4.94)", for amounts that need not be whole."""
+    value, low, high = (show(float(f"{row[name]:.3g}")) for name in ESTIMATE)
+    return f"{value} ({low} or more)" if math.isinf(row["high"]) else f"{value} ({low} to {high})"
+
+
+def plain(species: str) -> str:
+    """The "words" of "distinct words", where "new" or "already seen" makes that plain."""
+    return species.removeprefix("distinct ")
+
+
+def effort_term(survey: Survey) -> str:
+    return " or ".join(dict.fromkeys(sample.effort_term for sample in survey.samples))
+
+
+def sample_notes(survey: Survey) -> list[str]:
+    """Each distinct note once, with the samples that it concerns unless it concerns them all."""
+    concerned: dict[str, list[str]] = {}
+    for sample in survey.samples:
+        for note in sample.notes:
+            concerned.setdefault(note, []).append(sample.name)
+    return [
+        note if len(names) == len(survey) else f"{_listed(names)}: {note}"
+        for note, names in concerned.items()
+    ]
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")

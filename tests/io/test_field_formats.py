@@ -1,0 +1,231 @@
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+
+import unseen
+from tests.io.helpers import histograms, incidences, named_counts, said
+
+
+def tabbed(text):
+    return "".join(line.strip().replace("|", "\t") + "\n" for line in text.strip().split("\n"))
+
+
+def zipped(files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+DARWIN = tabbed("""
+    occurrenceID|scientificName|taxonRank|occurrenceStatus|individualCount|eventID|locality
+    1|Parus major Linnaeus, 1758|species|present|4|e1|"Big Wood
+    2|Parus major newtoni Prazak, 1894|subspecies|present||e2|by the gate"
+    3|Parus Linnaeus, 1758|genus|present|1|e1|
+    4|Paridae||present|1|e1|
+    5|Sitta europaea|species|absent||e3|
+    6|Pica pica|species|present|0|e3|
+    7|Apus (Apus) apus (Linnaeus, 1758)|species|present|1|e1|
+    8|Salix × rubens|species|present|1|e1|
+""")
+META = """<archive xmlns="http://rs.tdwg.org/dwc/text/">
+<core encoding="UTF-8" fieldsTerminatedBy="\\t" fieldsEnclosedBy="" ignoreHeaderLines="0"
+      rowType="http://rs.tdwg.org/dwc/terms/Occurrence">
+<files><location>rows.txt</location></files><id index="0"/>{}
+<field default="DK" term="http://rs.tdwg.org/dwc/terms/countryCode"/></core></archive>""".format(
+    "".join(
+        f'<field index="{at}" term="http://rs.tdwg.org/dwc/terms/{term}"/>'
+        for at, term in enumerate(DARWIN.split("\n")[0].split("\t"))
+    )
+)
+ARCHIVE = zipped({"meta.xml": META, "eml.xml": "<eml/>", "rows.txt": DARWIN.split("\n", 1)[1]})
+INATURALIST = (
+    "id,quality_grade,scientific_name,taxon_id\n1,research,Anax junius,5\n2,needs_id,Argia,6\n"
+    "3,casual,Anax junius junius,7\n4,research,Argia plana,8\n5,needs_id,,\n"
+)
+EBIRD = tabbed("""
+    CATEGORY|SCIENTIFIC NAME|OBSERVATION COUNT|DATE|SAMPLING EVENT IDENTIFIER|GROUP IDENTIFIER|
+    species|Pica pica|X|2024-05-02|S1|G1|
+    species|Pica pica|X|2024-05-02|S2|G1|
+    issf|Junco hyemalis|2|2024-05-01|S3||
+    species|Pica pica|1|2024-05-01|S3||
+    spuh|Larus sp.|9|2024-05-03|S4||
+    slash|Aythya marila/affinis|1|2024-05-03|S4||
+    hybrid|Anas platyrhynchos x rubripes|1|2024-05-03|S4||
+""")
+MY_EBIRD = (
+    "Submission ID,Common Name,Scientific Name,Count,Location\nS1,Junco,Junco hyemalis,2,Yard\n"
+    "S2,Junco,Junco hyemalis hyemalis/carolinensis,3,Park\nS2,gull,Larinae sp.,X\n"
+    "S2,scaup,Aythya marila/affinis,1,Park\nS2,Pigeon,Columba livia (Feral Pigeon),1,Park\n"
+)
+MOTHUR = tabbed("""
+    label|Group|numOtus|Otu1|Otu2|Otu3
+    unique|a|3|2|1|1
+    unique|b|3|0|5|1
+    0.03|a|2|3|1|
+    0.03|b|2|5|1|
+""")
+AIRR = tabbed("""
+    sequence_id|productive|v_call|junction|duplicate_count
+    a|T|V1|TGTGCA|3
+    b|T|V2|TGTGCA|1
+    c|F|V1|TGTAAA|1
+""")
+PICARD = tabbed("""
+    ## METRICS CLASS|picard.sam.DuplicationMetrics
+    LIBRARY|READ_PAIRS_EXAMINED|READ_PAIR_DUPLICATES|READ_PAIR_OPTICAL_DUPLICATES
+    lib|115|14|2
+
+    ## HISTOGRAM|java.lang.Double
+    BIN|CoverageMult|all_sets|optical_sets|non_optical_sets
+    1.0|1.01|88|0|90
+    2.0|1.8|12|2|10
+    3.0|2.4|1|0|1
+    4.0|2.9|0|0|0
+""")
+TABLE = np.array([[4, 0], [2, 3], [1, 2]])
+BIOM = {
+    "format": "Biological Observation Matrix 1.0.0",
+    "rows": [{"id": name, "metadata": None} for name in ("o1", "o2", "o3")],
+    "columns": [{"id": "a"}, {"id": "b"}],
+    "matrix_type": "sparse",
+    "data": [[0, 0, 4.0], [1, 0, 2], [2, 0, 1], [1, 1, 3], [2, 1, 2], [0, 1, 0]],
+}
+
+
+def hdf5():
+    with pytest.importorskip("h5py").File(content := io.BytesIO(), "w") as file:
+        file["sample/ids"], file["observation/ids"] = ["a", "b"], ["o1", "o2", "o3"]
+        file["sample/matrix/indptr"], file["sample/matrix/indices"] = [0, 3, 5], [0, 1, 2, 1, 2]
+        file["sample/matrix/data"] = [4.0, 2, 1, 3, 2]
+    return content.getvalue()
+
+
+def artifact(plugin, kind="Frequency"):
+    return zipped(
+        {
+            "id/VERSION": "QIIME 2\narchive: 5\n",
+            "id/metadata.yaml": f"uuid: id\ntype: FeatureTable[{kind}]\n",
+            "id/data/feature-table.biom": hdf5(),
+            "id/provenance/artifacts/earlier/action/action.yaml": (
+                f"action:\n    plugin: !ref 'environment:plugins:{plugin}'\n"
+            ),
+        }
+    )
+
+
+@pytest.mark.parametrize("content", [DARWIN, ARCHIVE, zipped({"0001.csv": DARWIN})], ids=range(3))
+def test_darwin_core(read, content):
+    survey = read(content)
+    assert named_counts(survey["sample"]) == {"Parus major": 2, "Apus apus": 1}
+    assert all(text in said(survey) for text in ("2 records of absence", "1 record of hybrids"))
+    assert read(content, count="individualCount")["sample"].histogram == {1: 1, 5: 1}
+    assert incidences(read(content, incidence=True)) == {"sample": (3, {1: 1, 2: 1})}
+
+
+def test_a_survey_in_darwin_core_is_counted_in_individuals(read):
+    content = "occurrenceID,scientificName,individualCount\n1,Pica pica,4\n2,Apus apus,1\n"
+    assert read(content)["sample"].histogram == {1: 1, 4: 1}
+    assert read(content.replace("occurrenceID", "gbifID"))["sample"].histogram == {1: 2}
+
+
+def test_an_archive_supplies_defaults(read):
+    assert list(read(ARCHIVE, by="countryCode")) == ["DK"]
+
+
+def test_one_formats_rules_do_not_reach_another(read):
+    assert read("species\nParus major\nParus major newtoni\nParidae\n")["sample"].species == 3
+
+
+def test_inaturalist(read):
+    assert named_counts(read(INATURALIST)["sample"]) == {"Anax junius": 2, "Argia plana": 1}
+    assert read(INATURALIST, where={"quality_grade": "research"})["sample"].histogram == {1: 2}
+
+
+def test_ebird(read):
+    [sample] = read(EBIRD, "ebd.txt").samples
+    assert (sample.units, sample.terms.units) == (3, "checklists")
+    assert named_counts(sample) == {"Pica pica": 2, "Junco hyemalis": 1}
+    assert sample.detail.unit.tolist() == [0, 0, 1]
+    with pytest.raises(unseen.OptionError, match="shared checklists"):
+        read(EBIRD, incidence=False)
+
+
+def test_ones_own_ebird_data(read):
+    assert named_counts(read(MY_EBIRD)["sample"]) == {"Junco hyemalis": 2, "Columba livia": 1}
+    assert read(MY_EBIRD, incidence=False)["sample"].histogram == {1: 1, 5: 1}
+
+
+def test_mothur(read):
+    with pytest.raises(unseen.AmbiguousInputError, match=r"cutoff='0\.03'"):
+        read(MOTHUR)
+    assert histograms(read(MOTHUR, cutoff=0.03)) == {"a": {1: 1, 3: 1}, "b": {1: 1, 5: 1}}
+    assert read(MOTHUR.split("0.03")[0])["a"].histogram == {1: 2, 2: 1}
+    with pytest.raises(unseen.InputError, match="line 5"):
+        read(MOTHUR[:-3], cutoff="0.03")
+
+
+def test_airr(read):
+    with pytest.raises(unseen.AmbiguousInputError, match="count='rows'"):
+        read(AIRR)
+    assert read(AIRR, count="rows")["sample"].histogram == {1: 1, 2: 1}
+    assert read(AIRR, count="duplicate_count")["sample"].histogram == {1: 1, 4: 1}
+    assert read(AIRR, count="rows", species=["v_call", "junction"])["sample"].histogram == {1: 3}
+
+
+def test_picard(read):
+    assert read(PICARD)["sample"].histogram == {1: 90, 2: 10, 3: 1}
+    assert read(PICARD, count="all_sets")["sample"].size == 115
+    totals = read(PICARD.split("## HISTOGRAM")[0])["sample"]
+    assert (totals.size, totals.species, totals.histogram) == (113, 101, {})
+    with pytest.raises(unseen.InputError, match="110 of the 113 pairs"):
+        read(PICARD.split("3.0")[0])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(BIOM),
+        json.dumps({**BIOM, "matrix_type": "dense", "data": TABLE.tolist()}),
+        "# Constructed from biom file\n#OTU ID\ta\tb\no1\t4.0\t0.0\no2\t2.0\t3.0\no3\t1.0\t2.0",
+        hdf5(),
+        artifact("vsearch"),
+    ],
+    ids=range(5),
+)
+def test_biom(read, content):
+    survey = read(content, "table.biom")
+    assert [named_counts(survey[s]) for s in "ab"] == [
+        {"o1": 4, "o2": 2, "o3": 1},
+        {"o2": 3, "o3": 2},
+    ]
+    assert survey.terms.individuals == "reads"
+
+
+@pytest.mark.parametrize("cell", [[3, 0, 1], [-1, 0, 1], [0, 0, 1], [0.5, 1, 1], [0, 1], "x"])
+def test_unsound_biom(read, cell):
+    with pytest.raises(unseen.InputError, match="not a sound BIOM"):
+        read(json.dumps({**BIOM, "data": [*BIOM["data"], cell]}))
+
+
+def test_hdf5_that_is_no_table(read):
+    with pytest.importorskip("h5py").File(content := io.BytesIO(), "w") as file:
+        file.create_group("sample/ids")
+    with pytest.raises(unseen.InputError, match="not a sound BIOM"):
+        read(content.getvalue())
+
+
+def test_provenance_tells_of_the_filter(read):
+    assert read(artifact("dada2"))["a"].min_count == 2
+    assert read(artifact("dada2"), min_count=1)["a"].f(1) == 1
+    with pytest.raises(unseen.InputError, match="not counts"):
+        read(artifact("dada2", "RelativeFrequency"))
+
+
+def test_dada2_sequence_table(read):
+    header = '"",' + ",".join(f'"{base * 30}"' for base in "ACG")
+    assert read(f'{header}\n"a",9,2,0\n"b",0,31,4\n')["b"].min_count == 2
+    assert read(f'{header}\n"a",9,1,0\n"b",0,1,4\n')["b"].min_count == 1

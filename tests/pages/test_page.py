@@ -1,0 +1,122 @@
+"""What the page says, read from its HTML."""
+
+import csv
+import html
+import io
+import json
+import re
+
+import pytest
+
+import unseen
+from tests.plot.cases import survey
+from unseen import bounds, datasets
+from unseen.errors import InputError, OptionError
+from unseen.methods import METHODS
+from unseen.pages.model import _between
+from unseen.pages.survey import ESTIMATORS, PREDICTORS
+from unseen.prose import manuscript
+from unseen.prose.wording import about
+
+
+@pytest.fixture
+def page(tmp_path):
+    def write(data, **options):
+        return unseen.report(data, tmp_path / "report.html", **options).read_text("utf-8")
+
+    return write
+
+
+def words(page):
+    body = re.sub(r"<(script|style|svg).*?</\1>", "", page, flags=re.DOTALL)
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", body)).split())
+
+
+def download(page, name):
+    found = re.search(rf'class="table" data-name="{name}".*?json">(.*?)</script>', page, re.DOTALL)
+    return list(csv.DictReader(io.StringIO(json.loads(found[1]))))
+
+
+def test_one_sample_in_its_own_unit_and_with_a_cost(page):
+    sample, options = datasets.corbet(), {"extra": 3, "so_far": "2 years", "cost": 12000}
+    text = words(written := page(sample, coverage=0.995, **options))
+    new = unseen.new_species(sample, **options).to_dicts()[0]
+    assert f"With 3 more years, expect about {about(new, 'new species')}" in text
+    assert f"would cost 36,000, which is about {36000 / new['value']:.0f} (" in text
+    assert text.index("What was seen") < text.index("Figure 1") < text.index("References")
+    assert f"version {unseen.__version__}" in text
+    assert "treated as censored" in text
+    rows = download(written, "outlook")
+    assert [float(row["extra_own"]) for row in rows] == [0, 2, 3, 8, 18]
+    assert float(rows[2]["total"]) == pytest.approx(620 + new["value"])
+    needed = unseen.effort(sample, coverage=0.995)
+    assert int(download(written, "effort")[0]["value"]) == needed.value
+
+
+def test_odd_samples_do_not_stop_the_others(page):
+    text = words(written := page(survey("odd")))
+    assert "empty: The sample is empty." in text
+    assert "inferred from the fit" in text
+    assert not re.search(r"\b(nan|inf|None)\b", text)
+    assert {row["sample"] for row in download(written, "summary")} == set(survey("odd"))
+
+
+def test_with_nothing_to_estimate_no_method_is_claimed(page):
+    text = words(page(survey("empty")))
+    assert "The sample is empty." in text
+    assert "mixture" not in text
+
+
+def test_a_large_survey_says_which_samples_were_used(page):
+    written = page(survey("crowd"))
+    assert "12 of the 120 samples" in words(written)
+    assert "each of 12 samples" in words(written)
+    assert len(download(written, "effort")) == 120
+    assert len(written) < 2e6
+
+
+@pytest.mark.parametrize("name", sorted({*ESTIMATORS, *PREDICTORS, "rarefaction"}))
+def test_every_work_that_a_method_cites_has_a_reference(name):
+    cited = METHODS[name].citation if name == "mixture" else f"({manuscript._cited(name)})"
+    assert len(manuscript.references(cited)) == len(re.findall(r"\d{4}", cited)) > 0
+
+
+def test_a_model(page):
+    model = bounds.load_model("hamilton-2013", steps=60, samples=2000).only(["NAi", "NAd"])
+    text = words(written := page(model))
+    assert "Could N be above 30,000,000 species? No" in text
+    assert "x is reconstructed" in text
+    assert "2,000 draws by Latin hypercube" in text
+    assert re.findall(r'class="drawing" data-name="(\w+)"', written) == [
+        "results",
+        "sensitivity",
+        "inputs",
+    ]
+
+
+def test_a_model_with_nothing_uncertain(page):
+    assert "nothing to pinch" in words(page(bounds.load_model("erwin-1982")))
+
+
+def test_bounds_in_words_are_rounded_outward():
+    assert _between(1234.9, 56781) == "between 1,234 and 56,790"
+    assert _between(-0.12341, float("inf")) == "at least -0.1235"
+
+
+def test_refusals_write_nothing(tmp_path):
+    source = tmp_path / "counts.html"
+    source.write_text("mine")
+    empty = unseen.Survey([survey("empty")], paths=[source])
+    for data, name, options, message in (
+        (empty, "counts.html", {}, "is the input"),
+        (empty, "a.pdf", {}, r"End its name in \.html"),
+        (empty, "a.html", {"coverage": 0}, "coverage=0"),
+        (empty, "a.html", {"cost": -1}, "cost=-1"),
+        (empty, "a.html", {"level": 95}, "level=95"),
+        (bounds.load_model("erwin-1982"), "a.html", {"cost": 1}, "this is a model"),
+    ):
+        with pytest.raises(OptionError, match=message):
+            unseen.report(data, tmp_path / name, **options)
+    with pytest.raises(InputError, match="Expected a sample"):
+        unseen.report([3, 1], tmp_path / "a.html")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
