@@ -26,7 +26,7 @@ from unseen.io.options import Columns, Options
 from unseen.io.reduce.assemble import POOLED, Tally, assemble
 from unseen.io.reduce.plan import ROWS, make_plan
 from unseen.io.reduce.records import aside_note, count_rows
-from unseen.io.wording import quoted
+from unseen.prose.wording import quoted
 
 
 def from_counts(

@@ -13,7 +13,7 @@ import numpy as np
 
 from unseen.arrays import Ints
 from unseen.errors import option
-from unseen.io.wording import counted, quoted
+from unseen.prose.wording import counted, quoted
 
 SPACES = "[\\s\\x00\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff]+"
 GENUS_ONLY = r"[ ._](?:spp?|indet)$"
@@ -83,7 +83,7 @@ def variants_note(spellings: Sequence[str], names: Sequence[str], codes: Ints) -
         return []
     variant, name = next(iter(others.items()))
     return [
-        f"Merged {counted(len(others), 'variant')} of a name, such as {quoted(variant)} into "
+        f"Merged {counted(len(others), 'variants')} of a name, such as {quoted(variant)} into "
         f"{quoted(name)}. To keep them apart, give {option('exact_names', True)}."
     ]
 

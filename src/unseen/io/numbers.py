@@ -10,7 +10,7 @@ import numpy as np
 from unseen.arrays import Floats, Ints
 from unseen.data.checks import whole_numbers
 from unseen.errors import AmbiguousInputError, InputError
-from unseen.io.wording import either, quoted
+from unseen.prose.wording import either, quoted
 
 PRESENT = 2.0**-20  # stands for a mark of presence: above zero, and no count
 MARKS = dict.fromkeys(("x", "×", "✓", "+", "r", "2a", "2b", "2m", "<1"), PRESENT)

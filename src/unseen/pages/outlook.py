@@ -7,7 +7,6 @@ from typing import Any
 
 from unseen.data.survey import Survey
 from unseen.pages.page import Entry, Table
-from unseen.plot.rows import Row
 from unseen.plot.text import capital
 from unseen.prose.summary import Answer
 from unseen.prose.wording import (
@@ -25,7 +24,7 @@ from unseen.questions.amounts import Given
 from unseen.questions.coverage import coverage
 from unseen.questions.curve import curve
 from unseen.questions.predict import new_species
-from unseen.results import Result, show
+from unseen.results import Result, Row, show
 
 MULTIPLES = (2, 5, 10)  # of the effort so far, in all
 READS = ("reads", "read pairs", "sequences", "k-mers")

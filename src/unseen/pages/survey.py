@@ -20,7 +20,7 @@ from unseen.pages.outlook import (
 )
 from unseen.pages.page import Entry, Figure, Notes, Page, Section, Table
 from unseen.plot.curves import spaced
-from unseen.plot.rows import Row, interval_name, title
+from unseen.plot.rows import interval_name, title
 from unseen.plot.ruler import WITHIN, multiples
 from unseen.plot.text import capital
 from unseen.prose import manuscript
@@ -35,7 +35,7 @@ from unseen.questions.effort import effort
 from unseen.questions.predict import new_rare_species, new_species
 from unseen.questions.richness import richness
 from unseen.questions.summary import summary
-from unseen.results import Result, show
+from unseen.results import Result, Row, show
 
 ESTIMATORS = ("mixture", "chao1", "chao2", "ace", "ice", "jackknife1", "jackknife2")
 PREDICTORS = ("mixture", "chao", "smoothed-good-toulmin", "log-series")

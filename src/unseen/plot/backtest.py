@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from unseen.plot.dots import draw_dots, height_for
-from unseen.plot.rows import Row, column, grouped, title
+from unseen.plot.rows import column, grouped, title
 from unseen.plot.scales import Scale
 from unseen.plot.sheet import INK, Sheet
 from unseen.prose.wording import percent
-from unseen.results import Result
+from unseen.results import Result, Row
 
 MISS = Scale("Mean miss, relative to truth", "off", "share")
 HELD = Scale("Intervals that held the truth", "held", "share")

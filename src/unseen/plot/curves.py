@@ -10,10 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from unseen.arrays import Floats
-from unseen.plot.rows import Row, column, reason
+from unseen.plot.rows import column, reason
 from unseen.plot.scales import Scale
 from unseen.plot.sheet import COLOURS, GREY, INK, MOST_PANELS, Sheet, style
 from unseen.plot.text import short
+from unseen.results import Row
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from unseen.plot.curves import (
     draw_panels,
     table_of,
 )
-from unseen.plot.rows import Row, column, distinct, grouped, interval_name, reason, survey_of
+from unseen.plot.rows import column, distinct, grouped, interval_name, reason, survey_of
 from unseen.plot.ruler import (
     WITHIN,
     Ruler,
@@ -27,7 +27,7 @@ from unseen.plot.text import capital
 from unseen.prose.wording import effort_term
 from unseen.questions.curve import curve as ask_curve
 from unseen.questions.predict import new_species as ask_new_species
-from unseen.results import Result
+from unseen.results import Result, Row
 
 
 def summary(result: Result, sheet: Sheet) -> None:

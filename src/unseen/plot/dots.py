@@ -8,10 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from unseen.arrays import Floats
-from unseen.plot.rows import Row, column, grouped, reason
+from unseen.plot.rows import column, grouped, reason
 from unseen.plot.scales import Scale
 from unseen.plot.sheet import FAINT, GREY, INK, SMALL, Sheet, style
 from unseen.plot.text import plain, short
+from unseen.results import Row
 
 MOST_LISTED = 60
 

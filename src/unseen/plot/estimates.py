@@ -9,12 +9,12 @@ from matplotlib.colors import Normalize
 from unseen.data.survey import Survey
 from unseen.plot.curves import Curve, draw_panels, spaced
 from unseen.plot.dots import MOST_LISTED, draw_dot_panels
-from unseen.plot.rows import Row, column, distinct, grouped, interval_name, reason, survey_of
+from unseen.plot.rows import column, distinct, grouped, interval_name, reason, survey_of
 from unseen.plot.scales import Scale
 from unseen.plot.sheet import FONT, INK, SMALL, Sheet
 from unseen.plot.text import capital, plain, short
 from unseen.prose.wording import effort_term, percent
-from unseen.results import Result, show
+from unseen.results import Result, Row, show
 
 MOST_SERIES = 3  # methods on one line of dots
 MOST_PAIRS = 28

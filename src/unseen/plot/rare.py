@@ -3,12 +3,12 @@
 from unseen.data.survey import Survey
 from unseen.errors import OptionError
 from unseen.plot.curves import MOST_NAMED, Curve, draw_panels
-from unseen.plot.rows import Row, counted_as, distinct, grouped, interval_name, survey_of
+from unseen.plot.rows import counted_as, distinct, grouped, interval_name, survey_of
 from unseen.plot.scales import Scale
 from unseen.plot.sheet import Sheet
 from unseen.plot.text import capital
 from unseen.questions.predict import new_rare_species as ask
-from unseen.results import Result, show
+from unseen.results import Result, Row, show
 
 CONTEXT = 8  # the counts drawn around a single one
 

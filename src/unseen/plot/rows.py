@@ -1,7 +1,7 @@
 """A result's rows, sorted into panels and series and named in the user's words."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +10,7 @@ from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.plot.text import short
 from unseen.prose.wording import percent
-from unseen.results import Result, show
-
-Row: TypeAlias = dict[str, Any]
+from unseen.results import Result, Row, show
 
 ORDERS = {0: "richness", 1: "Shannon", 2: "Simpson"}
 

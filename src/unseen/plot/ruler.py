@@ -17,13 +17,13 @@ from unseen.plot.curves import (
     Curve,
     spaced,
 )
-from unseen.plot.rows import Row, distinct, grouped
+from unseen.plot.rows import distinct, grouped
 from unseen.plot.scales import Scale
 from unseen.plot.sheet import Sheet
 from unseen.plot.text import capital
 from unseen.prose.wording import effort_term
 from unseen.questions.points import effort_of
-from unseen.results import Result
+from unseen.results import Result, Row
 
 WITHIN = np.linspace(0, 1, 21)[1:] ** 2  # shares of the sample, closer where the curve bends
 STEPS = 20  # points beyond it

@@ -18,7 +18,7 @@ from unseen.plot.curves import (
 )
 from unseen.plot.discovery import discovery_curve, species_scale
 from unseen.plot.dots import draw_dots, height_for
-from unseen.plot.rows import Row, column, distinct, grouped, interval_name, reason, survey_of
+from unseen.plot.rows import column, distinct, grouped, interval_name, reason, survey_of
 from unseen.plot.ruler import (
     WITHIN,
     Ruler,
@@ -34,7 +34,7 @@ from unseen.plot.sheet import COLOURS, INK, Sheet
 from unseen.prose.wording import effort_term, percent
 from unseen.questions.coverage import coverage as ask_coverage
 from unseen.questions.predict import new_species as ask_new_species
-from unseen.results import Result, show
+from unseen.results import Result, Row, show
 
 
 def _coverage(

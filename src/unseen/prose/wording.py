@@ -1,13 +1,33 @@
-"""Estimates as they read in a sentence, with no more digits than their intervals warrant."""
+"""Phrases for notes, messages and sentences. Estimates get only the digits that they warrant."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from unseen.data.survey import Survey
+from unseen.errors import option
 from unseen.results import show
 
 ESTIMATE = ("value", "low", "high")
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def listed(names: Iterable[str], most: int = 4) -> str:
+    return _first(list(map(quoted, names)), most)
+
+
+def _first(names: list[str], most: int) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def either(name: str, values: Iterable[object]) -> str:
+    """The options to choose from, each as it would be given."""
+    spelled = [option(name, value) for value in values]
+    return " or ".join(spelled[:20]) + (" and so on" if len(spelled) > 20 else "")
 
 
 def singular(term: str) -> str:
@@ -16,9 +36,9 @@ def singular(term: str) -> str:
     return f"{term[:-3]}y" if term.endswith("ies") else term.removesuffix("s")
 
 
-def counted(number: int, term: str) -> str:
-    """Such as "1 plot" and "1,200 plots"."""
-    return f"{number:,} {singular(term) if number == 1 else term}"
+def counted(number: int, plural: str) -> str:
+    """Such as "1 plot" and "1,200 plots", both from "plots"."""
+    return f"{number:,} {singular(plural) if number == 1 else plural}"
 
 
 def about(row: Mapping[str, Any], term: str = "") -> str:
@@ -95,10 +115,6 @@ def sample_notes(survey: Survey) -> list[str]:
         for note in sample.notes:
             concerned.setdefault(note, []).append(sample.name)
     return [
-        note if len(names) == len(survey) else f"{_listed(names)}: {note}"
+        note if len(names) == len(survey) else f"{_first(names, 3)}: {note}"
         for note, names in concerned.items()
     ]
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")

@@ -10,8 +10,8 @@ from unseen.errors import InputError
 from unseen.methods.base import Confidence, Estimate, attempt
 from unseen.prose.wording import sample_notes
 from unseen.questions.batches import BATCH, Batch, in_batches
-from unseen.questions.tables import Columns, as_table, stacked
-from unseen.results import Result
+from unseen.questions.tables import as_table, stacked
+from unseen.results import Columns, Result
 
 Data: TypeAlias = Sample | Survey | Mapping[str, Sample]
 

@@ -21,8 +21,7 @@ from unseen.questions.ask import Data, as_survey, ask
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import Given, as_confidence, as_numbers, as_shares
 from unseen.questions.predict import hold
-from unseen.questions.tables import Columns
-from unseen.results import Result
+from unseen.results import Columns, Result
 
 HIDE = (0.5, 0.75, 0.9)
 DRIFT_LEVEL = 0.01  # the chance of a false alarm

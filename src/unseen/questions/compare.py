@@ -29,10 +29,9 @@ from unseen.questions.options import (
 from unseen.questions.pairs import limit_pairs, need_two
 from unseen.questions.points import with_kinds
 from unseen.questions.tables import of_rows
-from unseen.results import Result, show
+from unseen.results import Result, Row, show
 
 DIFFERENCE = ("difference", "difference_low", "difference_high")
-Row = dict[str, Any]
 
 
 def compare(

@@ -15,8 +15,7 @@ from unseen.questions.ask import Data, as_survey, ask
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import Given, as_confidence, at_most_one
 from unseen.questions.points import effort_of
-from unseen.questions.tables import Columns
-from unseen.results import Result
+from unseen.results import Columns, Result
 
 
 def coverage(

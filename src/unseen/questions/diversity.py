@@ -20,8 +20,7 @@ from unseen.questions.ask import Data, as_survey, ask
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import Given, as_confidence, as_orders, as_shares, at_most_one
 from unseen.questions.points import effort_of, hill_quantities, with_kinds
-from unseen.questions.tables import Columns
-from unseen.results import Result
+from unseen.results import Columns, Result
 
 PROFILE = np.arange(0, 3.1, 0.25)
 

@@ -15,8 +15,7 @@ from unseen.questions.amounts import OwnUnit, as_amounts
 from unseen.questions.ask import Data, as_survey, ask
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import Given, as_confidence, as_shares
-from unseen.questions.tables import Columns
-from unseen.results import Cell, Result
+from unseen.results import Cell, Columns, Result
 
 COMPLETE = "100% coverage cannot be reached: a rarer species may always remain. Try 99%."
 

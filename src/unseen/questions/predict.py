@@ -18,8 +18,7 @@ from unseen.questions.ask import Data, as_survey, ask
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import MAX_POINTS, Given, as_confidence, as_numbers, only_one
 from unseen.questions.points import effort_of
-from unseen.questions.tables import Columns
-from unseen.results import Result, show
+from unseen.results import Columns, Result, show
 
 
 def new_species(

@@ -16,8 +16,8 @@ from unseen.questions.ask import Data, as_result, as_survey
 from unseen.questions.batches import Batch, in_batches
 from unseen.questions.choice import MethodChoice, choose, wishes
 from unseen.questions.options import as_confidence
-from unseen.questions.tables import Columns, as_table, interleaved, stacked
-from unseen.results import Result, show
+from unseen.questions.tables import as_table, interleaved, stacked
+from unseen.results import Columns, Result, show
 
 NAMED = 5  # samples in a note
 TOGETHER = 256  # samples that a formula takes at once

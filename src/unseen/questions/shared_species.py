@@ -16,8 +16,8 @@ from unseen.questions.ask import Data, as_result, as_survey
 from unseen.questions.choice import MethodChoice, choose
 from unseen.questions.options import as_confidence, as_list
 from unseen.questions.pairs import limit_pairs, need_two
-from unseen.questions.tables import Columns, as_table, interleaved, stacked
-from unseen.results import Result
+from unseen.questions.tables import as_table, interleaved, stacked
+from unseen.results import Columns, Result
 
 INDICES = ("jaccard", "sorensen")
 

@@ -2,12 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
-from typing import TypeAlias
 
 from unseen.methods.base import Estimate
-from unseen.results import Cell, Result
-
-Columns: TypeAlias = Mapping[str, Sequence[Cell]]
+from unseen.results import Cell, Columns, Result
 
 
 def as_table(samples: Sequence[str], method: str, asked: Columns, found: Estimate) -> Columns:

@@ -9,10 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from unseen.errors import OptionError, require
-from unseen.results import display
-from unseen.results.display import Cell, printable, show
+from unseen.results.display import Cell, Columns, Row, Table, printable, show
 
-__all__ = ["Cell", "Result", "printable", "show"]
+__all__ = ["Cell", "Columns", "Result", "Row", "Table", "printable", "show"]
 
 ROWS_SHOWN = 60
 
@@ -32,7 +31,7 @@ class Result:
     """
 
     question: str
-    columns: Mapping[str, Sequence[Cell]]
+    columns: Columns
     notes: tuple[str, ...] = ()
     level: float | None = None
     source: object = field(default=None, compare=False)
@@ -53,7 +52,7 @@ class Result:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
 
-    def __iter__(self) -> Iterator[dict[str, Any]]:
+    def __iter__(self) -> Iterator[Row]:
         rows = zip(*self.columns.values(), strict=True)
         return (dict(zip(self.columns, row, strict=True)) for row in rows)
 
@@ -97,7 +96,7 @@ class Result:
     def note(self) -> str:
         return str(self._only("note"))
 
-    def to_dicts(self) -> list[dict[str, Any]]:
+    def to_dicts(self) -> list[Row]:
         return list(self)
 
     def to_json(self) -> str:
@@ -135,11 +134,9 @@ class Result:
     def _repr_html_(self) -> str:
         return self._table(ROWS_SHOWN).html(self.notes)
 
-    def _table(self, limit: int | None) -> display.Table:
+    def _table(self, limit: int | None) -> Table:
         terms = getattr(self.source, "terms", None)
-        return display.Table.of(
-            self.columns, self.level, terms.species if terms else "species", limit
-        )
+        return Table.of(self.columns, self.level, terms.species if terms else "species", limit)
 
 
 def _finite(cell: Cell) -> Cell:

@@ -4,10 +4,12 @@ import html
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 Cell: TypeAlias = str | int | float | bool | None
-Columns: TypeAlias = dict[str, Sequence[Cell]]
+Row: TypeAlias = dict[str, Any]
+Columns: TypeAlias = Mapping[str, Sequence[Cell]]
+Draft: TypeAlias = dict[str, Sequence[Cell]]
 
 # Where one of these is the same in every row, it is said once, above the table.
 LABELS = {
@@ -57,7 +59,7 @@ class Table:
     @classmethod
     def of(
         cls,
-        given: Mapping[str, Sequence[Cell]],
+        given: Columns,
         level: float | None,
         species: str,
         limit: int | None,
@@ -105,7 +107,7 @@ class Table:
         return f"<table>{table}</table>{tagged('p', [*self.footnotes, *notes])}"
 
 
-def _narrow(columns: Columns, level: float | None, species: str) -> str:
+def _narrow(columns: Draft, level: float | None, species: str) -> str:
     """Take what all the rows share into a caption, and fold each column's limits into it."""
     title = _take_title(columns, species)
     if set(columns["sample"]) == {"sample"}:  # it was given no name
@@ -126,7 +128,7 @@ def _narrow(columns: Columns, level: float | None, species: str) -> str:
     return f"{title} ({', '.join(remarks)})" if remarks else title
 
 
-def _take_title(columns: Columns, species: str) -> str:
+def _take_title(columns: Draft, species: str) -> str:
     """Say what the values are, and remove the columns that then add nothing."""
     columns["quantity"] = [str(name).replace("_", " ") for name in columns["quantity"]]
     title = str(columns.pop("quantity")[0]) if _constant(columns, "quantity") else "estimates"
@@ -144,7 +146,7 @@ def _take_title(columns: Columns, species: str) -> str:
     return printable(title.replace("species", species))
 
 
-def _rename(columns: Columns, names: dict[str, str]) -> None:
+def _rename(columns: Draft, names: dict[str, str]) -> None:
     """Give these columns plainer headings, and put them first after the sample."""
     first = {"sample": columns.pop("sample")} if "sample" in columns else {}
     first |= {new: columns.pop(old) for old, new in names.items() if old in columns}
@@ -153,7 +155,7 @@ def _rename(columns: Columns, names: dict[str, str]) -> None:
     columns.update(first | rest)
 
 
-def _take_labels(columns: Columns) -> list[str]:
+def _take_labels(columns: Draft) -> list[str]:
     kept = "sample" if "other" in columns else None  # a pair's two names stay together
     return [
         phrase.format(show(columns.pop(name)[0]))
@@ -162,7 +164,7 @@ def _take_labels(columns: Columns) -> list[str]:
     ]
 
 
-def _constant(columns: Columns, name: str) -> bool:
+def _constant(columns: Draft, name: str) -> bool:
     return len(set(columns.get(name, ()))) == 1
 
 

@@ -12,7 +12,7 @@ from unseen.io.containers.matrix import Labels, Matrix, as_line
 from unseen.io.detect import headings
 from unseen.io.names import spaced
 from unseen.io.options import Options
-from unseen.io.wording import quoted
+from unseen.prose.wording import quoted
 
 
 def as_matrix(table: Any, options: Options) -> Matrix:

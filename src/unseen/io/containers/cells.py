@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from unseen.errors import InputError
 from unseen.io.names import LATIN, spaced
 from unseen.io.numbers import MISSING, Numbers, is_text
-from unseen.io.wording import counted, quoted
+from unseen.prose.wording import counted, quoted
 
 if TYPE_CHECKING:
     from unseen.io.reduce.gather import Counted
@@ -119,7 +119,7 @@ class Grid:
             previous = line
             yield line, cells
         if remarks := remarks + [cells[0] for _, cells in footnotes]:
-            self.note(f"Set aside {counted(len(remarks), 'remark')}: {quoted(remarks[0])}.")
+            self.note(f"Set aside {counted(len(remarks), 'remarks')}: {quoted(remarks[0])}.")
 
     def note(self, text: str) -> None:
         if text not in self.notes:

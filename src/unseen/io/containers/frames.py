@@ -17,7 +17,7 @@ from unseen.io.options import Options
 from unseen.io.reduce.gather import Counted
 from unseen.io.reduce.groupby import Engine, Frame, count_records
 from unseen.io.reduce.plan import Plan
-from unseen.io.wording import listed, quoted
+from unseen.prose.wording import listed, quoted
 
 
 def wrap(native: Any) -> Any:

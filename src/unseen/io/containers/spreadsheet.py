@@ -9,7 +9,7 @@ from unseen.io.containers.source import Source
 from unseen.io.detect import headings
 from unseen.io.detect.header import find_table
 from unseen.io.options import Options
-from unseen.io.wording import either, listed, quoted
+from unseen.prose.wording import either, listed, quoted
 
 OPTIONS = None
 ERROR = "#ERROR!"

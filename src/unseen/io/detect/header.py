@@ -11,7 +11,7 @@ from unseen.io.detect import headings
 from unseen.io.names import LATIN, are_latin, fold, spaced
 from unseen.io.numbers import is_number, is_text
 from unseen.io.options import Options
-from unseen.io.wording import counted, listed, quoted
+from unseen.prose.wording import counted, listed, quoted
 
 PREAMBLE = 50  # rows over the header, comments aside
 SPOILED_NUMBER = (
@@ -91,7 +91,7 @@ def _skipped(titles: list[str]) -> list[str]:
     remarks = [title for title in titles if not title.startswith(("#", "```", "sep="))]
     if not remarks:
         return []
-    return [f"Skipped {counted(len(remarks), 'line')} above the table: {listed(remarks, 2)}."]
+    return [f"Skipped {counted(len(remarks), 'lines')} above the table: {listed(remarks, 2)}."]
 
 
 def _first_row(top: list[list[str]], lines: list[int], used: list[int], numeric: list[int]) -> int:

@@ -11,7 +11,7 @@ from unseen.data.sample import Terms
 from unseen.errors import OptionError, option
 from unseen.io.names import CODE, are_latin, are_words, share
 from unseen.io.options import Options
-from unseen.io.wording import listed, quoted
+from unseen.prose.wording import listed, quoted
 
 
 def words(text: str) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from unseen.io.containers.matrix import Labels, Line, Matrix
 from unseen.io.detect.headings import MAYBE_TOTAL, SUMMARY, TOTAL
 from unseen.io.names import LATIN, are_latin, are_words, fold
 from unseen.io.numbers import PRESENT
-from unseen.io.wording import listed
+from unseen.prose.wording import listed
 
 PLAIN = re.compile(rf"(?:row|col|column)?[ _.]?{SUMMARY}|mean|average|evenness|%|percent(?:age)?")
 # A site may be called Shannon, or Total Station.

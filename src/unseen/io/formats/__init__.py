@@ -35,7 +35,7 @@ from unseen.io.formats import (
 from unseen.io.layouts import counts, histogram, long, text, wide
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import POOLED, with_shared_names
-from unseen.io.wording import listed
+from unseen.prose.wording import listed
 
 FILES = (parquet, qiime2, darwin_archive, spreadsheet, archive, saved, biom, picard)
 EXPORTS = (ebird, inaturalist, darwin_core, airr, type_list)

@@ -10,7 +10,7 @@ from unseen.io.options import Options
 from unseen.io.reduce import plan
 from unseen.io.reduce.plan import ROWS, make_plan
 from unseen.io.reduce.records import read_records
-from unseen.io.wording import either
+from unseen.prose.wording import either
 
 NAME, KIND = "airr", "AIRR rearrangements"
 OPTIONS = plan.OPTIONS

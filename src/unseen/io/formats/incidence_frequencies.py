@@ -17,7 +17,7 @@ from unseen.io.detect.columns import split_columns
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import POOLED, Tally, assemble, histogram
-from unseen.io.wording import counted, quoted
+from unseen.prose.wording import counted, quoted
 
 NAME, KIND = "incidence-frequencies", "incidence frequencies"
 OPTIONS = {"incidence", "ignore"}
@@ -71,7 +71,7 @@ def read(grid: Grid, options: Options) -> Survey:
     if not rows:
         raise InputError(f"{grid.name} has no column of counts.")
     if totals := sum(1 for _ in grid.rows()) - len(rows):
-        grid.note(f"Set aside {counted(totals, 'row')} of totals or titles.")
+        grid.note(f"Set aside {counted(totals, 'rows')} of totals or titles.")
     species = [_label(row, labels) for row in rows[1:]] if labels else None
     if species and len(set(map(names.fold, species))) < len(species):
         raise InputError(
@@ -92,8 +92,8 @@ def read(grid: Grid, options: Options) -> Survey:
         tallies.append(Tally(name, *histogram(counts[1:]), int(counts[0]), detail))
     label = _label(rows[0], labels)
     note = (
-        f"Read as {KIND}: {counted(len(tallies), 'sample')}, with the number of units in the first "
-        f"row{f', {quoted(label)}' if label else ''}."
+        f"Read as {KIND}: {counted(len(tallies), 'samples')}, with the number of units in the "
+        f"first row{f', {quoted(label)}' if label else ''}."
     )
     unit = next((word for word in headings.UNIT if word in label.lower()), "")
     return assemble(

@@ -10,7 +10,7 @@ from unseen.io.detect import headings
 from unseen.io.layouts.table import read_matrix
 from unseen.io.names import Numbered
 from unseen.io.options import Options
-from unseen.io.wording import either, quoted
+from unseen.prose.wording import either, quoted
 
 NAME, KIND = "mothur", "a mothur shared file"
 OPTIONS = {"cutoff", "incidence", "units", "by"}

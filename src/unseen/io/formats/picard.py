@@ -10,7 +10,7 @@ from unseen.errors import InputError, OptionError
 from unseen.io.containers.source import Source
 from unseen.io.numbers import Numbers, as_counts
 from unseen.io.options import Options
-from unseen.io.wording import counted, either
+from unseen.prose.wording import counted, either
 
 KIND = "Picard's duplication metrics"
 OPTIONS = {"count"}
@@ -53,9 +53,9 @@ def read(source: Source, options: Options) -> Survey:
     held = int(times @ frequencies)
     if abs(held - sizes[column]) > sizes[column] / 1000:
         raise source.damaged(f"{column} holds {held:,} of the {sizes[column]:,} pairs examined")
-    note = f"Read as {KIND}{pooled}: the histogram {column}, of {counted(held, 'read pair')}."
+    note = f"Read as {KIND}{pooled}: the histogram {column}, of {counted(held, 'read pairs')}."
     if column == "non_optical_sets":
-        note += f" Set aside {counted(optical, 'optical duplicate')}."
+        note += f" Set aside {counted(optical, 'optical duplicates')}."
     return Survey([sample], notes=[note])
 
 

@@ -21,8 +21,8 @@ from unseen.errors import InputError, UnseenError
 from unseen.io.containers.source import Source
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import histogram
-from unseen.io.wording import counted
 from unseen.output import write_whole
+from unseen.prose.wording import counted
 from unseen.version import __version__
 
 KIND = "saved counts"
@@ -100,7 +100,7 @@ def read(source: Source, options: Options) -> Survey:
         raise source.damaged(why) from error
     if options.min_count:
         samples = [drop_below(sample, options.min_count) for sample in samples]
-    first = f"Read as {KIND}: {counted(len(samples), 'sample')}."
+    first = f"Read as {KIND}: {counted(len(samples), 'samples')}."
     return Survey(samples, notes=[first + " When they were counted:" * bool(notes), *notes])
 
 

@@ -11,7 +11,7 @@ from unseen.io.detect import headings
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import POOLED, Tally, add_up, assemble
-from unseen.io.wording import quoted
+from unseen.prose.wording import quoted
 
 NAME, KIND = "counts", "a list of counts"
 OPTIONS = {"units"}

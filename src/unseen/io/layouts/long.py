@@ -13,7 +13,7 @@ from unseen.io.options import Options
 from unseen.io.reduce import plan
 from unseen.io.reduce.plan import ROWS, Key, make_plan
 from unseen.io.reduce.records import read_records
-from unseen.io.wording import either, listed, quoted
+from unseen.prose.wording import either, listed, quoted
 
 NAME = KIND = "records"
 OPTIONS = plan.OPTIONS

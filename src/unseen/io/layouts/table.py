@@ -28,7 +28,7 @@ from unseen.io.reduce.assemble import (
     with_units,
 )
 from unseen.io.reduce.order import number_units
-from unseen.io.wording import counted, either, listed, quoted
+from unseen.prose.wording import counted, either, listed, quoted
 
 OPTIONS = {"species", "by", "unit", "units", "ignore", "species_in", "incidence"}
 OPTIONS |= {"exact_names", "keep_unidentified"}
@@ -97,7 +97,7 @@ def read_matrix(
     if filtered and floor is None and not incidence:
         floor, caveats = 2, (filter_note(filtered),)
     way = "" if fixed else f", with {terms.species} in {side}"
-    read = f"Read as {kind}{way}: {shape}{counted(len(tallies), 'sample')}."
+    read = f"Read as {kind}{way}: {shape}{counted(len(tallies), 'samples')}."
     return assemble(
         tallies, min_count=floor, terms=terms, notes=[read, *notes, *naming], caveats=caveats
     )
@@ -154,7 +154,7 @@ def _name_species(matrix: Matrix, options: Options) -> tuple[Matrix, str, list[s
     notes = names.variants_note(spellings, merged, codes)
     vague = [] if exact else [at for at, k in enumerate(keys) if re.search(names.UNIDENTIFIED, k)]
     if len(merged) < len(spellings) and not notes:
-        notes.append(f"Added up {counted(len(spellings) - len(merged), 'repeated name')}.")
+        notes.append(f"Added up {counted(len(spellings) - len(merged), 'repeated names')}.")
     dropping = bool(vague) and options.keep_unidentified is False
     if vague:
         shown = listed((spellings[at] for at in vague), 2)

@@ -18,7 +18,7 @@ from unseen.io.layouts import words
 from unseen.io.numbers import is_number
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import POOLED, assemble, tally_entries
-from unseen.io.wording import counted
+from unseen.prose.wording import counted
 
 NAME = KIND = "text"
 OPTIONS = {"word", "exact_names", "by", "unit", "incidence"}
@@ -85,7 +85,7 @@ def read_many(sources: Sequence[Source], options: Options) -> Survey:
     notes = [f"Read as {KIND}: {words.rule(options)}"]
     if len(files) > 1 and not (options.by or in_units):
         notes.append(
-            f"Pooled {counted(len(files), 'file')}. For a sample from each, give "
+            f"Pooled {counted(len(files), 'files')}. For a sample from each, give "
             f"{option('by', 'file')}; to make them units, {option('unit', 'file')}."
         )
     return assemble(

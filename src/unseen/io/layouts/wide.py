@@ -14,7 +14,7 @@ from unseen.io.detect.columns import split_columns
 from unseen.io.layouts import table
 from unseen.io.numbers import is_number
 from unseen.io.options import Options
-from unseen.io.wording import listed
+from unseen.prose.wording import listed
 
 NAME, KIND = "table", "a table"
 OPTIONS = table.OPTIONS

@@ -22,7 +22,7 @@ from unseen.io.reduce.assemble import POOLED, Tally
 from unseen.io.reduce.gather import BLANK, Counted, check, gather
 from unseen.io.reduce.order import natural
 from unseen.io.reduce.plan import BINOMIAL, Key, Plan, Rule
-from unseen.io.wording import counted, quoted
+from unseen.prose.wording import counted, quoted
 
 Frame: TypeAlias = "nw.LazyFrame[Any]"
 
@@ -159,7 +159,7 @@ def _histograms(engine: Engine, groups: Frame, plan: Plan) -> Counted:
         pairs = whole_numbers(sorted(bins[sample]), lambda _: "A count").reshape(-1, 2)
         counts, frequencies = pairs.T.copy()
         tallies.append(Tally(name, counts, frequencies, units.get(sample)))
-    notes = [f"Merged {counted(merged, 'variant')} of a name."] if merged else []
+    notes = [f"Merged {counted(merged, 'variants')} of a name."] if merged else []
     notes.append(
         "Only histograms were kept, so shared species and a backtest in order are not available. "
         f"To keep the names, give {option('detail', True)}."

@@ -13,7 +13,7 @@ from unseen.io import names
 from unseen.io.containers.cells import Grid, is_numeric
 from unseen.io.detect import headings
 from unseen.io.options import Options
-from unseen.io.wording import either, listed, quoted
+from unseen.prose.wording import either, listed, quoted
 
 OPTIONS = {"species", "count", "by", "unit", "units", "where", "ignore", "incidence"}
 OPTIONS |= {"exact_names", "keep_unidentified"}

@@ -16,7 +16,7 @@ from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble, with_units
 from unseen.io.reduce.gather import BLANK, Counted, gather
 from unseen.io.reduce.plan import VAGUE, Plan
-from unseen.io.wording import counted, quoted
+from unseen.prose.wording import counted, quoted
 
 
 def read_records(grid: Grid, plan: Plan, options: Options) -> Survey:
@@ -43,7 +43,7 @@ def read_records(grid: Grid, plan: Plan, options: Options) -> Survey:
 
 
 def aside_note(found: Counted) -> list[str]:
-    parts = [f"{counted(n, 'record')} {reason}" for reason, n in found.aside.most_common()]
+    parts = [f"{counted(n, 'records')} {reason}" for reason, n in found.aside.most_common()]
     note = f"Set aside {', '.join(parts)}."
     if VAGUE in found.aside:
         note += f" To count such names, give {option('keep_unidentified', True)}."
@@ -60,11 +60,11 @@ def _summary(grid: Grid, plan: Plan, found: Counted) -> str:
     elif not plan.count:
         parts.append("each record counted once")
     parts.append(
-        f"{counted(len(found.tallies), 'sample')} by {plan.heading('sample')}"
+        f"{counted(len(found.tallies), 'samples')} by {plan.heading('sample')}"
         if "sample" in plan.keys
         else "one pooled sample"
     )
-    return f"Read as {plan.kind}, {counted(found.records, 'row')}: {', '.join(parts)}."
+    return f"Read as {plan.kind}, {counted(found.records, 'rows')}: {', '.join(parts)}."
 
 
 def needs_filling(grid: Grid, plan: Plan) -> list[str]:
