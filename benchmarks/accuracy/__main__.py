@@ -5,13 +5,13 @@ python -m benchmarks.accuracy FOLDER      your own collections; see trials.from_
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 import unseen
 from benchmarks.accuracy import trials as make
-from unseen.methods import Mixture
 
 RIVALS = ("chao", "smoothed-good-toulmin", "negative-binomial", "log-series")
 LEVELS = (0.5, 0.8, 0.95)
@@ -51,8 +51,7 @@ def richness(trial):
 def table(trials, measure):
     groups = {}
     for trial in trials:
-        Mixture().prepare([trial.sample])
-        figures = measure(trial)
+        figures = measure(replace(trial, sample=unseen.fit(trial.sample)))
         slices = ["all", trial.domain]
         if trial.kind == "abundance" and trial.ratio in (1, 9, 49):
             slices.append(f"t = {trial.ratio:2}")

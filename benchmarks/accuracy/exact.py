@@ -10,8 +10,8 @@ from scipy.special import logsumexp, softmax, xlogy
 
 import unseen
 from unseen.methods import Mixture
-from unseen.methods.mixture import priors
-from unseen.methods.mixture.fit import Binned
+from unseen.methods.mixture import DEFAULT_PRIOR
+from unseen.methods.mixture.laplace import Binned
 
 LEVELS = (0.025, 0.5, 0.975)
 SAMPLES = {
@@ -24,11 +24,11 @@ SAMPLES = {
 
 def exact(sample, ratio, draws, rng):
     """Quantiles of the number of new species."""
-    data = Binned.of([sample], priors.PRECISION, priors.LOCALITY)
+    data = Binned.of([sample], DEFAULT_PRIOR.precision, DEFAULT_PRIOR.locality)
     [observed], [kernel] = data.observed, data.kernel
     [discovery] = Mixture().community(sample).discovery(np.array([ratio * sample.effort]))
     scores, within, counts = [], [], []
-    for family in (priors.CURVES, priors.HUMPS):
+    for family in DEFAULT_PRIOR.families:
         for member, weight in enumerate(family.weights):
             theta = rng.standard_normal((draws, family.starts().shape[2]))
             species, _ = family.species(np.full(draws, member), theta, data.log_size.repeat(draws))
@@ -36,7 +36,7 @@ def exact(sample, ratio, draws, rng):
             mass = expected.sum(axis=1)
             likelihood = xlogy(observed, expected / mass[:, None]).sum(axis=1)
             mean = rng.gamma(observed.sum(), size=draws) / mass * (species @ discovery)
-            scores.append(np.log(weight) + priors.TEMPER * logsumexp(likelihood))
+            scores.append(np.log(weight) + DEFAULT_PRIOR.temper * logsumexp(likelihood))
             within.append(softmax(likelihood))
             counts.append(rng.poisson(mean.clip(max=1e12)))
     weights = softmax(scores)[:, None] * within

@@ -16,6 +16,7 @@ from unseen.errors import (
     UnseenError,
 )
 from unseen.io import from_counts, from_records, from_table, from_text, read, save
+from unseen.methods import Fit
 from unseen.pages import report
 from unseen.questions.backtest import backtest
 from unseen.questions.compare import compare
@@ -24,6 +25,7 @@ from unseen.questions.curve import curve
 from unseen.questions.describe import describe
 from unseen.questions.diversity import diversity
 from unseen.questions.effort import effort
+from unseen.questions.fit import fit
 from unseen.questions.predict import new_rare_species, new_species
 from unseen.questions.richness import richness
 from unseen.questions.shared_species import shared_species
@@ -33,6 +35,7 @@ from unseen.version import __version__
 
 __all__ = [
     "AmbiguousInputError",
+    "Fit",
     "InputError",
     "LimitError",
     "MissingExtraError",
@@ -51,6 +54,7 @@ __all__ = [
     "describe",
     "diversity",
     "effort",
+    "fit",
     "from_counts",
     "from_frequencies",
     "from_records",

@@ -115,7 +115,12 @@ def asks(protocol: type, default: str = "mixture") -> Decorator:
     Options that were not given are left out, so that the library's defaults hold.
     """
     methods = answering(protocol)
-    settings = [f"{m.name}:{f.name}={f.default}" for m in methods for f in fields(m) if f.default]
+    settings = [
+        f"{m.name}:{f.name}={f.default}"
+        for m in methods
+        for f in fields(m)
+        if f.default and f.metadata
+    ]
     example = f" A method's options follow a colon, as in {settings[0]}." if settings else ""
     method_option = _several(
         "--method",

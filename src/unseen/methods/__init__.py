@@ -2,6 +2,8 @@
 
 # isort: off
 from unseen.methods.base import Method as Method
+from unseen.methods.mixture import Fit as Fit
+from unseen.methods.mixture import Prior as Prior
 
 # In the order in which `method="all"` lists them.
 from unseen.methods.mixture import Mixture as Mixture

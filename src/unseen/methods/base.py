@@ -206,8 +206,9 @@ class Method:
         if objection := self.objection(sample):
             raise Undefined(objection)
 
-    def prepare(self, samples: Sequence[Sample]) -> None:
-        """Do ahead whatever is cheaper for many samples at once."""
+    def fit(self, samples: Sequence[Sample]) -> list[Sample]:
+        """The samples, each with whatever the method works out once for all its answers."""
+        return list(samples)
 
     def effort(self, sample: Sample) -> float:
         """The individuals or units sampled so far, with any that the method infers."""

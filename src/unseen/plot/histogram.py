@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from unseen.arrays import Floats, Ints
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
-from unseen.methods.mixture import Mixture
+from unseen.methods.mixture import Fit, Mixture
 from unseen.plot.curves import MOST_ASKED, spaced
 from unseen.plot.rows import counted_as, survey_of
 from unseen.plot.scales import Scale
@@ -37,9 +37,10 @@ def _counts_shown(sample: Sample) -> Ints:
 
 
 def _fitted(sample: Sample, counts: Ints) -> Floats:
-    if Mixture().objection(sample):
-        return np.full(counts.size, np.nan)
-    return Mixture().expected_frequencies(sample, counts)
+    [fit] = Mixture().fit([sample])
+    return (
+        fit.expected_frequencies(counts) if isinstance(fit, Fit) else np.full(counts.size, np.nan)
+    )
 
 
 def _histogram(sheet: Sheet, ax: Axes, sample: Sample, title: str) -> None:
@@ -90,7 +91,7 @@ def _fits(sheet: Sheet, survey: Survey) -> None:
         return
     if len(samples) < len(survey):
         sheet.remarks.append(f"{len(samples)} of the {len(survey):,} samples are drawn.")
-    Mixture().prepare(samples)
+    samples = Mixture().fit(samples)
     fitted = np.array([_fitted(sample, np.array(LOWEST)) for sample in samples])
     fitted[np.array([[sample.min_count] for sample in samples]) > LOWEST] = np.nan
     for at, k in enumerate(LOWEST):

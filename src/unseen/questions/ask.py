@@ -56,9 +56,8 @@ def ask(
         return as_table([sample.name] * found.value.size, method.label, asked, found)
 
     def work(batch: Batch) -> Columns:
-        for method in methods:
-            method.prepare([sample for sample in batch if not method.objection(sample)])
-        return stacked([table(method, sample) for sample in batch for method in methods])
+        fits = zip(*(method.fit(batch) for method in methods), strict=True)
+        return stacked([table(*pair) for own in fits for pair in zip(methods, own, strict=True)])
 
     tables = in_batches(work, survey.samples, question.replace("_", " "), batch_size)
     return as_result(question, stacked(tables), survey, confidence, notes)

@@ -62,17 +62,17 @@ def backtest(
         kinds = (RANDOM, IN_ORDER) if has_units(sample) else (RANDOM,)
         return [(kind, share) for kind in kinds for share in shares]
 
-    made: dict[tuple[Sample, float], list[Split]] = {}  # every method gets the same random splits
+    made: dict[tuple[str, float], list[Split]] = {}  # every method gets the same random splits
 
     def splits(sample: Sample, kind: str, share: float) -> list[Split]:
         if kind == IN_ORDER:
             return [by_units(sample, share, np.arange(sample.effort))]
-        if (sample, share) not in made:
-            if any(earlier is not sample for earlier, _ in made):
+        if (sample.name, share) not in made:
+            if any(earlier != sample.name for earlier, _ in made):
                 made.clear()
             generator = confidence.rng()
-            made[sample, share] = [at_random(sample, share, generator) for _ in range(draws)]
-        return made[sample, share]
+            made[sample.name, share] = [at_random(sample, share, generator) for _ in range(draws)]
+        return made[sample.name, share]
 
     def points(method: Any, sample: Sample) -> Columns:
         kinds, hidden = zip(*designs(sample), strict=True)
@@ -110,7 +110,8 @@ def _predict(method: Any, split: Split, confidence: Confidence) -> Estimate:
 
 
 def _score(method: Any, splits: list[Split], confidence: Confidence) -> Estimate:
-    method.prepare([split.kept for split in splits if not method.objection(split.kept)])
+    fits = method.fit([split.kept for split in splits])
+    splits = [replace(split, kept=fit) for split, fit in zip(splits, fits, strict=True)]
     found = Estimate.join(attempt(_predict, method, split, confidence) for split in splits)
     answered = ~np.isnan(found.value)
     reason = found.notes[int(answered.argmin())]

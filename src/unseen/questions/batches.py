@@ -21,7 +21,7 @@ from unseen.progress import bar
 T = TypeVar("T")
 Batch = Sequence[Sample]
 
-BATCH = 32  # samples that a method prepares at once
+BATCH = 32  # samples that a method fits at once
 TRIAL = 0.3  # seconds of work, from which the rest is judged
 SHARE = 1.5  # seconds of work that repay starting a process
 MOST_PROCESSES = 8

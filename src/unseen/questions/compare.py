@@ -122,8 +122,7 @@ def _common_ground(
         return float(min(covered, 1 - 1e-6))
 
     def work(batch: Batch) -> list[tuple[str, float]]:
-        method.prepare(batch)
-        return [(sample.name, doubled(sample)) for sample in batch]
+        return [(sample.name, doubled(sample)) for sample in method.fit(batch)]
 
     reach = {name: far for name, far in chain(*in_batches(work, able, base)) if far > 0}
     if not reach:

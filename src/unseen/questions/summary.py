@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from unseen.data.survey import Survey
+from unseen.methods import Mixture
 from unseen.questions.amounts import as_amounts
 from unseen.questions.ask import Data, as_result, as_survey
 from unseen.questions.batches import Batch, in_batches
@@ -18,6 +19,7 @@ from unseen.questions.richness import richness
 from unseen.questions.tables import of_rows
 from unseen.results import Cell, Result
 
+KEPT = 256  # fits, of about 50 kB each, that serve both passes and the figure
 TARGETS = (0.5, 0.95, 0.99, 0.999, 0.9999)
 COLUMNS = ("sample", "quantity", "method", "extra", "extra_ratio", "goal", "value", "low", "high")
 
@@ -47,14 +49,16 @@ def summary(
     only_one("extra", as_amounts("extra", extra, so_far=so_far))
     if coverage is not None:
         only_one("coverage", as_shares("coverage", coverage))
+    if len(survey) <= KEPT:
+        survey = Survey(Mixture().fit(survey.samples), notes=survey.notes, paths=survey.paths)
     now = coverage_now(survey, level=level)
     if coverage is None:
         lacking = 1 - np.median([value for value in now["value"] if not math.isnan(value)] or 0)
         coverage = next((goal for goal in TARGETS if 1 - goal < 0.8 * lacking), TARGETS[-1])
 
     def later(samples: Batch) -> list[tuple[dict[str, Any], ...]]:
-        """In batches, so that each fit serves every question while it is still kept."""
-        batch = Survey(samples)
+        """In batches, so that each fit serves every question and is then let go."""
+        batch = Survey(Mixture().fit(samples))
         answers = (
             new_species(batch, extra=extra, so_far=so_far, cost=cost, level=level),
             new_rare_species(batch, extra=extra, so_far=so_far, level=level),

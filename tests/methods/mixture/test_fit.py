@@ -1,16 +1,13 @@
-import gc
-
 import numpy as np
 import pytest
 from scipy import stats
 
 import unseen
 from benchmarks.accuracy import exact
-from unseen.methods import Mixture
-from unseen.methods.mixture import grid, intervals, method, priors
+from unseen.methods.mixture import DEFAULT_PRIOR, grid, quantiles
 
 
-@pytest.mark.parametrize("family", [priors.CURVES, priors.HUMPS])
+@pytest.mark.parametrize("family", DEFAULT_PRIOR.families)
 def test_slopes_are_the_derivatives(family):
     members, _, parameters = family.starts().shape
     member, log_size = np.arange(members), np.full(members, 6.0)
@@ -37,7 +34,7 @@ def test_sharp_kernels_integrate_on_the_grid(k):
 
 def test_errors_follow_students_t():
     z = np.linspace(-9, 9, 37)
-    assert intervals.error_cdf(z) == pytest.approx(stats.t.cdf(z * 1.5**0.5, 6))
+    assert quantiles.error_cdf(z) == pytest.approx(stats.t.cdf(z * 1.5**0.5, 6))
 
 
 @pytest.mark.parametrize(
@@ -58,7 +55,7 @@ def test_errors_follow_students_t():
 )
 def test_a_known_mean_leaves_the_counts_own_scatter(mean, most):
     levels = np.array([0.025, 0.5, 0.975])
-    found = intervals.quantiles(
+    found = quantiles.quantiles(
         levels, np.ones(1), np.array([[mean]]), np.zeros((1, 1)), np.array([most], float)
     )
     count = stats.poisson(mean) if most == np.inf else stats.binom(most, mean / most)
@@ -70,7 +67,7 @@ def test_a_known_mean_leaves_the_counts_own_scatter(mean, most):
 def test_limits_rise_smoothly_with_the_mean_and_the_level(variance, most):
     means = np.linspace(0.5, 50, 200)[:, None]
     levels = np.array([0.005, 0.025, 0.1, 0.9, 0.975, 0.995])
-    found = intervals.quantiles(
+    found = quantiles.quantiles(
         levels, np.ones(1), means, np.full(means.shape, variance), np.full(200, float(most))
     )
     assert (np.diff(found, axis=0) >= 0).all()
@@ -90,13 +87,3 @@ def test_a_batch_gives_what_single_fits_give():
     alone = [unseen.new_species(unseen.from_counts(row), extra_ratio=5) for row in table]
     for column in ("value", "low", "high"):
         assert together[column] == pytest.approx([r[column][0] for r in alone], rel=1e-9)
-
-
-def test_a_fit_is_reused_and_goes_with_its_sample():
-    sample = unseen.from_counts([5, 3, 1, 1])
-    assert Mixture().community(sample).posterior is Mixture().community(sample).posterior
-    gc.collect()
-    before = len(method._FITTED)
-    del sample
-    gc.collect()
-    assert len(method._FITTED) == before - 1

@@ -1,5 +1,7 @@
-"""The default method. Data flow from grid and shapes to fit, posterior, community and method."""
+"""The default method. Data flow from grid and shapes to laplace, posterior, fit and method."""
 
+from unseen.methods.mixture.fit import Fit
 from unseen.methods.mixture.method import Mixture
+from unseen.methods.mixture.prior import DEFAULT_PRIOR, Prior
 
-__all__ = ["Mixture"]
+__all__ = ["DEFAULT_PRIOR", "Fit", "Mixture", "Prior"]

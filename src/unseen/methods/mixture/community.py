@@ -10,7 +10,7 @@ from unseen.arrays import Floats
 from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.diversity.good_turing import GoodTuring
-from unseen.methods.mixture import grid, priors
+from unseen.methods.mixture import grid
 from unseen.methods.mixture.grid import MISSED, RATES
 from unseen.methods.mixture.posterior import Posterior
 from unseen.results import show
@@ -160,9 +160,9 @@ class Community:
         """
         extra = np.array([(RICHNESS_EFFORT - 1.0) * self.effort])
         kernel = self.discovery(extra) + self.filtered
-        weights = self.posterior.weights**priors.SCEPTICISM
+        weights = self.posterior.weights**self.posterior.prior.scepticism
         sceptic = replace(self, posterior=replace(self.posterior, weights=weights / weights.sum()))
-        low = sceptic.predict(kernel, extra, [priors.LOWER_TAIL * (1 - level)]).low
+        low = sceptic.predict(kernel, extra, [self.posterior.prior.lower_tail * (1 - level)]).low
         note = (
             f"The total is at least the lower limit. The value is what {RICHNESS_EFFORT} times "
             "the effort is expected to find; the data set no upper limit."
@@ -174,8 +174,16 @@ class Community:
 
     def _error(self, extra: Floats, slope: bool = False) -> Floats:
         """The variance that the fit cannot see; more for the curve's slope than its height."""
-        drift = priors.ERROR * np.log1p(extra / self.effort) ** 1.5 * (priors.SLOPE if slope else 1)
-        floor = priors.ERROR_FLOOR if self.sample.min_count == 1 else priors.FILTERED_ERROR
+        drift = (
+            self.posterior.prior.error
+            * np.log1p(extra / self.effort) ** 1.5
+            * (self.posterior.prior.slope if slope else 1)
+        )
+        floor = (
+            self.posterior.prior.error_floor
+            if self.sample.min_count == 1
+            else self.posterior.prior.filtered_error
+        )
         return np.asarray(floor**2 + drift**2 + self._patchiness / self.effort)
 
     @cached_property
@@ -188,14 +196,14 @@ class Community:
         if units is None:
             return 0
         if detail is None or detail.unit is None or units < 2:
-            return priors.PATCHINESS
+            return self.posterior.prior.patchiness
         species, counts = detail.totals()
         rare = np.isin(detail.species, species[counts == self.sample.min_count])
         if not rare.any():
-            return priors.PATCHINESS
+            return self.posterior.prior.patchiness
         yields = np.bincount(detail.unit[rare], minlength=units)
         own = max(yields.var(ddof=1) - yields.mean(), 0) / yields.mean() ** 2
-        return float(priors.PATCHINESS + own) / 2
+        return float(self.posterior.prior.patchiness + own) / 2
 
     def noted(self, found: Estimate, extra: Floats | None = None) -> Estimate:
         """Add what a reader must know of the sample and of how far the answer reaches."""

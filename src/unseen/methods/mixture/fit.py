@@ -1,149 +1,97 @@
-"""Fit every shape to many samples at once, by Fisher scoring and Laplace's approximation."""
+"""A sample with the model fitted to it."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from unseen.arrays import Floats, Ints
+from unseen.arrays import Floats
 from unseen.data.sample import Sample
+from unseen.data.survey import Survey
 from unseen.methods.mixture import grid
-from unseen.methods.mixture.shapes import Family
+from unseen.methods.mixture.community import Community
+from unseen.methods.mixture.posterior import Posterior
+from unseen.results import Result
 
-MAX_STEPS = 100
-TOLERANCE = 0.005  # twice the gain in log posterior that one more step promises
-HOPELESS = 25.0  # a shape this far behind the best has no weight
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
-class Binned(NamedTuple):
-    """Samples as the likelihood sees them. The first axis is the sample."""
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Fit(Sample):
+    """A sample that carries its fit, so that every question and figure takes it as data.
 
-    observed: Floats  # species in each bin
-    kernel: Floats  # rates × bins: the chance of each bin
-    log_size: Floats  # what the ceiling on rates is a share of
+    `weights` and `expected` are tables from which to judge it.
+    """
+
+    posterior: Posterior = field(repr=False)
 
     @classmethod
-    def of(cls, samples: Sequence[Sample], precision: float, locality: ArrayLike) -> "Binned":
-        observed, kernel = map(np.array, zip(*map(_bin, samples), strict=True))
-        distance = np.outer(np.asarray(locality), grid.EDGES[1:] ** 2 - 1)
-        trust = 1 / (1 + precision**2 * observed + observed.sum(axis=1)[:, None] * distance**2)
-        return cls(observed * trust, kernel * trust[:, None], np.log(list(map(_scale, samples))))
+    def of(cls, sample: Sample, posterior: Posterior) -> "Fit":
+        return cls(**{f.name: getattr(sample, f.name) for f in fields(Sample)}, posterior=posterior)
 
+    @cached_property
+    def community(self) -> Community:
+        plain = Sample(**{f.name: getattr(self, f.name) for f in fields(Sample)})
+        return Community(plain, self.posterior)
 
-def _scale(sample: Sample) -> float:
-    if sample.units is not None:
-        return 20 * sample.units  # a species in nearly every unit has a rate of only a few a unit
-    return sample.size * max(1, 15 / sample.species)  # among few species, each has a large share
+    @property
+    def weights(self) -> Result:
+        """Each shape's weight before and after the data, and its new species in as much again."""
+        posterior = self.posterior
+        after, new = np.zeros((2, len(posterior.prior.shapes)))
+        new[:] = np.nan
+        after[posterior.shapes] = posterior.weights
+        new[posterior.shapes] = posterior.species @ grid.discovered(1)
+        before = np.array([shape.weight for shape in posterior.prior.shapes])
+        columns = {
+            "shape": [shape.name for shape in posterior.prior.shapes],
+            "prior": (before / before.sum()).tolist(),
+            "weight": after.tolist(),
+            "new_species": new.tolist(),
+        }
+        return Result("weights", columns)
 
+    @property
+    def expected(self) -> Result:
+        """The species observed and expected with the counts `first` to `last`, as they are fitted.
 
-def _bin(sample: Sample) -> tuple[Floats, Floats]:
-    last = min(grid.LAST_COUNT, sample.censored_above or sample.size * grid.LAST_COUNT)
-    edges, chances = grid.bins(sample.units, sample.min_count, min(last, sample.units or last))
-    upto = np.append(0, sample.frequencies.cumsum())[sample.counts.searchsorted(edges, "right")]
-    observed = np.diff(upto).astype(float)
-    if not observed.any():
-        # Every species is too common to be binned. One at the very top keeps the level proper.
-        observed[np.flatnonzero(np.diff(edges))[-1]] = 1
-    return observed, chances.T
+        `residual` is their difference in Poisson standard deviations.
+        """
+        last = min(grid.LAST_COUNT, self.censored_above or self.effort, self.effort)
+        edges = np.unique(grid.EDGES.clip(self.min_count - 1, last))
+        upto = np.append(0, self.frequencies.cumsum())[self.counts.searchsorted(edges, "right")]
+        each = self.expected_frequencies(np.arange(1, last + 1))
+        observed, expected = np.diff(upto), np.add.reduceat(each, edges[:-1])
+        columns = {
+            "sample": [self.name] * observed.size,
+            "first": (edges[:-1] + 1).tolist(),
+            "last": edges[1:].tolist(),
+            "observed": observed.tolist(),
+            "expected": expected.tolist(),
+            "residual": ((observed - expected) / np.sqrt(expected.clip(1e-9))).tolist(),
+        }
+        return Result("describe", columns, source=Survey([self]))
 
+    def expected_frequencies(self, counts: ArrayLike) -> Floats:
+        """How many species the fit expects with each count; NaN past the counts that it uses."""
+        k = np.array(counts, dtype=float, ndmin=1)
 
-class Fits(NamedTuple):
-    """Each array's first two axes are the sample and the shape."""
+        def chance(rates: Floats) -> Floats:
+            return grid.exactly(k, rates, self.units)
 
-    log_evidence: Floats
-    species: Floats  # at each rate, at the posterior mode
-    spread: Floats  # directions × rates: independent standard deviations of `species`
+        kernel = np.where(
+            k[:, None] <= grid.SHARP, chance(grid.RATES), grid.tabulate(chance, grid.LAST_COUNT)
+        )
+        used = k <= min(grid.LAST_COUNT, self.censored_above or np.inf)
+        return np.where(used, kernel @ self.posterior.mean, np.nan)
 
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the expected frequencies over the observed ones."""
+        drawn: Axes = self.expected.plot(ax)
+        return drawn
 
-class _Point(NamedTuple):
-    """The log posterior around some parameters, with the level of the intensity at its best."""
-
-    height: Floats
-    gradient: Floats
-    information: Floats
-    species: Floats
-    slopes: Floats
-    level: Floats
-    drift: Floats  # how the expected total grows with each parameter
-
-
-def _evaluate(family: Family, data: Binned, sample: Ints, member: Ints, theta: Floats) -> _Point:
-    species, slopes = family.species(member, theta, data.log_size[sample])
-    observed, kernel = data.observed[sample], data.kernel[sample]
-    expected = (species[:, None] @ kernel)[:, 0]
-    mass, total = expected.sum(axis=1, keepdims=True), observed.sum(axis=1, keepdims=True)
-    shares = expected / mass + 1e-150
-    change = slopes @ kernel / mass[..., None]
-    drift = change.sum(axis=2)
-    scores = change / shares[:, None] - drift[..., None]
-    information = (scores * (total * shares)[:, None]) @ scores.transpose(0, 2, 1)
-    return _Point(
-        (observed * np.log(shares)).sum(axis=1) - (theta**2).sum(axis=1) / 2,
-        (scores @ observed[..., None])[..., 0] - theta,
-        information + np.eye(theta.shape[1]),
-        species,
-        slopes,
-        total / mass,
-        drift,
-    )
-
-
-@lru_cache(maxsize=4)
-def _candidates(family: Family) -> tuple[Floats, Floats]:
-    starts = family.starts()
-    member = np.arange(len(starts)).repeat(starts.shape[1])
-    theta = starts.reshape(member.size, -1)
-    return starts, family.species(member, theta, np.full(member.size, np.inf))[0]
-
-
-def _start(family: Family, data: Binned) -> Floats:
-    """The best of the family's starting points, for each sample and member."""
-    starts, species = _candidates(family)
-    members, candidates, parameters = starts.shape
-    theta = starts.reshape(-1, parameters)
-    expected = species @ data.kernel + 1e-300
-    shares = np.log(expected / expected.sum(axis=2, keepdims=True) + 1e-150)
-    height = (shares @ data.observed[..., None])[..., 0] - (theta**2).sum(axis=1) / 2
-    best = height.reshape(-1, members, candidates).argmax(axis=2)
-    return np.reshape(starts[np.arange(members), best], (-1, parameters))
-
-
-def fit(family: Family, data: Binned, to_beat: Floats | None = None) -> Fits:
-    """Fit each member to each sample. Any that falls far short of `to_beat` is left early.
-
-    The frequencies are Poisson, and the level of the intensity has a flat prior on its log. Given
-    their total they are then multinomial, and the level is independent with variance 1/total.
-    """
-    shape = len(data.observed), len(family.weights)
-    sample, member = np.indices(shape).reshape(2, -1)
-    theta = _start(family, data)
-    height, promise = np.full(sample.size, -np.inf), np.full(sample.size, np.inf)
-    bar = np.full(shape[0], -np.inf) if to_beat is None else to_beat
-    step, active = np.zeros_like(theta), np.arange(sample.size)
-    for _ in range(MAX_STEPS):
-        trial = theta[active] + step[active]
-        point = _evaluate(family, data, sample[active], member[active], trial)
-        better = point.height > height[active]
-        moved, stuck = active[better], active[~better]
-        gradient = point.gradient[better]
-        newton = np.linalg.solve(point.information[better], gradient[..., None])[..., 0]
-        theta[moved], height[moved] = trial[better], point.height[better]
-        promise[moved] = (newton * gradient).sum(axis=1)
-        step[moved] = newton / np.maximum(1, abs(newton).max(axis=1, keepdims=True) / 2)
-        step[stuck] /= 3
-        promise[stuck] /= 3
-        behind = np.maximum(bar, height.reshape(shape).max(axis=1) - HOPELESS)[sample] - height
-        active = np.flatnonzero((promise > TOLERANCE) & (behind < HOPELESS + 20 * promise))
-        if not active.size:
-            break
-
-    point = _evaluate(family, data, sample, member, theta)
-    species = point.species * point.level
-    slopes = point.slopes * point.level[..., None] - point.drift[..., None] * species[:, None]
-    root = np.linalg.cholesky(point.information)
-    of_level = species / np.sqrt(data.observed.sum(axis=1))[sample, None]
-    spread = np.concatenate([of_level[:, None], np.linalg.inv(root) @ slopes], axis=1)
-    log_evidence = height - np.log(root.diagonal(axis1=1, axis2=2)).sum(axis=1)
-    return Fits(*(a.reshape(*shape, *a.shape[1:]) for a in (log_evidence, species, spread)))
+    def __str__(self) -> str:
+        return f"{self!r}\n\n{self.weights.to_text()}\n\n{self.expected.to_text()}"

@@ -2,24 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
-from weakref import WeakKeyDictionary
+from itertools import chain, compress
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from unseen.arrays import Floats
 from unseen.data.sample import Sample
+from unseen.errors import OptionError, option
 from unseen.methods.base import Confidence, Estimate, Method
 from unseen.methods.diversity.chao import Chao
-from unseen.methods.mixture import curves, grid, planning, priors
+from unseen.methods.mixture import curves, grid, planning
 from unseen.methods.mixture.community import Community
-from unseen.methods.mixture.posterior import Posterior, posteriors
+from unseen.methods.mixture.fit import Fit
+from unseen.methods.mixture.posterior import posteriors
+from unseen.methods.mixture.prior import DEFAULT_PRIOR, Prior
 
-KEPT = 2048  # fits, of about 50 kB each
 CHUNK = 32  # samples fitted together: more would spill out of the processor's cache
-
-_FITTED: WeakKeyDictionary[Sample, Posterior] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -36,41 +34,39 @@ class Mixture(Method):
     citation = "a Poisson mixture (Efron and Thisted 1976), averaged over shapes by their evidence"
     needs_singletons = False
 
+    prior: Prior = DEFAULT_PRIOR
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.prior, Prior):
+            raise OptionError(f"{option('prior')} takes an unseen.methods.Prior.")
+
     def objection(self, sample: Sample) -> str | None:
         if sample.species and sample.min_count > grid.LAST_COUNT / 2:
             return "Too many of the low counts were filtered out to say anything of rare species."
         return super().objection(sample)
 
-    def prepare(self, samples: Sequence[Sample]) -> None:
-        waiting = [sample for sample in samples if sample not in _FITTED]
-        for first in range(0, len(waiting), CHUNK):
-            chunk = waiting[first : first + CHUNK]
-            _FITTED.update(zip(chunk, posteriors(chunk), strict=True))
-        if waiting and len(_FITTED) > KEPT:
-            for sample in list(_FITTED)[: -KEPT // 2]:
-                _FITTED.pop(sample, None)
+    def fit(self, samples: Sequence[Sample]) -> list[Sample]:
+        """A fit that is given stands, unless this method has a prior of its own."""
+        own = self.prior != DEFAULT_PRIOR
+        kept = [
+            isinstance(s, Fit) and not (own and s.posterior.prior != self.prior) for s in samples
+        ]
+        fresh = iter(self.refit([s for s, stands in zip(samples, kept, strict=True) if not stands]))
+        return [s if stands else next(fresh) for s, stands in zip(samples, kept, strict=True)]
+
+    def refit(self, samples: Sequence[Sample]) -> list[Sample]:
+        able = [sample for sample in samples if not self.objection(sample)]
+        chunks = (able[at : at + CHUNK] for at in range(0, len(able), CHUNK))
+        found = dict(zip(able, chain(*(posteriors(c, self.prior) for c in chunks)), strict=True))
+        return [Fit.of(s, found[s]) if s in found else s for s in samples]
 
     def community(self, sample: Sample) -> Community:
-        """The sample with its fit, which is reused from one question to the next."""
-        while (posterior := _FITTED.get(sample)) is None:
-            self.prepare([sample])
-        return Community(sample, posterior)
+        [fit] = self.fit([sample])
+        assert isinstance(fit, Fit)
+        return fit.community
 
     def effort(self, sample: Sample) -> float:
         return sample.effort if sample.min_count == 1 else self.community(sample).effort
-
-    def expected_frequencies(self, sample: Sample, counts: ArrayLike) -> Floats:
-        """How many species the fit expects with each count; NaN past the counts that it uses."""
-        k = np.array(counts, dtype=float, ndmin=1)
-
-        def chance(rates: Floats) -> Floats:
-            return grid.exactly(k, rates, sample.units)
-
-        kernel = np.where(
-            k[:, None] <= grid.SHARP, chance(grid.RATES), grid.tabulate(chance, grid.LAST_COUNT)
-        )
-        used = k <= min(grid.LAST_COUNT, sample.censored_above or np.inf)
-        return np.where(used, kernel @ self.community(sample).posterior.mean, np.nan)
 
     def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
         community = self.community(sample)
@@ -85,11 +81,11 @@ class Mixture(Method):
 
     def richness(self, samples: Sequence[Sample], confidence: Confidence) -> Estimate:
         """Chao's lower limit holds for every community, and stands where it is the higher."""
-        self.prepare(samples)
+        samples = self.fit(samples)
         found = Estimate.join(self.community(s).richness(confidence.level) for s in samples)
         able = np.array([not Chao().objection(s) and s.effort > 1 for s in samples])
         if able.any():
-            strict = Confidence(1 - priors.LOWER_TAIL * (1 - confidence.level))
+            strict = Confidence(1 - self.prior.lower_tail * (1 - confidence.level))
             chao = Chao().richness(list(compress(samples, able)), strict)
             found.low[able] = np.fmax(found.low[able], chao.low).clip(max=found.value[able])
         return found

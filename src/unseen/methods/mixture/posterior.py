@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 
-from unseen.arrays import Floats
+from unseen.arrays import Floats, Ints
 from unseen.data.sample import Sample
-from unseen.methods.mixture import grid, priors
-from unseen.methods.mixture.fit import Binned, fit
-from unseen.methods.mixture.intervals import quantiles
+from unseen.methods.mixture import grid
+from unseen.methods.mixture.laplace import Binned, fit
+from unseen.methods.mixture.prior import Prior
+from unseen.methods.mixture.quantiles import quantiles
 
 NEGLIGIBLE = 1e-4  # of the weight
 FAR = grid.discovered(30)
@@ -23,6 +24,8 @@ SMOOTHED = 4  # counts up to this are taken from the model when a share needs th
 class Posterior:
     """The fitted shapes that have any weight. The first axis of each array is the shape."""
 
+    prior: Prior
+    shapes: Ints  # their places in the prior
     weights: Floats  # for intervals
     central: Floats  # the weights for values
     species: Floats  # at each rate of the grid
@@ -82,14 +85,14 @@ def central(weights: Floats, far: Floats) -> Floats:
     return np.asarray(weights / weights.sum(-1, keepdims=True))
 
 
-def posteriors(samples: Sequence[Sample]) -> list[Posterior]:
+def posteriors(samples: Sequence[Sample], prior: Prior) -> list[Posterior]:
     """Fit each sample. One whose singletons no shape explains is fitted to its lowest counts."""
-    found = _fitted(samples, priors.LOCALITY, SMOOTHED)
+    found = _fitted(samples, prior, prior.locality, SMOOTHED)
     odd = [at for at, sample in enumerate(samples) if _misses_singletons(sample, found[at])]
     if odd:
         again = [samples[at] for at in odd]
-        locality = np.hypot([sample.species**-0.5 for sample in again], priors.PRECISION)
-        refitted = _fitted(again, locality, smoothed=2)
+        locality = np.hypot([sample.species**-0.5 for sample in again], prior.precision)
+        refitted = _fitted(again, prior, locality, smoothed=2)
         for at, posterior in zip(odd, refitted, strict=True):
             found[at] = posterior
     return found
@@ -97,26 +100,33 @@ def posteriors(samples: Sequence[Sample]) -> list[Posterior]:
 
 def _misses_singletons(sample: Sample, posterior: Posterior) -> bool:
     expected = float(_individuals(sample.units, 1) @ posterior.mean)
-    variance = expected + 1 + (priors.ERROR_FLOOR * expected) ** 2
-    return sample.min_count == 1 and (sample.f(1) - expected) ** 2 > priors.MISFIT**2 * variance
+    variance = expected + 1 + (posterior.prior.error_floor * expected) ** 2
+    return (
+        sample.min_count == 1
+        and (sample.f(1) - expected) ** 2 > posterior.prior.misfit**2 * variance
+    )
 
 
-def _fitted(samples: Sequence[Sample], locality: ArrayLike, smoothed: int) -> list[Posterior]:
+def _fitted(
+    samples: Sequence[Sample], prior: Prior, locality: ArrayLike, smoothed: int
+) -> list[Posterior]:
     """Fit every shape, and weigh each by its prior weight and tempered evidence."""
-    data = Binned.of(samples, priors.PRECISION, locality)
-    curves = fit(priors.CURVES, data)
-    humps = fit(priors.HUMPS, data, to_beat=curves.log_evidence.max(axis=1))
+    data = Binned.of(samples, prior.precision, locality)
+    curves = fit(prior.families[0], data)
+    humps = fit(prior.families[1], data, to_beat=curves.log_evidence.max(axis=1))
     missing = curves.spread.shape[2] - humps.spread.shape[2]
     humps = humps._replace(spread=np.pad(humps.spread, [(0, 0), (0, 0), (0, missing), (0, 0)]))
     evidence, species, spread = map(np.hstack, zip(curves, humps, strict=True))
-    evidence = priors.TEMPER * evidence + np.log([*priors.CURVES.weights, *priors.HUMPS.weights])
+    evidence = prior.temper * evidence + np.log([shape.weight for shape in prior.shapes])
     weights = softmax(evidence, axis=1)
     from_field = [s.units is not None and s.f(s.min_count) > 0 for s in samples]
-    evidence[from_field, 1:] += np.log(priors.INCIDENCE_DOUBT)
+    evidence[from_field, 1:] += np.log(prior.incidence_doubt)
     for_values = softmax(evidence, axis=1)
     return [
         _posterior(
             sample,
+            prior,
+            np.flatnonzero(kept),
             weights[at, kept],
             for_values[at, kept],
             species[at, kept],
@@ -129,6 +139,8 @@ def _fitted(samples: Sequence[Sample], locality: ArrayLike, smoothed: int) -> li
 
 def _posterior(
     sample: Sample,
+    prior: Prior,
+    shapes: Ints,
     weights: Floats,
     for_values: Floats,
     species: Floats,
@@ -146,9 +158,11 @@ def _posterior(
     sizes = common + species @ individuals
     size_spread = spread @ individuals / sizes[:, None]
     if sample.min_count > 1 or sample.units is not None:  # the size is not fixed in advance
-        return Posterior(weights, for_values, species, spread, size_spread, sizes)
+        return Posterior(prior, shapes, weights, for_values, species, spread, size_spread, sizes)
     scale = sample.size / sizes  # so that no shape predicts more new species than individuals
     return Posterior(
+        prior,
+        shapes,
         weights,
         for_values,
         species * scale[:, None],

@@ -17,7 +17,7 @@ from unseen.methods.prediction.log_series import fisher_alpha
 class OneParameter(Method):
     for_incidence = False
 
-    def fit(self, species: float, size: float) -> tuple[float, float, float]:
+    def solve(self, species: float, size: float) -> tuple[float, float, float]:
         """The least that the quantity can be, its estimated excess over that, and the variance."""
         raise NotImplementedError
 
@@ -25,7 +25,7 @@ class OneParameter(Method):
         def estimate(sample: Sample) -> Estimate:
             if sample.species == sample.size:
                 raise Undefined(NO_REPEATS)
-            least, excess, variance = self.fit(sample.species, sample.size)
+            least, excess, variance = self.solve(sample.species, sample.size)
             low, high = log_normal(np.array(excess), np.array(variance), confidence)
             return Estimate.of(least + excess, least + low, least + high, se=variance**0.5)
 
@@ -38,7 +38,7 @@ class EqualAbundances(OneParameter):
     name = "homogeneous-mle"
     citation = "Darroch (1958)"
 
-    def fit(self, species: float, size: float) -> tuple[float, float, float]:
+    def solve(self, species: float, size: float) -> tuple[float, float, float]:
         def repeats(log_rate: Floats) -> Floats:
             """1 - S/n at the rate n/N, in a form that keeps its digits at low rates."""
             rate = np.exp(log_rate)
@@ -61,6 +61,6 @@ class FisherAlpha(OneParameter):
     citation = "Fisher, Corbet and Williams (1943)"
     listed = False
 
-    def fit(self, species: float, size: float) -> tuple[float, float, float]:
+    def solve(self, species: float, size: float) -> tuple[float, float, float]:
         alpha = fisher_alpha(species, size)
         return 0, alpha, alpha / max(math.log1p(size / alpha) - size / (size + alpha), 1e-30)
