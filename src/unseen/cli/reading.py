@@ -45,6 +45,7 @@ OPTIONS = (
     _columns("--by", "The column that names the samples, or none: one pooled sample."),
     _columns("--unit", "The column that names the plots, traps or other units."),
     click.option("--units", type=int, help="How many units there were, if not all are listed."),
+    click.option("--order", metavar="COLUMN", help="The numbers or dates that order the units."),
     click.option(
         "--where",
         multiple=True,

@@ -9,6 +9,7 @@ import numpy as np
 
 from unseen.arrays import Ints
 from unseen.data.sample import Detail, Sample, Terms
+from unseen.data.units import Units
 from unseen.errors import InputError, LimitError, OptionError, option
 
 MAX_SIZE = 10**15  # whole numbers stay exact as doubles
@@ -75,6 +76,7 @@ def build_sample(
     terms: Terms = Terms(),  # noqa: B008
     notes: tuple[str, ...] = (),
     detail: Detail | None = None,
+    design: Units | None = None,
 ) -> Sample:
     """Check a histogram (ascending counts, no zeros) against its units, tail and filter."""
     if units is not None:
@@ -91,6 +93,7 @@ def build_sample(
     sample = Sample(
         counts, frequencies, size, units, censored, censored_above, 1, name, terms, notes, detail
     )
+    sample = replace(sample, design=design)
     if min_count is not None:
         return drop_below(sample, whole_option("min_count", min_count, least=1))
     floor = filtered_below(counts, frequencies, units)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from unseen.arrays import Ints
+from unseen.data.units import Units
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Detail:
     """Which species a sample holds: one entry a species, or one for each species in each unit.
 
     `species` indexes `names`, which the samples of one survey share. Where `unit` is given it
-    numbers the units from 0 in the order of the input, and `counts` are individuals (1 for a bare
+    numbers the units from 0 in the design's order, and `counts` are individuals (1 for a bare
     presence). Where it is not, `counts` are the sample's own: individuals, or units occupied.
     """
 
@@ -53,6 +54,8 @@ class Sample:
         censored: How many more species were seen over `censored_above` times.
         min_count: Species seen fewer times than this were filtered out.
         notes: What a reader of any answer about this sample should know.
+        detail: Which species it holds, and in which units, where that is known.
+        design: The units' names, positions and dates, where those are known.
     """
 
     counts: Ints
@@ -66,6 +69,7 @@ class Sample:
     terms: Terms = Terms()
     notes: tuple[str, ...] = ()
     detail: Detail | None = field(default=None, repr=False)
+    design: Units | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         # Fits are cached by sample, so its histogram must not change.

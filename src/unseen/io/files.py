@@ -25,6 +25,7 @@ def read(
     by: Columns = None,
     unit: Columns = None,
     units: int | None = None,
+    order: str | None = None,
     where: Mapping[str, Any] | None = None,
     ignore: Columns = None,
     species_in: str | None = None,
@@ -53,6 +54,7 @@ def read(
         by: The columns that name the samples; "none" makes one pooled sample.
         unit: The columns that name the units (plots, traps, checklists) within the samples.
         units: How many units there were, where the file does not list them all.
+        order: The column of numbers or dates that puts the units in order.
         where: Keep only the records with these values, as in {"productive": "T"}.
         ignore: Columns to leave out.
         species_in: "rows" or "columns", for a table.

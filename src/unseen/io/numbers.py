@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -106,3 +106,18 @@ def as_counts(values: Floats | Ints, place: Callable[[int], str], remedy: str = 
 def as_amounts(values: Floats | Ints, place: Callable[[int], str]) -> None:
     """Refuse what says neither that a species was there nor that it was not."""
     whole_numbers(np.where(values >= 0, np.ceil(values), values), place)
+
+
+def as_values(cells: Sequence[str], decimal: str = ".") -> Sequence[str | float | None]:
+    """A column of labels: numbers if all are plainly so, as 001 is not. A blank is None."""
+    filled = {cell for cell in cells if cell.lower() not in MISSING}
+    # Cells such as 6,5 show the column's own decimal mark; 1,234 does not.
+    shown = "".join(cell for cell in filled if not EITHER_WAY.fullmatch(cell))
+    mark = next((mark for mark in ".," if mark in shown), decimal)
+    plain = re.compile(
+        rf"[+-]?(?:0|[1-9][0-9]{{0,18}})(?:[{mark}][0-9]+)?(?:[eE][+-]?[0-9]{{1,2}})?"
+    )
+    if not filled or not all(map(plain.fullmatch, filled)):
+        return [cell or None for cell in cells]
+    kind = int if all(cell.lstrip("+-").isdecimal() for cell in filled) else float
+    return [kind(cell.replace(",", ".")) if cell in filled else None for cell in cells]

@@ -24,6 +24,7 @@ class Options:
     count: str | None = None
     by: tuple[str, ...] | None = None
     unit: tuple[str, ...] | None = None
+    order: str | None = None
     where: Mapping[str, Any] | None = None
     ignore: tuple[str, ...] | None = None
     species_in: str | None = None

@@ -27,10 +27,10 @@ from unseen.io.reduce.assemble import (
     tally_entries,
     with_units,
 )
-from unseen.io.reduce.order import number_units
+from unseen.io.reduce.order import Timing, arrange
 from unseen.prose.wording import counted, either, listed, quoted
 
-OPTIONS = {"species", "by", "unit", "units", "ignore", "species_in", "incidence"}
+OPTIONS = {"species", "by", "unit", "units", "ignore", "species_in", "incidence", "order"}
 OPTIONS |= {"exact_names", "keep_unidentified"}
 AS_PRESENCES = f"To use them as presences in units, give {option('incidence', True)}."
 
@@ -227,9 +227,14 @@ def _incidences(
     as_amounts(values, lambda at: _place(matrix, rows[at], species[at]))
     height, exact = len(matrix.lines), bool(options.exact_names)
     samples, sample = _groups(labels, by, height, exact)
-    place = _groups(labels, unit, height, exact)[1] if unit else np.arange(height)
+    unit_names, place = (
+        _groups(labels, unit, height, exact) if unit else (matrix.row_names, np.arange(height))
+    )
     date = headings.find(list(labels), headings.DATE)
-    number, units = number_units(sample, place, len(samples), labels[date] if date else None)
+    if options.order:
+        date = headings.choose(list(labels), "order", options.order)
+    timing = Timing(date, labels[date], bool(options.order)) if date else None
+    number, units, _ = arrange(sample, place, unit_names, len(samples), timing)
     counts = values if (values == np.floor(values)).all() else np.ones_like(values)
     entries = sample[rows], species, counts
     return with_units(

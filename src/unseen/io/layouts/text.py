@@ -9,6 +9,7 @@ import numpy as np
 
 from unseen import progress
 from unseen.data.survey import Survey
+from unseen.data.units import Units
 from unseen.errors import InputError, OptionError, option
 from unseen.io import names
 from unseen.io.containers.delimited import TABLE_SUFFIXES, find_dialect
@@ -80,7 +81,7 @@ def read_many(sources: Sequence[Source], options: Options) -> Survey:
         list(places),
         (file if options.by else np.zeros_like(file), word, counts),
         file if in_units else None,
-        [len(files)] if in_units else None,
+        [Units(list(by_name(sources)))] if in_units else None,
     )
     notes = [f"Read as {KIND}: {words.rule(options)}"]
     if len(files) > 1 and not (options.by or in_units):

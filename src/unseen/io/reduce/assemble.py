@@ -17,6 +17,7 @@ from unseen.data.checks import (
 )
 from unseen.data.sample import Detail, Sample, Terms
 from unseen.data.survey import Survey
+from unseen.data.units import Units
 from unseen.errors import InputError, OptionError, option
 from unseen.io.names import Numbered, fold
 
@@ -38,10 +39,12 @@ class Tally:
     frequencies: Ints
     units: int | None = None
     detail: Detail | None = None
+    design: Units | None = None
 
     @classmethod
-    def of(cls, name: str, detail: Detail, units: int | None = None) -> "Tally":
-        return cls(name, *histogram(detail.totals()[1]), units, detail)
+    def of(cls, name: str, detail: Detail, design: Units | None = None) -> "Tally":
+        units = len(design.names) if design else None
+        return cls(name, *histogram(detail.totals()[1]), units, detail, design)
 
 
 def histogram(counts: Ints) -> tuple[Ints, Ints]:
@@ -76,7 +79,7 @@ def tally_entries(
     names: Sequence[str],
     entries: tuple[Ints, Ints, Ints],
     unit: Ints | None = None,
-    units: Sequence[int] | None = None,
+    units: Sequence[Units] | None = None,
 ) -> list[Tally]:
     """A tally for each sample, from (sample, species, count) entries, which may repeat.
 
@@ -109,7 +112,12 @@ def with_units(tallies: Sequence[Tally], units: int | None) -> Sequence[Tally]:
             raise OptionError(
                 f"{tally.name} lists {tally.units:,} units, more than {option('units', units)}."
             )
-    return [replace(tally, units=units) for tally in tallies]
+    return [
+        t
+        if t.units == units
+        else replace(t, units=units, design=t.design and replace(t.design, position=None))
+        for t in tallies
+    ]
 
 
 def assemble(
@@ -151,6 +159,7 @@ def assemble(
             terms=terms,
             notes=caveats,
             detail=tally.detail,
+            design=tally.design,
         )
         for tally in tallies
     )

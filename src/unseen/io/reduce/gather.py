@@ -12,7 +12,7 @@ from unseen.errors import option
 from unseen.io import names
 from unseen.io.numbers import as_amounts, as_counts
 from unseen.io.reduce.assemble import POOLED, Tally, tally_entries
-from unseen.io.reduce.order import number_units
+from unseen.io.reduce.order import Timing, arrange
 from unseen.io.reduce.plan import BINOMIAL, ROWS, Plan, Rule
 
 BLANK = "(blank)"  # the name of the sample that holds the records with none
@@ -89,9 +89,13 @@ def gather(
         samples, notes = [name or BLANK for name in samples], notes + merged
     unit = units = None
     if "unit" in columns:
-        dates = [keys["date"][i] for i in visited.nonzero()[0].tolist()] if "date" in keys else None
-        places = columns["unit"].merged(visited, records, plan)[1]
-        unit, units = number_units(sample, places, len(samples), dates)
+        timing = None
+        if "date" in keys:
+            dates = [keys["date"][i] for i in visited.nonzero()[0].tolist()]
+            timing = Timing(" and ".join(plan.keys["date"].columns), dates, plan.ordered)
+        unit_names, places, _ = columns["unit"].merged(visited, records, plan)
+        unit, units, undated = arrange(sample, places, unit_names, len(samples), timing)
+        notes += undated
         unit = unit[found[visited]]
     entries = sample[found[visited]], species, counts[counts > 0]
     tallies = tally_entries(samples, species_names, entries, unit, units)

@@ -2,51 +2,94 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from unseen.arrays import Ints
-from unseen.io.names import encode
+from unseen.arrays import Floats, Ints
+from unseen.data.units import Units
+from unseen.errors import InputError, option
+from unseen.io.dates import as_seconds
+from unseen.io.names import encode, spaced
+from unseen.io.numbers import MISSING, as_values
+from unseen.prose.wording import quoted
+
+DAY = 86_400  # seconds
 
 
-def number_units(
-    sample: Ints, unit: Ints, samples: int, dates: Sequence[str] | None
-) -> tuple[Ints, list[int]]:
-    """Each row's unit as a number from 0 within its sample, and how many units each sample has.
+@dataclass(frozen=True)
+class Timing:
+    """A column that says when each row was collected. `asked` is whether the user named it."""
 
-    Units go by their earliest date, and then in the order of the rows.
+    heading: str
+    texts: Sequence[str]
+    asked: bool
+    decimal: str = "."
+
+
+def arrange(
+    sample: Ints, unit: Ints, names: Sequence[str], samples: int, timing: Timing | None
+) -> tuple[Ints, list[Units], list[str]]:
+    """Each row's unit as a number from 0 within its sample, each sample's units, and notes.
+
+    `unit` indexes `names`, and the rows are in the order of the input.
     """
-    order = np.arange(unit.size)
-    if dates is not None:
-        distinct, codes = encode(dates)
-        order = np.argsort(_days(distinct)[codes], kind="stable")
-    keys = sample * (unit.max(initial=0) + 1) + unit
-    distinct_keys, first = np.unique(keys[order], return_index=True)
-    owner = sample[order[first]]
-    ranked = np.lexsort((first, owner))
+    _, first, pair = np.unique(sample * len(names) + unit, return_index=True, return_inverse=True)
+    owner, named = sample[first], unit[first]
+    when, dated, notes = np.full(first.size, np.nan), False, []
+    if timing:
+        try:
+            times, dated = _times(timing)
+            np.fmin.at(when, pair, times)
+            for at in named[np.isnan(when)][:1]:
+                raise InputError(f"The unit {quoted(names[at])} has no value there. Give it one.")
+        except InputError as error:
+            if timing.asked:
+                raise type(error)(f"{option('order', timing.heading)}: {error}") from None
+            notes.append(
+                f"The units are in the input's order, not by {quoted(timing.heading)}. {error}"
+            )
+    known = np.bincount(owner, np.isnan(when), samples) == 0
+    # Once the user has named the order, that of the rows plays no part, even in a tie.
+    ties = _ranks(names)[named] if timing and timing.asked else first
+    ranked = np.lexsort((ties, np.where(known[owner], when, 0), owner))
     numbers = np.empty(first.size, np.int64)
     numbers[ranked] = np.arange(first.size) - owner.searchsorted(owner)
-    return numbers[distinct_keys.searchsorted(keys)], np.bincount(owner, minlength=samples).tolist()
-
-
-def _days(texts: Sequence[str]) -> Ints:
-    """Day numbers; all equal where the dates cannot be read in exactly one way."""
-    fields = [[int(field) for field in re.findall(r"\d{1,4}", text)[:3]] for text in texts]
-    readings = set()
-    for year, month, day in ((0, 1, 2), (2, 1, 0), (2, 0, 1)):
-        try:
-            days = [date(f[year], f[month], f[day]) if f else date.max for f in map(_full, fields)]
-        except ValueError:
-            continue
-        readings.add(
-            tuple(np.unique([d.toordinal() for d in days], return_inverse=True)[1].tolist())
+    when, named = when[ranked], named[ranked]
+    position = _positions(np.nan_to_num(when // DAY if dated else when))
+    designs = [
+        Units(
+            [names[at] for at in named[a:b].tolist()],
+            position[a:b] if known[at] else None,
+            when[a:b].astype("M8[s]") if dated else None,
         )
-    return np.array(readings.pop() if len(readings) == 1 else [0] * len(texts), np.int64)
+        for at, (a, b) in enumerate(pairwise(owner.searchsorted(np.arange(samples + 1)).tolist()))
+    ]
+    return numbers[pair], designs, notes
 
 
-def _full(fields: list[int]) -> list[int]:
-    return fields and [*fields, 1, 1]
+def _times(timing: Timing) -> tuple[Floats, bool]:
+    """Each row's number or date, NaN for a blank, and whether they are dates."""
+    distinct, codes = encode(timing.texts)
+    texts = list(map(spaced, distinct))
+    filled = [at for at, text in enumerate(texts) if text.lower() not in MISSING]
+    texts = [texts[at] for at in filled]
+    values = as_values([re.sub(r"^0+(?=\d+$)", "", text) for text in texts], timing.decimal)
+    dated = any(isinstance(value, str) for value in values)
+    times = np.full(len(distinct), np.nan)
+    times[filled] = as_seconds(texts) if dated else np.array(values, float)
+    return times[codes], dated
+
+
+def _positions(values: Floats) -> Ints:
+    if (values == np.floor(values)).all() and np.abs(values).max(initial=0) < 2**63:
+        return values.astype(np.int64)
+    return np.unique(values, return_inverse=True)[1]
+
+
+def _ranks(names: Sequence[str]) -> Ints:
+    return np.argsort(sorted(range(len(names)), key=lambda at: (natural(names[at]), names[at])))
 
 
 def natural(text: str) -> list[str]:

@@ -15,7 +15,7 @@ from unseen.io.detect import headings
 from unseen.io.options import Options
 from unseen.prose.wording import either, listed, quoted
 
-OPTIONS = {"species", "count", "by", "unit", "units", "where", "ignore", "incidence"}
+OPTIONS = {"species", "count", "by", "unit", "units", "where", "ignore", "incidence", "order"}
 OPTIONS |= {"exact_names", "keep_unidentified"}
 ROWS = "rows"  # as the count: one individual a row
 VAGUE = "not identified to species"
@@ -73,6 +73,7 @@ class Plan:
     binomial: bool = False
     exact: bool = False
     guessed_unit: bool = False
+    ordered: bool = False
     notes: tuple[str, ...] = ()
 
     @property
@@ -145,7 +146,10 @@ def make_plan(
         by, unit = (), Key(by)
     keys = {"species": Key(named, " ")} | ({"sample": Key(by)} if by else {})
     if unit and (asked or (in_units and options.incidence is None)):
-        keys |= {"unit": unit} | _date(grid.headings)
+        order = options.order and {"date": Key(chosen("order", [options.order]))}
+        keys |= {"unit": unit} | (order or _date(grid.headings))
+    elif options.order:
+        raise OptionError(f"{option('order')} orders units. Name them with {option('unit')}.")
     for column in (count, *(column for key in keys.values() for column in key.columns)):
         if grid.headings.count(column or "\0") > 1:
             raise InputError(
@@ -164,6 +168,7 @@ def make_plan(
         _rules(grid, keys, options, wordy, bool(count)),
         headings.terms_for("word" if wordy else named[0], unit.columns[-1] if unit else ""),
         exact=wordy if options.exact_names is None else options.exact_names,
+        ordered=bool(options.order),
     )
     for wish, values in (options.where or {}).items():
         [column] = chosen("where", [str(wish)])

@@ -1,0 +1,32 @@
+"""The units of a sample: its plots, traps or visits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from unseen.arrays import Dates, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """Listed in order of position where that is known, and otherwise as the input first has them.
+
+    A sample's detail numbers its units by their places here. A sample may have further units,
+    which were empty and are not listed; it then has no positions.
+
+    Attributes:
+        position: Ascending, and shared by ties; None where the order is unknown. Whole numbers
+            are as given, other numbers are ranked, and dates are days since 1970-01-01.
+        date: Each unit's earliest, to the second; NaT for a unit that has none.
+    """
+
+    names: Sequence[str]
+    position: Ints | None = None
+    date: Dates | None = None
+
+    def take(self, places: Ints) -> "Units":
+        """The units at these places, which ascend."""
+        return Units(
+            [self.names[at] for at in places.tolist()],
+            None if self.position is None else self.position[places],
+            None if self.date is None else self.date[places],
+        )
