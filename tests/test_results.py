@@ -2,12 +2,15 @@ import csv
 import io
 import json
 import math
+from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
 import unseen
 from unseen.results import Result, show
 
+EXAMPLES = Path(__file__).parents[1] / "examples"
 NAMES = ["=1+1", "<b>\x1b[2J"]
 RESULT = Result.from_rows(
     "richness",
@@ -73,3 +76,63 @@ def test_printed_tables_use_plain_headings_and_the_users_words():
     assert repr(unseen.new_species(words)).startswith("New distinct words (shakespeare,")
     headings = repr(unseen.richness(words)).splitlines()[1].split()
     assert headings[:3] == ["observed", "at_least", "at_100x_effort"]
+
+
+@pytest.mark.parametrize(
+    ("question", "options"),
+    [
+        ("richness", {}),
+        ("richness", {"method": "all"}),
+        ("effort", {"so_far": "2 years"}),
+        ("effort", {"new_species": [5, 9]}),
+        ("effort", {"fraction": 0.9}),
+        ("effort", {"coverage": 0.999, "new_species": 5}),
+        ("new_species", {"cost": 3}),
+        ("curve", {"points": 3}),
+        ("summary", {}),
+    ],
+)
+def test_every_printed_heading_gives_the_column_under_it(question, options):
+    result = getattr(unseen, question)(unseen.datasets.rothamsted(), **options)
+    page = ElementTree.fromstring(f"<div>{result._repr_html_()}</div>")
+    headings, first, *_ = ([cell.text or "" for cell in row] for row in page.iter("tr"))
+    for heading, text in zip(headings, first, strict=True):
+        cell = result[heading][0]
+        if heading not in ("note", "quantity"):
+            assert text.startswith(show(cell))
+        if cell == cell:
+            assert result.where(**{heading: cell})[heading][0] == cell
+
+
+def test_an_unknown_column_is_a_key_error_that_lists_the_columns():
+    result = unseen.richness(unseen.datasets.corbet())
+    for ask in (lambda: result["least"], lambda: result.where(least=1)):
+        with pytest.raises(KeyError, match=r"^This table has no column 'least'.*at_least") as error:
+            ask()
+        assert isinstance(error.value, unseen.UnseenError)
+    assert result.where(sample="nowhere")["at_least"] == []
+
+
+def test_wide_letters_and_combining_marks_keep_the_columns_straight():
+    rows = [{"sample": name, "n": 1} for name in ("森林", "Re\u0301union", "a")]
+    assert Result.from_rows("mine", rows).to_text().splitlines() == [
+        "sample   n",
+        "森林     1",
+        "Re\u0301union  1",
+        "a        1",
+    ]
+
+
+def test_a_printed_multiple_says_whether_it_is_on_top_or_in_all():
+    sample = unseen.datasets.corbet()
+    assert "extra_ratio on top of" in repr(unseen.new_species(sample, extra="2x"))
+    assert "extra_ratio on top of" in unseen.effort(sample, coverage=0.995)._repr_html_()
+    assert "size_ratio in all" in repr(unseen.coverage(sample, size="2x", so_far="2 years"))
+    assert "on top" not in repr(unseen.coverage(sample))
+
+
+@pytest.mark.parametrize("question", ["new_species", "richness", "compare", "shared_species"])
+def test_a_result_carries_its_methods(question):
+    result = getattr(unseen, question)(unseen.read(EXAMPLES / "beetles.csv"), method="all")
+    assert {method.label for method in result.methods.values()} == set(result["method"])
+    assert result.where(method=result["method"][0]).methods == result.methods

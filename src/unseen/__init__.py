@@ -1,7 +1,7 @@
 """What have we not seen yet? New species, coverage, richness and probability bounds."""
 
 import importlib
-from types import ModuleType
+from typing import TYPE_CHECKING
 
 from unseen import datasets, methods
 from unseen.data.checks import from_frequencies
@@ -71,9 +71,13 @@ __all__ = [
     "summary",
 ]
 
+if TYPE_CHECKING:  # hidden from a type checker, __getattr__ cannot excuse a misspelt name
+    from unseen import bounds as bounds
+    from unseen import plot as plot
+else:
 
-def __getattr__(name: str) -> ModuleType:
-    """`unseen.bounds` is imported on first use, which keeps it off every command's start-up."""
-    if name == "bounds":
-        return importlib.import_module("unseen.bounds")
-    raise AttributeError(f"module 'unseen' has no attribute {name!r}")
+    def __getattr__(name: str) -> object:
+        """These two are imported on first use, which keeps them off every command's start-up."""
+        if name in ("bounds", "plot"):
+            return importlib.import_module(f"unseen.{name}")
+        raise AttributeError(f"module 'unseen' has no attribute {name!r}")

@@ -8,7 +8,7 @@ import re
 import pytest
 
 from unseen import bounds
-from unseen.bounds.variables import KEYS
+from unseen.bounds.modelfile.variables import KEYS
 from unseen.errors import InputError, LimitError, UnseenError
 
 

@@ -13,7 +13,7 @@ BEETLES = Path(__file__).parents[2] / "examples" / "beetles.csv"
     [
         ("richness --method ace --method chao1", "richness", {"method": ["ace", "chao1"]}),
         ("coverage --extra 1x,50", "coverage", {"extra": ["1x", 50]}),
-        ("diversity", "diversity", {"q": [0, 1, 2]}),
+        ("diversity --q 0,1,2", "diversity", {"q": [0, 1, 2]}),
         (
             "diversity --index shannon --coverage 90%",
             "diversity",
@@ -67,7 +67,10 @@ def test_tables_fit_a_terminal_and_say_their_level(cli, line):
 
 def test_what_all_rows_share_is_said_once(cli):
     caption, header, row = cli("predict", "corbet", "--method", "good-toulmin").stdout.splitlines()
-    assert caption == "New species (corbet, method good-toulmin, 95% intervals)"
+    assert caption == (
+        "New species (corbet, method good-toulmin, extra_ratio on top of the effort so far, "
+        "95% intervals)"
+    )
     assert dict(zip(header.split(), row.split(), strict=True))["value"] == "75"
 
 

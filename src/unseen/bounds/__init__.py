@@ -1,16 +1,6 @@
-"""Probability bounds: p-boxes, their arithmetic, and models. The bounds contain the truth.
+"""Probability bounds: p-boxes, their arithmetic, and models. The bounds contain the truth."""
 
-From the bottom up:
-
-- Boxes: `cells` rounds intervals outward, and `pbox` is the box. `distributions`, `evidence`,
-  `hosts` and `reshape` make one.
-- Arithmetic: `arithmetic` chooses among `pairs` and its `edges` (two operands), `many` (unknown
-  dependence, all at once) and `lattice` (independence, all at once).
-- Formulas: `formula` parses one, `propagate` and `grid` bound it, and `sampling` simulates it.
-- Models: `modelfile` reads a `model` of `scenario`s; `answers` and `sensitivity` give its rows.
-"""
-
-from unseen.bounds.arithmetic import (
+from unseen.bounds.arithmetic.operations import (
     add,
     divide,
     exp,
@@ -22,6 +12,7 @@ from unseen.bounds.arithmetic import (
     sqrt,
     subtract,
 )
+from unseen.bounds.arithmetic.propagate import evaluate
 from unseen.bounds.distributions import (
     beta,
     binomial,
@@ -38,12 +29,11 @@ from unseen.bounds.distributions import (
 )
 from unseen.bounds.evidence import bootstrap_mean, from_summary, ks_band
 from unseen.bounds.hosts import effective_specialisation, specialists_by_host
-from unseen.bounds.model import Model
-from unseen.bounds.modelfile import BUNDLED, copy_model, load_model
+from unseen.bounds.modelfile.load import BUNDLED, copy_model, load_model
+from unseen.bounds.models.model import Model
+from unseen.bounds.models.scenario import Scenario, Variable
 from unseen.bounds.pbox import Bounds, PBox, interval
-from unseen.bounds.propagate import evaluate
 from unseen.bounds.reshape import envelope, intersection, mixture, truncate, winsorize
-from unseen.bounds.scenario import Scenario, Variable
 
 __all__ = [
     "BUNDLED",

@@ -6,20 +6,31 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from unseen.arrays import Floats, Ints
+from unseen.arrays import Bools, Floats, Ints
 from unseen.bounds.cells import EPS, quietly
+
+
+def first(reached: Callable[[Ints], Bools], low: Ints, high: Ints) -> Ints:
+    """For each entry, the least whole number above `low`, up to `high`, that is `reached`.
+
+    It ends on neighbours, one each side of the root, so that a caller can round outward.
+    """
+    while (unsettled := low + 1 < high).any():
+        middle = (low >> 1) + (high >> 1) + (low & high & 1)
+        is_past = reached(middle)
+        low = np.where(unsettled & ~is_past, middle, low)
+        high = np.where(unsettled & is_past, middle, high)
+    return high
 
 
 def search(cdf: Callable[[Ints], Any], levels: Floats, short: int, enough: int) -> Ints:
     """The least whole number above `short`, up to `enough`, where `cdf` reaches each level."""
-    low, high = np.full(levels.shape, short), np.full(levels.shape, enough)
-    while (unsettled := low + 1 < high).any():
-        middle = (low >> 1) + (high >> 1) + (low & high & 1)
-        distinct, places = np.unique(middle, return_inverse=True)
-        reached = cdf(distinct)[places] >= levels
-        low = np.where(unsettled & ~reached, middle, low)
-        high = np.where(unsettled & reached, middle, high)
-    return high
+
+    def reached(numbers: Ints) -> Bools:
+        distinct, places = np.unique(numbers, return_inverse=True)
+        return np.asarray(cdf(distinct)[places] >= levels)
+
+    return first(reached, np.full(levels.shape, short), np.full(levels.shape, enough))
 
 
 @quietly

@@ -30,9 +30,9 @@ class Bounds(NamedTuple):
 
 def _operator(name: str, *, reflected: bool = False) -> Callable[["PBox", Operand], "PBox"]:
     def operate(self: "PBox", other: Operand) -> "PBox":
-        from unseen.bounds import arithmetic
+        from unseen.bounds.arithmetic import operations
 
-        result: PBox = getattr(arithmetic, name)(*((other, self) if reflected else (self, other)))
+        result: PBox = getattr(operations, name)(*((other, self) if reflected else (self, other)))
         return result
 
     return operate

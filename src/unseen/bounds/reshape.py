@@ -4,19 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from unseen.arrays import Floats
+from unseen.arrays import Bools, Floats, Ints
 from unseen.bounds.cells import EPS, Cells
 from unseen.bounds.checks import STEPS, as_data, as_number, as_range
-from unseen.bounds.pbox import (
-    Operand,
-    PBox,
-    as_box,
-    as_boxes,
-    from_curves,
-    interval,
-    nudged,
-)
+from unseen.bounds.inverse import first
+from unseen.bounds.pbox import Operand, PBox, as_box, as_boxes, from_curves, interval, nudged
 from unseen.errors import InputError
+
+MARKS = 2**62  # levels between 0 and 1 at which a cut may fall
 
 
 def truncate(x: Operand, low: float = -np.inf, high: float = np.inf) -> PBox:
@@ -25,13 +20,14 @@ def truncate(x: Operand, low: float = -np.inf, high: float = np.inf) -> PBox:
     To move the mass outside onto the ends instead, use minimum and maximum.
     """
     box, (low, high) = as_box(x), as_range(low, high)
-    # Bisect for the least and most mass that can lie below `low`, and up to `high`.
-    short, enough = np.zeros(4), np.ones(4)
-    for _ in range(64):
-        middle = (short + enough) / 2
-        left, right = box.at(middle)
-        reached = np.array([right[0] >= low, left[1] >= low, right[2] > high, left[3] > high])
-        short, enough = np.where(reached, short, middle), np.where(reached, middle, enough)
+
+    def reached(marks: Ints) -> Bools:
+        left, right = box.at(marks / MARKS)
+        return np.array([right[0] >= low, left[1] >= low, right[2] > high, left[3] > high])
+
+    # The least and most mass that can lie below `low`, and up to `high`.
+    marks = first(reached, np.zeros(4, np.int64), np.full(4, MARKS))
+    short, enough = (marks - 1) / MARKS, marks / MARKS
     if box.low > high or box.high < low or enough[3] - short[0] < 1e-14:
         raise InputError(
             f"Next to none of the mass lies from {low:g} to {high:g}. Widen the range."

@@ -14,20 +14,11 @@ from unseen.version import __version__
 # Each command is the function of its name in this module, which is imported when it is needed.
 COMMANDS = {
     "summary": "summary",
-    "describe": "toolbox",
-    "predict": "predictions",
-    "rare": "predictions",
-    "richness": "toolbox",
-    "coverage": "toolbox",
-    "diversity": "toolbox",
-    "curve": "toolbox",
-    "effort": "predictions",
-    "compare": "toolbox",
-    "shared": "toolbox",
-    "backtest": "predictions",
+    **dict.fromkeys(("describe", "predict", "rare", "richness", "coverage"), "questions"),
+    **dict.fromkeys(("diversity", "curve", "effort", "compare", "shared", "backtest"), "questions"),
     "report": "report",
     "count": "count",
-    "model": "model",
+    "model": "bounds",
 }
 
 

@@ -14,6 +14,7 @@ import click
 
 from unseen.results import Result, printable
 
+FILE = click.Path(dir_okay=False, path_type=Path)
 OPTION = re.compile(r"`([a-z_]+)=([^`]*)`")
 
 
@@ -70,11 +71,7 @@ def prints_result(command: Callable[..., Result]) -> Callable[..., None]:
     """Add --format and --plot to a command that returns a result."""
 
     @format_option
-    @click.option(
-        "--plot",
-        type=click.Path(dir_okay=False, path_type=Path),
-        help="Also draw the figure, to a .png, .svg or .pdf file.",
-    )
+    @click.option("--plot", type=FILE, help="Also draw the figure, to a .png, .svg or .pdf file.")
     @wraps(command)
     def run(form: str, plot: Path | None, **options: Any) -> None:
         if plot is None:

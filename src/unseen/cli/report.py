@@ -8,10 +8,11 @@ from typing import Any
 
 import click
 
+import unseen
 from unseen.bounds import BUNDLED, Model
-from unseen.cli.model import open_model
-from unseen.cli.options import ReadsFile, amount_option, cost_option, so_far_option, target_option
-from unseen.cli.printing import as_flags, remark
+from unseen.cli import flags
+from unseen.cli.bounds import open_model
+from unseen.cli.printing import FILE, as_flags, remark
 from unseen.cli.reading import reads_survey
 from unseen.data.survey import Survey
 from unseen.errors import OptionError, option
@@ -40,29 +41,20 @@ def _reads_survey_or_model(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-@click.command(cls=ReadsFile)
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The page to write, such as report.html.",
-)
-@target_option
-@amount_option(
-    "--extra",
-    "The further effort to predict for: 500, 5M or 2x. Several are allowed. The report always "
-    "gives 2, 5 and 10 times the effort in all too.  [default: 1x]",
-)
-@so_far_option
-@cost_option
-@click.option("--level", type=float, help="The intervals' level.  [default: 0.95]")
-@click.option("--title", help="The page's title.  [default: the name of the file]")
+@flags.command(unseen.summary)
+@click.option("-o", "--output", required=True, type=FILE, help="The page, such as report.html.")
+@flags.target_option
+@flags.extra_option
+@flags.so_far_option
+@flags.cost_option
+@flags.level_option
+@click.option("--title", help="The page's title, and not the name of the file.")
 @_reads_survey_or_model
 def report(data: Survey | Model, output: Path, title: str | None, **options: Any) -> None:
     """One page of answers, figures, tables and methods.
 
-    FILE may also be a model in TOML, or a bundled one. The page works offline.
+    FILE may also be a model in TOML, or a bundled one. The page works offline. It predicts for
+    as much effort again, or for each --extra, and always for 2, 5 and 10 times the effort in all.
 
     \b
       unseen report beetles.xlsx --coverage 95% -o report.html

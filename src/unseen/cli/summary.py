@@ -7,38 +7,31 @@ from typing import Any
 
 import click
 
-from unseen.cli.options import (
-    ReadsFile,
-    amount_option,
-    cost_option,
-    level_option,
-    so_far_option,
-    target_option,
-)
+import unseen
+from unseen.cli import flags
 from unseen.cli.printing import as_flags, emit, format_option
 from unseen.cli.reading import reads_survey
 from unseen.data.survey import Survey
 from unseen.prose.summary import in_words, overview
-from unseen.questions import summary as question
 from unseen.results import printable
 
 NEXT = "For more, see: unseen predict, effort, curve, backtest or report, each with --help."
 
 
-@click.command(cls=ReadsFile)
-@amount_option("--extra", "The further effort to predict for: 500, 5M or 2x.  [default: 1x]")
-@target_option
-@so_far_option
-@cost_option
-@level_option
+@flags.command(unseen.summary)
+@flags.extra_option
+@flags.target_option
+@flags.so_far_option
+@flags.cost_option
+@flags.level_option
 @format_option
 @reads_survey
 def summary(survey: Survey, form: str, **options: Any) -> None:
     """How the file was read, and the headline answers in plain words.
 
-    `unseen FILE` is short for this.
+    `unseen FILE` is short for this. With no --extra, it predicts for as much effort again.
     """
-    result = question.summary(survey, **options)
+    result = unseen.summary(survey, **flags.given(options))
     answers = in_words(result)
     if form != "table":
         words = tuple(f"{answer.heading}: {answer.text}" for answer in answers)

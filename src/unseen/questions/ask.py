@@ -60,7 +60,7 @@ def ask(
         return stacked([table(*pair) for own in fits for pair in zip(methods, own, strict=True)])
 
     tables = in_batches(work, survey.samples, question.replace("_", " "), batch_size)
-    return as_result(question, stacked(tables), survey, confidence, notes)
+    return as_result(question, stacked(tables), survey, confidence, notes, methods)
 
 
 def as_result(
@@ -69,8 +69,10 @@ def as_result(
     survey: Survey,
     confidence: Confidence | None,
     notes: Iterable[str] = (),
+    methods: Iterable[Any] = (),
 ) -> Result:
     """The table, with `note` last and the samples' own notes among its remarks."""
     columns = dict(sorted(table.items(), key=lambda column: column[0] == "note"))
     remarks = tuple(dict.fromkeys([*sample_notes(survey), *notes]))
-    return Result(question, columns, remarks, confidence.level if confidence else None, survey)
+    level = confidence.level if confidence else None
+    return Result(question, columns, remarks, level, survey, {m.label: m for m in methods})

@@ -89,7 +89,7 @@ def compare(
             rows += _pairs(ranked, base) if pairs else ranked
     if not pairs:
         notes.append("difference is each sample's lead over the next in rank.")
-    result = as_result("compare", of_rows(rows), survey, confidence, notes)
+    result = as_result("compare", of_rows(rows), survey, confidence, notes, methods)
     return result if pairs else with_kinds(result, survey, methods)
 
 

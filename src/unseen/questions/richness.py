@@ -52,7 +52,7 @@ def richness(
         )
     if "all" in wishes(method) and FisherAlpha() not in methods:
         notes[:0] = _fisher_alpha(survey, confidence)
-    return as_result("richness", table, survey, confidence, notes)
+    return as_result("richness", table, survey, confidence, notes, methods)
 
 
 def _fisher_alpha(survey: Survey, confidence: Confidence) -> list[str]:

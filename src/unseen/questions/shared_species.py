@@ -75,7 +75,7 @@ def shared_species(
         "These estimates run low where many species are rare. The intervals show sampling error "
         "alone, so the truth may lie above them."
     )
-    return as_result("shared_species", stacked(tables), survey, confidence, [note])
+    return as_result("shared_species", stacked(tables), survey, confidence, [note], methods)
 
 
 def _chosen(survey: Survey, pair: Sequence[str] | None) -> Survey:

@@ -74,4 +74,4 @@ def summary(
         for row in (seen | dict.fromkeys(COLUMNS[-3:], sample.species), covered, *others):
             asked_for = [name for name in row if "own" in name or "cost" in name]
             rows.append({name: row.get(name) for name in (*COLUMNS, *asked_for, "note")})
-    return as_result("summary", of_rows(rows), survey, confidence)
+    return as_result("summary", of_rows(rows), survey, confidence, methods=[Mixture()])

@@ -5,15 +5,26 @@ import io
 import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, cast
 
 from unseen.errors import OptionError, require
-from unseen.results.display import Cell, Columns, Row, Table, printable, show
+from unseen.results.cells import Cell, Columns, Row, printable, show
+from unseen.results.headings import narrowed, printed_names
+from unseen.results.table import Entry, Table
 
-__all__ = ["Cell", "Columns", "Result", "Row", "Table", "printable", "show"]
+if TYPE_CHECKING:
+    import pandas
+    import polars
+    from matplotlib.axes import Axes
+
+__all__ = ["Cell", "Columns", "Entry", "Result", "Row", "Table", "printable", "show"]
 
 ROWS_SHOWN = 60
+
+
+class NoColumnError(OptionError, KeyError):
+    __str__ = ValueError.__str__  # KeyError's would put the message in quotes
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +39,7 @@ class Result:
         notes: Remarks on the whole table.
         level: The probability that each interval is meant to have.
         source: What was asked about, a survey or a model.
+        methods: The method objects that answered, by their names in the column `method`.
     """
 
     question: str
@@ -35,6 +47,7 @@ class Result:
     notes: tuple[str, ...] = ()
     level: float | None = None
     source: object = field(default=None, compare=False)
+    methods: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
     @classmethod
     def from_rows(
@@ -57,17 +70,21 @@ class Result:
         return (dict(zip(self.columns, row, strict=True)) for row in rows)
 
     def __getitem__(self, column: str) -> list[Any]:
-        return list(self.columns[column])
+        """A column, by its own name or by the heading that it is printed under."""
+        if column in self.columns:
+            return list(self.columns[column])
+        printed = printed_names(self.columns)
+        if column not in printed:
+            names = ", ".join(dict.fromkeys([*self.columns, *printed]))
+            raise NoColumnError(f"This table has no column {column!r}. Choose from: {names}.")
+        return list(self.columns[printed[column]])
 
     def where(self, **wanted: Cell) -> "Result":
         """The rows with these values, as in `result.where(sample="north", q=1)`."""
-        keep = [
-            at
-            for at in range(len(self))
-            if all(self.columns[name][at] == value for name, value in wanted.items())
-        ]
+        tests = [(self[name], value) for name, value in wanted.items()]
+        keep = [at for at in range(len(self)) if all(cells[at] == x for cells, x in tests)]
         columns = {name: [cells[at] for at in keep] for name, cells in self.columns.items()}
-        return Result(self.question, columns, self.notes, self.level, self.source)
+        return replace(self, columns=columns)
 
     def _only(self, column: str) -> Any:
         if len(self) != 1:
@@ -75,22 +92,19 @@ class Result:
                 f"This table has {len(self)} rows. Take result[{column!r}] for them all, "
                 "or choose one with result.where(...)."
             )
-        return self.columns[column][0]
+        return self[column][0]
 
     @property
     def value(self) -> float:
-        value: float = self._only("value")
-        return value
+        return cast(float, self._only("value"))
 
     @property
     def low(self) -> float:
-        low: float = self._only("low")
-        return low
+        return cast(float, self._only("low"))
 
     @property
     def high(self) -> float:
-        high: float = self._only("high")
-        return high
+        return cast(float, self._only("high"))
 
     @property
     def note(self) -> str:
@@ -112,13 +126,15 @@ class Result:
         writer.writerows(map(_for_spreadsheet, row.values()) for row in self)
         return text.getvalue()
 
-    def to_pandas(self) -> Any:
-        return require("pandas").DataFrame(self.columns)
+    def to_pandas(self) -> "pandas.DataFrame":
+        return cast("pandas.DataFrame", require("pandas").DataFrame(self.columns))
 
-    def to_polars(self) -> Any:
-        return require("polars").DataFrame(dict(self.columns), strict=False)
+    def to_polars(self) -> "polars.DataFrame":
+        return cast(
+            "polars.DataFrame", require("polars").DataFrame(dict(self.columns), strict=False)
+        )
 
-    def plot(self, ax: Any = None) -> Any:
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the figure that suits the question, on these matplotlib axes or new ones."""
         from unseen.plot import draw
 
@@ -136,7 +152,7 @@ class Result:
 
     def _table(self, limit: int | None) -> Table:
         terms = getattr(self.source, "terms", None)
-        return Table.of(self.columns, self.level, terms.species if terms else "species", limit)
+        return narrowed(self.columns, self.level, terms.species if terms else "species", limit)
 
 
 def _finite(cell: Cell) -> Cell:

@@ -165,7 +165,7 @@ class Community:
         low = sceptic.predict(kernel, extra, [self.posterior.prior.lower_tail * (1 - level)]).low
         note = (
             f"The total is at least the lower limit. The value is what {RICHNESS_EFFORT} times "
-            "the effort is expected to find; the data set no upper limit."
+            "the effort, in all, is expected to find; the data set no upper limit."
         )
         seen = self.sample.species
         return self.noted(
@@ -220,7 +220,7 @@ class Community:
                 "and the value rests largely on what other communities are like."
             )
         ratio = np.zeros(found.value.size) if extra is None else extra / self.effort
-        far = f"The method is not tested beyond {TESTED} times the effort so far."
+        far = f"The method is not tested beyond {TESTED} times the effort so far, on top."
         notes = [
             " ".join(filter(None, (note, general, far if t > TESTED else "")))
             for note, t in zip(found.notes, ratio.tolist(), strict=True)

@@ -12,7 +12,7 @@ from unseen.methods.mixture.grid import RATES
 from unseen.methods.numerics.roots import crossing, reached
 
 HORIZON = 1000  # times the effort so far; a target further off may never be met
-FAR = f"Not expected within {HORIZON:,} times the effort so far."
+FAR = f"Not expected within {HORIZON:,} times the effort so far, in all."
 
 
 def size_for_coverage(community: Community, coverage: Floats, confidence: Confidence) -> Estimate:

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from unseen.arrays import Floats
+from unseen.bounds.arithmetic.dependence import Dependence
+from unseen.bounds.arithmetic.formula import Node
+from unseen.bounds.arithmetic.propagate import Propagation
 from unseen.bounds.cells import Span
 from unseen.bounds.checks import STEPS, prefixed
-from unseen.bounds.dependence import Dependence
-from unseen.bounds.formula import Node
+from unseen.bounds.models.sampling import ON_NUMBERS, Copula, latin_hypercube
 from unseen.bounds.pbox import PBox
-from unseen.bounds.propagate import Propagation
-from unseen.bounds.sampling import ON_NUMBERS, Copula, latin_hypercube
 from unseen.errors import InputError
 
 METHODS = ("bounds", "pairwise", "monte-carlo")

@@ -1,12 +1,12 @@
 """A model: a formula of uncertain quantities, under named scenarios."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from unseen.bounds import answers, sensitivity
 from unseen.bounds.checks import as_number
-from unseen.bounds.scenario import MAX_WORK, Scenario
+from unseen.bounds.models import answers, sensitivity
+from unseen.bounds.models.scenario import MAX_WORK, Scenario
 from unseen.errors import LimitError, OptionError, option
 from unseen.progress import track
 from unseen.results import Result, show
@@ -42,7 +42,7 @@ class Model:
             for one in track(list(model.scenarios.values()), "scenarios")
             for row in answers.rows(one, self.quantiles, self.thresholds)
         ]
-        notes = [*model._legend(), *model._verdicts(), *model._remarks()]
+        notes = [*model._heading(), *model.legend(), *model.verdicts(), *model.caveats()]
         return Result.from_rows("model", rows, notes, source=model)
 
     def sensitivity(self, *, scenario: str | Sequence[str] = (), level: float = 0.9) -> Result:
@@ -70,7 +70,7 @@ class Model:
             "a variable is known to be at its median, or the variables to be independent. low and "
             "high are the least and most with the variable at its 5%, 50% or 95% quantile."
         )
-        return Result.from_rows("sensitivity", rows, [legend, *model._remarks()], source=model)
+        return Result.from_rows("sensitivity", rows, [legend, *model.caveats()], source=model)
 
     def only(self, scenario: str | Sequence[str]) -> "Model":
         """The model with just these scenarios."""
@@ -86,11 +86,14 @@ class Model:
     def _amount(self, value: float) -> str:
         return f"{show(value)} {self.unit}".rstrip()
 
-    def _legend(self) -> Iterator[str]:
+    def _heading(self) -> Iterator[str]:
         yield f"{self.title}{f', in {self.unit}' if self.unit else ''}."
         for scenario in self.scenarios.values():
             if scenario.description:
                 yield f"{scenario.name}: {scenario.description}"
+
+    def legend(self) -> Iterator[str]:
+        """What low and high mean."""
         methods = {method for scenario in self.scenarios.values() for method in scenario.methods}
         if methods - {"monte-carlo"}:
             yield (
@@ -100,7 +103,7 @@ class Model:
         if "monte-carlo" in methods:
             yield "For monte-carlo, low and high are only the 95% sampling error of the value."
 
-    def _verdicts(self) -> Iterator[str]:
+    def verdicts(self) -> Iterator[str]:
         """Whether each threshold can be passed, in words."""
         bounded = [s for s in self.scenarios.values() if set(s.methods) != {"monte-carlo"}]
         where = f" in {', '.join(s.name for s in bounded)}" if len(self.scenarios) > 1 else ""
@@ -116,6 +119,7 @@ class Model:
                 answer = f"The bounds put the chance from {show(least)} to {show(most)}"
             yield f"Could {self.symbol} be above {self._amount(x)}? {answer}{where}."
 
-    def _remarks(self) -> Iterable[str]:
+    def caveats(self) -> list[str]:
+        """The variables' notes and the model's, each once."""
         variables = (v for scenario in self.scenarios.values() for v in scenario.variables.values())
-        return [*(variable.note for variable in variables if variable.note), *self.remarks]
+        return list(dict.fromkeys([*(v.note for v in variables if v.note), *self.remarks]))

@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from unseen.bounds import cells
+from unseen.bounds.arithmetic.dependence import Dependence
+from unseen.bounds.arithmetic.formula import Node
 from unseen.bounds.cells import Cells, quietly
-from unseen.bounds.dependence import Dependence
-from unseen.bounds.formula import Node
 from unseen.bounds.pbox import PBox, from_cells
 
 MAX_CELLS = 2**18

@@ -35,8 +35,8 @@ KINDS: dict[type, str] = {
 
 
 @dataclass(frozen=True)
-class Table:
-    """`key` is the table's own, and `origins` are those of the entries that it inherits."""
+class Keys:
+    """A TOML table. `key` is its own, and `origins` are those of the entries that it inherits."""
 
     entries: Mapping[str, Any]
     key: str = ""
@@ -45,11 +45,11 @@ class Table:
     def __contains__(self, name: str) -> bool:
         return name in self.entries
 
-    def over(self, base: "Table", names: Collection[str]) -> "Table":
+    def over(self, base: "Keys", names: Collection[str]) -> "Keys":
         """This table, with whichever of these entries it lacks taken from another."""
         origins = {name: base.key_of(name) for name in names if name not in self}
         inherited = {name: base.entries[name] for name in origins if name in base}
-        return Table({**inherited, **self.entries}, self.key, origins)
+        return Keys({**inherited, **self.entries}, self.key, origins)
 
     def key_of(self, name: str = "") -> str:
         return self.origins.get(name) or ".".join(filter(None, [self.key, str(name)[:80]]))
@@ -93,8 +93,8 @@ class Table:
                 self.fail(name, f"{reprlib.repr(item)} is not known. {choices(item, among)}")
         return list(items)
 
-    def table(self, name: str) -> "Table":
-        return Table(self.get(name, Mapping, {}), self.key_of(name))
+    def table(self, name: str) -> "Keys":
+        return Keys(self.get(name, Mapping, {}), self.key_of(name))
 
     def at(self, name: str = "") -> AbstractContextManager[None]:
         return prefixed(self.key_of(name))

@@ -12,18 +12,25 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from unseen.arrays import Seed
-from unseen.bounds import sampling
-from unseen.bounds.answers import QUANTITY
+from unseen.bounds.arithmetic.dependence import REVERSED, Dependence
+from unseen.bounds.arithmetic.formula import parse
 from unseen.bounds.cells import Span
 from unseen.bounds.checks import STEPS, as_count, as_number, as_parameter, as_steps, prefixed
-from unseen.bounds.datafiles import DataFiles, Reader
-from unseen.bounds.dependence import REVERSED, Dependence
-from unseen.bounds.document import SETTINGS, TOP_KEYS, Table, choices, parse_toml, read_text
-from unseen.bounds.formula import parse
-from unseen.bounds.model import Model
+from unseen.bounds.modelfile.datafiles import DataFiles, Reader
+from unseen.bounds.modelfile.document import (
+    SETTINGS,
+    TOP_KEYS,
+    Keys,
+    choices,
+    parse_toml,
+    read_text,
+)
+from unseen.bounds.modelfile.variables import Builder
+from unseen.bounds.models import sampling
+from unseen.bounds.models.answers import QUANTITY
+from unseen.bounds.models.model import Model
+from unseen.bounds.models.scenario import MAX_WORK, METHODS, Scenario, Variable
 from unseen.bounds.pbox import Operand
-from unseen.bounds.scenario import MAX_WORK, METHODS, Scenario, Variable
-from unseen.bounds.variables import Builder
 from unseen.errors import InputError, LimitError, OptionError
 from unseen.output import write_whole
 
@@ -33,7 +40,7 @@ MAX_SAMPLES = 10**7
 MAX_DRAWS = 10**8  # samples times the number of variables and scenarios
 MAX_SCENARIOS = 200
 MAX_QUESTIONS = 1000  # quantiles, and thresholds
-BUNDLED = {path.stem: path for path in sorted(Path(__file__).with_name("models").glob("*.toml"))}
+BUNDLED = {path.stem: path for path in sorted(Path(__file__).parents[1].glob("models/*.toml"))}
 
 
 def load_model(
@@ -61,13 +68,13 @@ def load_model(
         rng = int(rng.integers(2**63))
     given = {"method": method, "exceeds": exceeds, "steps": steps, "samples": samples, "rng": rng}
     given = {key: value for key, value in given.items() if value is not None}
-    asked = Table({**given, "variables": variables or {}})
+    asked = Keys({**given, "variables": variables or {}})
     if isinstance(model, Mapping):
-        return _model(Table({"format": FORMAT, **model}), asked, None, read)
+        return _model(Keys({"format": FORMAT, **model}), asked, None, read)
     file = _locate(model) if isinstance(model, str | os.PathLike) else model
     path = file if isinstance(file, Path) else None
     with prefixed(model if path else ""):
-        return _model(Table(parse_toml(read_text(file))), asked, path, read)
+        return _model(Keys(parse_toml(read_text(file))), asked, path, read)
 
 
 def copy_model(name: str | os.PathLike[str], path: str | os.PathLike[str]) -> Path:
@@ -89,7 +96,7 @@ def _locate(model: str | os.PathLike[str]) -> Path:
     return Path(model)
 
 
-def _model(top: Table, asked: Table, path: Path | None, read: Reader | None) -> Model:
+def _model(top: Keys, asked: Keys, path: Path | None, read: Reader | None) -> Model:
     """`asked` holds what the caller puts in place of the file's own settings."""
     _check_format(top)
     top.allow(TOP_KEYS)
@@ -101,7 +108,7 @@ def _model(top: Table, asked: Table, path: Path | None, read: Reader | None) -> 
     draws = max(s.samples * (len(s.variables) + len(scenarios)) for s in scenarios.values())
     if work > MAX_WORK or draws > MAX_DRAWS:
         raise LimitError("This model is too large. Lower steps or samples, or split its scenarios.")
-    notes = [Table({"notes": note}).text("notes") for note in top.several("notes")]
+    notes = [Keys({"notes": note}).text("notes") for note in top.several("notes")]
     used = {name for scenario in scenarios.values() for name in scenario.variables}
     if unused := [name for name in top.table("variables").entries if name not in used]:
         notes.append(f"Listed under [variables] but in no formula: {', '.join(unused)}.")
@@ -119,7 +126,7 @@ def _model(top: Table, asked: Table, path: Path | None, read: Reader | None) -> 
     )
 
 
-def _check_format(top: Table) -> None:
+def _check_format(top: Keys) -> None:
     version = top.entries.get("format")
     if type(version) is not int or version < 1:
         top.fail("format", f"a model file starts with the line: format = {FORMAT}")
@@ -127,14 +134,14 @@ def _check_format(top: Table) -> None:
         top.fail("format", f"this release reads format {FORMAT} and no later one. Upgrade unseen.")
 
 
-def _numbers(table: Table, key: str, default: Sequence[float], span: Span) -> tuple[float, ...]:
+def _numbers(table: Keys, key: str, default: Sequence[float], span: Span) -> tuple[float, ...]:
     given = table.several(key, default)
     if len(given) > MAX_QUESTIONS:
         raise LimitError(f"{key}: give at most {MAX_QUESTIONS:,} values.")
     return tuple(as_number(key, number, *span) for number in given)
 
 
-def _scenarios(top: Table, asked: Table, builder: Builder) -> Iterator[Scenario]:
+def _scenarios(top: Keys, asked: Keys, builder: Builder) -> Iterator[Scenario]:
     """Each starts from the top of the file, or from the earlier one that it is based on."""
     tables = top.table("scenarios")
     if len(tables.entries) > MAX_SCENARIOS:
@@ -142,7 +149,7 @@ def _scenarios(top: Table, asked: Table, builder: Builder) -> Iterator[Scenario]
     common = builder.variables(top.table("variables"), {})
     asked.table("variables").allow(common)
     replacements = builder.variables(asked.table("variables"), common)
-    bases: dict[str | None, tuple[Table, dict[str, Variable]]] = {None: (top, common)}
+    bases: dict[str | None, tuple[Keys, dict[str, Variable]]] = {None: (top, common)}
     for name in tables.entries or ["base"]:
         table = tables.table(name)
         table.allow([*SETTINGS, "description", "based_on", "variables", "published"])
@@ -155,7 +162,7 @@ def _scenarios(top: Table, asked: Table, builder: Builder) -> Iterator[Scenario]
         yield _scenario(name, table, variables | replacements, asked)
 
 
-def _scenario(name: str, table: Table, variables: Mapping[str, Variable], asked: Table) -> Scenario:
+def _scenario(name: str, table: Keys, variables: Mapping[str, Variable], asked: Keys) -> Scenario:
     formula, own = table.get("formula", str), table.table("variables")
     with table.at("formula"):
         tree = parse(formula)
@@ -184,7 +191,7 @@ def _scenario(name: str, table: Table, variables: Mapping[str, Variable], asked:
     )
 
 
-def _published(table: Table) -> dict[str, Span]:
+def _published(table: Keys) -> dict[str, Span]:
     """A figure may be for a quantile or a threshold that is no longer asked for."""
     for name in table.entries:
         if not QUANTITY.fullmatch(str(name)):
@@ -193,7 +200,7 @@ def _published(table: Table) -> dict[str, Span]:
 
 
 def _dependence(
-    table: Table, used: Mapping[str, Variable], copula: sampling.Copula | None
+    table: Keys, used: Mapping[str, Variable], copula: sampling.Copula | None
 ) -> Dependence:
     """The dependence that the bounds allow, which always includes the simulation's copula."""
     kind = table.choice("dependence", REVERSED, "unknown")
@@ -212,7 +219,7 @@ def _dependence(
     return dependence
 
 
-def _copula(table: Table, used: Mapping[str, Variable]) -> sampling.Copula | None:
+def _copula(table: Keys, used: Mapping[str, Variable]) -> sampling.Copula | None:
     pairs, copula = table.get("correlations", list, []), table.table("copula")
     if pairs and copula.entries:
         table.fail("correlations", "give these or a copula, not both.")

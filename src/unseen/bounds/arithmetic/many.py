@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from unseen.arrays import Floats, Ints
-from unseen.bounds import edges
+from unseen.bounds.arithmetic import edges
 from unseen.bounds.cells import EPS, Cells, quietly, up
 
 WIDTHS = 32  # values of w that are tried

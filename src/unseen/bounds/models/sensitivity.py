@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from unseen.bounds.dependence import Dependence
+from unseen.bounds.arithmetic.dependence import Dependence
+from unseen.bounds.models.scenario import Scenario, Variable
 from unseen.bounds.pbox import interval
-from unseen.bounds.scenario import Scenario, Variable
 from unseen.errors import InputError
 from unseen.results import Cell
 

@@ -7,12 +7,12 @@ from numbers import Number
 from typing import Any
 
 from unseen.bounds import distributions, evidence, reshape
+from unseen.bounds.arithmetic.formula import NAME
 from unseen.bounds.checks import as_number
-from unseen.bounds.datafiles import ESTIMATED, READING, DataFiles
-from unseen.bounds.document import MISPLACED, TOP_KEYS, Table
-from unseen.bounds.formula import NAME
+from unseen.bounds.modelfile.datafiles import ESTIMATED, READING, DataFiles
+from unseen.bounds.modelfile.document import MISPLACED, TOP_KEYS, Keys
+from unseen.bounds.models.scenario import Variable
 from unseen.bounds.pbox import PBox, as_box, interval
-from unseen.bounds.scenario import Variable
 from unseen.errors import InputError, LimitError
 from unseen.results import Result
 
@@ -58,13 +58,13 @@ class Builder:
     files: DataFiles
     boxes: int = 0
 
-    def variables(self, table: Table, replaced: Mapping[str, Variable]) -> dict[str, Variable]:
+    def variables(self, table: Keys, replaced: Mapping[str, Variable]) -> dict[str, Variable]:
         for name in table.entries:
             if not (isinstance(name, str) and NAME.fullmatch(name)):
                 table.fail(name, "a name is letters, digits and _, and starts with a letter.")
         return {name: self._variable(table, name, replaced.get(name)) for name in table.entries}
 
-    def _variable(self, parent: Table, name: str, replaced: Variable | None) -> Variable:
+    def _variable(self, parent: Keys, name: str, replaced: Variable | None) -> Variable:
         """One that takes another's place keeps its description and unit."""
         given = parent.entries[name]
         description, unit = (replaced.description, replaced.unit) if replaced else ("", "")
@@ -84,7 +84,7 @@ class Builder:
             " ".join(filter(None, notes)),
         )
 
-    def _box(self, table: Table, labels: tuple[str, ...], depth: int) -> PBox:
+    def _box(self, table: Keys, labels: tuple[str, ...], depth: int) -> PBox:
         self.boxes += 1
         if self.boxes > MAX_BOXES or depth > MAX_NESTING:
             raise LimitError(
@@ -114,7 +114,7 @@ class Builder:
                     box = cut(box, *ends)
         return box
 
-    def _combination(self, kind: str, table: Table, depth: int) -> PBox:
+    def _combination(self, kind: str, table: Keys, depth: int) -> PBox:
         boxes = [
             self._box(_in_full(part, f"{table.key_of('of')}[{at}]"), ("source",), depth + 1)
             for at, part in enumerate(table.get("of", list), 1)
@@ -126,7 +126,7 @@ class Builder:
             return (reshape.envelope if kind == "envelope" else reshape.intersection)(*boxes)
 
 
-def _in_full(given: Any, key: str, hint: str = "") -> Table:
+def _in_full(given: Any, key: str, hint: str = "") -> Keys:
     """A bare number is a constant, and [low, high] an interval."""
     if isinstance(given, list | tuple) and len(given) == 2:
         given = {"distribution": "interval", "low": given[0], "high": given[1]}
@@ -137,10 +137,10 @@ def _in_full(given: Any, key: str, hint: str = "") -> Table:
             f"{key}: expected a number such as 0.25, [low, high], or a table with a distribution, "
             f"not {reprlib.repr(given)}. {hint}".rstrip()
         )
-    return Table(given, key)
+    return Keys(given, key)
 
 
-def _summary(table: Table) -> str:
+def _summary(table: Keys) -> str:
     shown = (k for k in table.entries if k not in (*LABELS, "distribution"))
     details = ", ".join(f"{key} = {reprlib.repr(table.entries[key])}" for key in shown)
     return f"{table.entries['distribution']}({details})"

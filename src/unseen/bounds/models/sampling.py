@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from unseen.arrays import Floats
+from unseen.bounds.arithmetic.dependence import Dependence
 from unseen.bounds.cells import EPS
 from unseen.bounds.checks import as_number
-from unseen.bounds.dependence import Dependence
 from unseen.bounds.pbox import PBox
 from unseen.errors import InputError
 

@@ -5,17 +5,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from unseen.bounds import arithmetic
+from unseen.bounds.arithmetic import operations
+from unseen.bounds.arithmetic.binary import ADD, MAXIMUM, MINIMUM, MULTIPLY, Operation, combine
+from unseen.bounds.arithmetic.dependence import Dependence
+from unseen.bounds.arithmetic.formula import Node, parse
+from unseen.bounds.arithmetic.repeated import on_grid
 from unseen.bounds.checks import prefixed
-from unseen.bounds.dependence import Dependence
-from unseen.bounds.formula import Node, parse
-from unseen.bounds.grid import on_grid
-from unseen.bounds.pairs import ADD, MAXIMUM, MINIMUM, MULTIPLY, Operation, combine
 from unseen.bounds.pbox import Operand, PBox, as_box, interval, narrowed
 from unseen.errors import InputError
 
 OPERATIONS = {"sum": ADD, "product": MULTIPLY, "min": MINIMUM, "max": MAXIMUM}
-RISING = {"exp": arithmetic.exp, "log": arithmetic.log, "sqrt": arithmetic.sqrt}
+RISING = {"exp": operations.exp, "log": operations.log, "sqrt": operations.sqrt}
 LINKED = ""  # the source that all linked variables share; no variable has this name
 EITHER = frozenset({-1, 1})
 
@@ -89,7 +89,7 @@ class Propagation:
             base, exponent = parts
             if exponent.box.low == exponent.box.high:
                 return _raised(base, exponent.box.low)
-            box = arithmetic.power(base.box, exponent.box, dependence=self._between(*parts))
+            box = operations.power(base.box, exponent.box, dependence=self._between(*parts))
         return self._refined(node, Part(box, base.sources | exponent.sources, EITHER))
 
     def _variable(self, name: str) -> Part:
@@ -120,7 +120,7 @@ class Propagation:
         spread = [part for part in parts if not part.box.is_interval]
         joined = [self._together(operation, cluster) for cluster in _clusters(spread)]
         if len(joined) > 1:
-            box = arithmetic.fold(operation, [part.box for part in joined], "independent")
+            box = operations.fold(operation, [part.box for part in joined], "independent")
             joined = [_whole(operation, joined, box)]
         # An interval's dependence is nothing to the edges, but it matters to a product's mean.
         return self._in_turn(operation, joined + [part for part in parts if part.box.is_interval])
@@ -129,7 +129,7 @@ class Propagation:
         """Parts that depend on each other."""
         if len(parts) < 3:
             return self._in_turn(operation, parts)
-        box = arithmetic.fold(operation, [part.box for part in parts], "unknown", self.pairwise)
+        box = operations.fold(operation, [part.box for part in parts], "unknown", self.pairwise)
         sources = frozenset().union(*(part.sources for part in parts))
         if self._is_unknown(sources):
             return Part(box, sources, EITHER)

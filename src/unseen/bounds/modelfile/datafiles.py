@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from unseen.bounds.checks import as_range, prefixed
-from unseen.bounds.document import Table, read_text
 from unseen.bounds.evidence import bootstrap_mean
 from unseen.bounds.hosts import specialists_by_host
+from unseen.bounds.modelfile.document import Keys, read_text
 from unseen.bounds.pbox import PBox, interval
 from unseen.errors import InputError, UnseenError
 
@@ -33,7 +33,7 @@ class DataFiles:
     paths: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def estimate(self, table: Table) -> PBox:
+    def estimate(self, table: Keys) -> PBox:
         path, wanted = self._path(table), table.table("row").entries
         with table.at("file"), prefixed(str(path)):
             rows = _rows(read_text(path, MAX_RESULT_BYTES))
@@ -48,7 +48,7 @@ class DataFiles:
         with table.at("row"):  # JSON has null for an interval with no upper end
             return interval(*as_range(low, math.inf if high is None else high))
 
-    def specialisation(self, table: Table, steps: int) -> PBox:
+    def specialisation(self, table: Keys, steps: int) -> PBox:
         path = self._path(table)
         chosen = {name: table.get(name, str) for name in READING if name in table}
         if self.read is None:
@@ -66,7 +66,7 @@ class DataFiles:
         with table.at("file"):
             return bootstrap_mean(specialists, steps=steps)
 
-    def _path(self, table: Table) -> Path:
+    def _path(self, table: Keys) -> Path:
         path = self.folder / str(table.get("file", str))
         try:
             is_file = path.is_file()

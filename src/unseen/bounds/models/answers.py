@@ -12,8 +12,8 @@ from scipy import special
 from unseen.arrays import Floats
 from unseen.bounds.cells import Span, quietly
 from unseen.bounds.inverse import beta_quantile
+from unseen.bounds.models.scenario import Scenario
 from unseen.bounds.pbox import PBox
-from unseen.bounds.scenario import Scenario
 from unseen.results import Cell
 
 Answers: TypeAlias = dict[str, tuple[float, float, float]]  # value, low and high, by quantity

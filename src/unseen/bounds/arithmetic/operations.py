@@ -1,4 +1,4 @@
-"""Arithmetic on boxes.
+"""The operations on boxes.
 
 A box is what is known of a quantity, and two quantities may share one. So each operand is a
 quantity of its own: `x - x` holds 0 and every other difference. `evaluate` knows names.
@@ -19,11 +19,12 @@ from functools import reduce
 
 import numpy as np
 
-from unseen.bounds import cells, lattice, many
+from unseen.bounds import cells
+from unseen.bounds.arithmetic import lattice, many
+from unseen.bounds.arithmetic.binary import ADD, MAXIMUM, MINIMUM, MULTIPLY, Operation, combine
+from unseen.bounds.arithmetic.dependence import REVERSED, as_kind
 from unseen.bounds.cells import Cells, exact_span
 from unseen.bounds.checks import MAX_STEPS
-from unseen.bounds.dependence import REVERSED, as_kind
-from unseen.bounds.pairs import ADD, MAXIMUM, MINIMUM, MULTIPLY, Operation, combine
 from unseen.bounds.pbox import (
     Operand,
     PBox,

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Floats
-from unseen.bounds import cells, edges
+from unseen.bounds import cells
+from unseen.bounds.arithmetic import edges
+from unseen.bounds.arithmetic.dependence import REVERSED
 from unseen.bounds.cells import Cells, Span, down, exact_span, quietly, up
-from unseen.bounds.dependence import REVERSED
 from unseen.bounds.pbox import ANYWHERE, PBox, within
 
 EDGES = {"unknown": edges.unknown, "positive": edges.positive, "negative": edges.negative}

@@ -1,0 +1,1 @@
+"""A formula under named scenarios: its bounds, its simulation, and the bundled models."""

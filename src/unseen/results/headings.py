@@ -1,0 +1,90 @@
+"""A question's columns, narrowed for reading. CSV and JSON keep them all, as they are."""
+
+from unseen.results.cells import Cell, Columns, printable, show
+from unseen.results.table import Table
+
+# Where one of these is the same in every row, it is said once, above the table.
+LABELS = {
+    "q": "q = {}",
+    "sample": "{}",
+    "unit": "in {}",
+    "own_unit": "own unit {}",
+    "split": "split {}",
+    "trials": "trials {}",
+    "method": "method {}",
+}
+MULTIPLES = {
+    "extra_ratio": "on top of the effort so far",
+    "size_ratio": "in all, with the effort so far",
+}
+
+Draft = dict[str, list[Cell]]
+
+
+def printed_names(columns: Columns) -> dict[str, str]:
+    """The headings that these columns are printed under, where those are plainer: old by new."""
+    quantities, targets = set(columns.get("quantity", [""])), set(columns.get("target", ()))
+    by_mixture = set(columns.get("method", [""])) <= {"mixture"}
+    if quantities <= {"richness"} and by_mixture and "observed" in columns:
+        return {"observed": "observed", "at_least": "low", "at_100x_effort": "value"}
+    return {f"target_{target}": "goal" for target in targets} if len(targets) == 1 else {}
+
+
+def narrowed(given: Columns, level: float | None, species: str, limit: int | None) -> Table:
+    """Take what all the rows share into a caption, and fold each column's limits into it."""
+    columns = {name: list(cells) for name, cells in given.items()}
+    if not {"sample", "quantity", "method"} <= columns.keys():
+        return Table("", columns, limit)
+    renamed = printed_names(given)
+    first = {new: columns.pop(old) for new, old in {"sample": "sample", **renamed}.items()}
+    columns = first | columns
+    title = _take_title(columns, species)
+    unsaid = {
+        "sample": set(columns["sample"]) == {"sample"},  # it was given no name
+        "high": "at_least" in renamed,
+        "target": "goal" in renamed.values(),
+        "next": True,  # it is the row below
+        "extra_ratio": "hidden" in columns,  # it follows from that
+    }
+    columns = {name: cells for name, cells in columns.items() if not unsaid.get(name)}
+    remarks = [
+        phrase.format(show(columns.pop(name)[0]))
+        for name, phrase in LABELS.items()
+        # A pair's two names stay together.
+        if _constant(columns, name) and not (name == "sample" and "other" in columns)
+    ]
+    remarks += [f"{name} {meaning}" for name, meaning in MULTIPLES.items() if name in columns]
+    if level:
+        remarks.append(f"{100 * level:g}% intervals")
+    for name in list(columns):
+        if {f"{name}_low", f"{name}_high"} <= columns.keys():
+            limits = columns.pop(f"{name}_low"), columns.pop(f"{name}_high")
+            columns[name] = list(map(_with_interval, columns[name], *limits))
+    return Table(f"{title} ({', '.join(remarks)})" if remarks else title, columns, limit)
+
+
+def _take_title(columns: Draft, species: str) -> str:
+    """Say what the values are, and remove the columns that then add nothing."""
+    columns["quantity"] = [str(name).replace("_", " ") for name in columns["quantity"]]
+    title = str(columns.pop("quantity")[0]) if _constant(columns, "quantity") else "estimates"
+    if title == "seen at least":
+        title = f"species seen at least {columns.pop('times')[0]} times"
+    if title not in ("estimates", "effective species", "difference"):
+        columns.pop("q", None)
+    if set(columns.get("point", ())) == {"limit"}:
+        del columns["point"], columns["size"]
+        title += " with endless sampling"
+    if title == "extra effort" and _constant(columns, "unit"):
+        title = f"extra {columns.pop('unit')[0]} needed"
+    title = title.capitalize().replace("Species", species[0].upper() + species[1:])
+    return printable(title.replace("species", species))
+
+
+def _constant(columns: Draft, name: str) -> bool:
+    return len(set(columns.get(name, ()))) == 1
+
+
+def _with_interval(value: Cell, low: Cell, high: Cell) -> str | None:
+    if value is None or value != value:
+        return None
+    return f"{show(value)} ({show(low)} to {show(high)})"

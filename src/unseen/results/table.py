@@ -1,0 +1,79 @@
+"""A table as people read it: in a terminal, a notebook or the report."""
+
+import html
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from unseen.results.cells import Cell, show
+
+Entry: TypeAlias = Cell | tuple[str, float]  # a cell, or a number's own text and the number
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first `limit` rows are shown, less the columns that have nothing in them."""
+
+    caption: str
+    columns: Mapping[str, Sequence[Entry]]
+    limit: int | None = None
+
+    @classmethod
+    def of(cls, caption: str, rows: Sequence[Mapping[str, Entry]]) -> "Table":
+        headings = dict.fromkeys(heading for row in rows for heading in row)
+        return cls(caption, {heading: [row.get(heading) for row in rows] for heading in headings})
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def shown(self) -> dict[str, list[str]]:
+        return {
+            heading: [e[0] if isinstance(e, tuple) else show(e) for e in entries[: self.limit]]
+            for heading, entries in self.columns.items()
+            if heading == "value" or any(e not in (None, "") and e == e for e in entries)
+        }
+
+    def is_worded(self, heading: str) -> bool:
+        return any(isinstance(entry, str) for entry in self.columns[heading])
+
+    def text(self) -> str:
+        shown, footnotes = self._footnoted()
+        columns = [_aligned([name, *cells], self.is_worded(name)) for name, cells in shown.items()]
+        lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+        return "\n".join([*filter(None, [self.caption]), *lines, *footnotes])
+
+    def html(self, notes: Iterable[str]) -> str:
+        def tagged(tag: str, texts: Iterable[str]) -> str:
+            return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
+
+        shown, footnotes = self._footnoted()
+        rows = [tagged("th", shown), *(tagged("td", r) for r in zip(*shown.values(), strict=True))]
+        caption = tagged("caption", filter(None, [self.caption]))
+        body = "".join(f"<tr>{row}</tr>" for row in rows)
+        return f"<table>{caption}{body}</table>{tagged('p', [*footnotes, *notes])}"
+
+    def _footnoted(self) -> tuple[dict[str, list[str]], list[str]]:
+        """The cells with a number in place of each note, and the lines that follow them."""
+        shown = self.shown()
+        notes = dict.fromkeys(filter(None, shown.get("note", ())))
+        marks = {note: f"[{number}]" for number, note in enumerate(notes, 1)}
+        if "note" in shown:
+            shown["note"] = [marks.get(note, "") for note in shown["note"]]
+        footnotes = [f"{mark} {note}" for note, mark in marks.items()]
+        if self.limit is not None and len(self) > self.limit:
+            footnotes.insert(0, f"... and {len(self) - self.limit:,} more rows")
+        return shown, footnotes
+
+
+def _aligned(texts: list[str], left: bool) -> list[str]:
+    widths = [len(text) if text.isascii() else _width(text) for text in texts]
+    widest = max(widths)
+    gaps = zip(texts, (" " * (widest - width) for width in widths), strict=True)
+    return [text + gap if left else gap + text for text, gap in gaps]
+
+
+def _width(text: str) -> int:
+    """In a terminal's cells: a Chinese letter takes two, and a combining mark none."""
+    from rich.cells import cell_len
+
+    return cell_len(text)
