@@ -62,6 +62,7 @@ QUESTIONS = {
     "diversity": {"q": [0, 0.3, 1, 2, 2.5, 100]},
     "diversity at a coverage": {"q": [0, 1], "coverage": [0.01, 0.95, 1]},
     "curve": {"q": [0, 1, 2], "points": 10},
+    "curve by coverage": {"q": [0, 1], "points": 6, "base": "coverage"},
     "curve of repeats": {"times": 3, "points": 6},
     "effort": {"coverage": [0.5, 0.99], "new_species": [0, 1, 50]},
     "effort for a fraction": {"fraction": [0.5, 0.99, 1]},

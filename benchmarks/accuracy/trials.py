@@ -10,7 +10,7 @@ import numpy as np
 from scipy.stats import binom
 
 import unseen
-from unseen.methods.diversity.rarefaction import spread_tail
+from unseen.methods.numerics.censoring import spread_tail
 
 RATIOS = (1, 2, 4, 9, 20, 49, 99)
 UNIT_RATIOS = (1, 2, 4, 9, 19)

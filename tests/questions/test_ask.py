@@ -3,7 +3,7 @@ import pytest
 
 import unseen
 from unseen.methods import METHODS
-from unseen.methods.numerics.intervals import with_scatter
+from unseen.methods.numerics.margins import with_scatter
 
 SAMPLE = unseen.datasets.corbet()
 

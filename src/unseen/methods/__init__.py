@@ -1,7 +1,25 @@
 """The mathematics: histograms in, arrays out. Importing a method here registers it."""
 
 # isort: off
+from unseen.methods import settings as settings
+from unseen.arrays import Floats as Floats
+from unseen.methods.base import Confidence as Confidence
+from unseen.methods.base import Estimate as Estimate
 from unseen.methods.base import Method as Method
+from unseen.methods.base import Undefined as Undefined
+from unseen.methods.base import each as each
+from unseen.methods.between.similarity import Pairs as Pairs
+from unseen.methods.protocols import EstimatesCoverage as EstimatesCoverage
+from unseen.methods.protocols import EstimatesDiversity as EstimatesDiversity
+from unseen.methods.protocols import EstimatesRichness as EstimatesRichness
+from unseen.methods.protocols import EstimatesShared as EstimatesShared
+from unseen.methods.protocols import PlansEffort as PlansEffort
+from unseen.methods.protocols import PlansFraction as PlansFraction
+from unseen.methods.protocols import PredictsRareSpecies as PredictsRareSpecies
+from unseen.methods.protocols import PredictsRepeats as PredictsRepeats
+from unseen.methods.protocols import PredictsSpecies as PredictsSpecies
+from unseen.methods.protocols import PredictsThroughFilter as PredictsThroughFilter
+from unseen.methods.protocols import ReachesCoverage as ReachesCoverage
 from unseen.methods.mixture import Fit as Fit
 from unseen.methods.mixture import Prior as Prior
 
@@ -13,6 +31,7 @@ from unseen.methods.prediction.good_toulmin import EfronThisted as EfronThisted
 from unseen.methods.prediction.good_toulmin import SmoothedGoodToulmin as SmoothedGoodToulmin
 from unseen.methods.prediction.log_series import LogSeries as LogSeries
 from unseen.methods.prediction.negative_binomial import NegativeBinomial as NegativeBinomial
+from unseen.methods.prediction.pitman_yor import PitmanYor as PitmanYor
 from unseen.methods.prediction.discovery_curves import Logarithmic as Logarithmic
 from unseen.methods.prediction.discovery_curves import Exponential as Exponential
 from unseen.methods.prediction.shen_chen import BayesianWeight as BayesianWeight

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, fields
-from typing import ClassVar
+from dataclasses import dataclass, field, fields, replace
+from functools import wraps
+from typing import Any, ClassVar, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,8 @@ from scipy.special import ndtri
 from unseen.arrays import Bools, Floats, Ints
 from unseen.data.sample import Sample
 from unseen.errors import option
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 NEEDS_ABUNDANCE = (
     "This method needs abundance data. If the input has counts of individuals, read it with "
@@ -71,15 +74,11 @@ class Estimate:
         notes: str | Sequence[str] = "",
         **more: ArrayLike,
     ) -> "Estimate":
-        """Broadcast the parts to the value's length, and widen the interval to hold the value."""
+        """Broadcast the parts to the value's length. An undefined value has no limits."""
         values = np.array(value, dtype=float, ndmin=1)
-        return cls(
-            values,
-            np.minimum(low, values),
-            np.maximum(high, values),
-            [notes] * values.size if isinstance(notes, str) else notes,
-            {name: np.full(values.shape, column, dtype=float) for name, column in more.items()},
-        )
+        low, high = (np.where(np.isnan(values), values, limit) for limit in (low, high))
+        notes = [notes] * values.size if isinstance(notes, str) else notes
+        return cls(values, low, high, notes).with_columns(**more)
 
     @classmethod
     def undefined(cls, points: int, reason: str) -> "Estimate":
@@ -100,6 +99,27 @@ class Estimate:
             },
         )
 
+    def with_columns(self, **more: ArrayLike) -> "Estimate":
+        added = {name: np.full(self.value.shape, column, float) for name, column in more.items()}
+        return Estimate(self.value, self.low, self.high, self.notes, self.more | added)
+
+    def with_note(self, chosen: Bools, note: str) -> "Estimate":
+        notes = [note if now else old for now, old in zip(chosen, self.notes, strict=True)]
+        return replace(self, notes=notes)
+
+    def within(self, least: ArrayLike, most: ArrayLike) -> "Estimate":
+        """Held to the range that the quantity can have."""
+        value, low, high = np.clip([self.value, self.low, self.high], least, most) + 0.0
+        return Estimate(value, low, high, self.notes, self.more)
+
+    def stretched(self) -> "Estimate":
+        """With the interval widened to the value, for a mean that its quantiles may rightly miss.
+
+        It hides faults too, so each use says why it is needed.
+        """
+        low, high = np.minimum(self.low, self.value), np.maximum(self.high, self.value)
+        return Estimate(self.value, low, high, self.notes, self.more)
+
     def take(self, places: Ints) -> "Estimate":
         """The points at these places."""
         notes = [self.notes[at] for at in places.tolist()]
@@ -118,13 +138,9 @@ class Estimate:
     def without(self, undefined: Bools, reason: str) -> "Estimate":
         """The same, with some points undefined."""
         blank = np.where(undefined, np.nan, 1)
-        return Estimate(
-            self.value * blank,
-            self.low * blank,
-            self.high * blank,
-            [reason if gone else note for gone, note in zip(undefined, self.notes, strict=True)],
-            {name: column * blank for name, column in self.more.items()},
-        )
+        more = {name: column * blank for name, column in self.more.items()}
+        found = Estimate.of(self.value * blank, self.low, self.high, self.notes, **more)
+        return found.with_note(undefined, reason)
 
 
 def attempt(estimate: Callable[..., Estimate], *given: object, points: int = 1) -> Estimate:
@@ -138,6 +154,20 @@ def attempt(estimate: Callable[..., Estimate], *given: object, points: int = 1) 
 def each(samples: Sequence[Sample], estimate: Callable[[Sample], Estimate]) -> Estimate:
     """One point a sample, for a method that has nothing to gain from taking them together."""
     return Estimate.join(attempt(estimate, sample) for sample in samples)
+
+
+def remembered(function: F) -> F:
+    """Keep the last answer on the first argument, a sample, as `cached_property` would."""
+    key = f"{function.__module__}.{function.__name__}"
+
+    @wraps(function)
+    def recall(sample: object, *given: object, **named: object) -> object:
+        kept = vars(sample).get(key)
+        if kept is None or kept[0] != (given, named):
+            kept = vars(sample)[key] = (given, named), function(sample, *given, **named)
+        return kept[1]
+
+    return cast(F, recall)
 
 
 def censored_below(sample: Sample, count: int) -> str | None:

@@ -1,8 +1,7 @@
-"""Many histograms side by side, so that one formula serves a sample, its replicates or a survey."""
+"""Samples stacked, so that one formula serves a sample, its replicates or a whole survey."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -31,21 +30,15 @@ class Histograms:
         counts = np.concatenate([s.counts for s in samples])
         frequencies = np.concatenate([s.frequencies for s in samples])
         row = np.repeat(np.arange(len(samples)), [s.counts.size for s in samples])
-        species = np.bincount(row, frequencies, len(samples)) + [s.censored for s in samples]
         if up_to is not None:
             kept = counts <= up_to
             counts, frequencies, row = counts[kept], frequencies[kept], row[kept]
         distinct = np.unique(counts)
         table = np.zeros((len(samples), distinct.size))
         table[row, distinct.searchsorted(counts)] = frequencies
-        return cls(
-            distinct.astype(float),
-            table,
-            species.astype(float),
-            np.array([s.size for s in samples], dtype=float),
-            np.array([s.effort for s in samples], dtype=float),
-            np.array([s.units is not None for s in samples]),
-        )
+        species, size, effort = np.array([(s.species, s.size, s.effort) for s in samples], float).T
+        incidence = np.array([s.units is not None for s in samples])
+        return cls(distinct.astype(float), table, species, size, effort, incidence)
 
     def __len__(self) -> int:
         return self.species.size
@@ -54,22 +47,3 @@ class Histograms:
         """How many species have exactly this count: a whole number in each row."""
         found: Floats = self.frequencies[:, self.counts == times].sum(axis=1).round().clip(0)
         return found
-
-    @cached_property
-    def unseen(self) -> Floats:
-        """Chao's f0 = (n-1)/n × f1²/(2 f2), or (n-1)/n × f1(f1-1)/2 with no doubletons."""
-        f1, f2 = self.f(1), self.f(2)
-        pairs = np.where(f2 > 0, f1**2 / f2.clip(1), f1 * (f1 - 1).clip(0))
-        return np.asarray((1 - 1 / self.effort.clip(1)) * pairs / 2)
-
-    @cached_property
-    def unseen_chance(self) -> Floats:
-        """The chance that one more draw holds a given unseen species: f1 / (n f0 + f1)."""
-        f1 = self.f(1)
-        return np.divide(f1, self.effort * self.unseen + f1, out=np.ones(len(self)), where=f1 > 0)
-
-    @cached_property
-    def deficit(self) -> Floats:
-        """One minus the coverage of Chao and Jost (2012). One draw alone covers nothing."""
-        expected = self.unseen * self.unseen_chance * self.effort / self.size.clip(1)
-        return np.where(self.effort > 1, expected, 1)

@@ -11,11 +11,10 @@ from unseen.data.sample import Sample
 from unseen.methods import settings
 from unseen.methods.base import Confidence, Estimate, Method
 from unseen.methods.between.similarity import Pairs
-from unseen.methods.numerics.intervals import log_normal
+from unseen.methods.numerics.margins import log_normal
 from unseen.methods.richness.closed_form import Sums, linearised
 
 
-@dataclass(frozen=True)
 class SharedForm(Method):
     """The shared species seen, plus u, with the variance and interval of `ClosedForm`."""
 

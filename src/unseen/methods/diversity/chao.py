@@ -1,20 +1,22 @@
 """The estimators of Chao and her colleagues, as iNEXT computes them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import lambertw, xlog1py
 
 from unseen.arrays import Bools, Floats
 from unseen.data.sample import Sample
-from unseen.methods.base import NO_REPEATS, ONE_DRAW, Confidence, Estimate, Undefined
+from unseen.methods.base import NO_REPEATS, ONE_DRAW, Confidence, Estimate, Undefined, remembered
 from unseen.methods.diversity import hill, rarefaction
-from unseen.methods.diversity.good_turing import esty_variance, from_deficit
+from unseen.methods.diversity.good_turing import esty_variance, from_deficit, missed
 from unseen.methods.histograms import Histograms
 from unseen.methods.numerics import resample
-from unseen.methods.numerics.intervals import log_normal
-from unseen.methods.numerics.roots import crossing, reached
+from unseen.methods.numerics.censoring import allow_for_tail, filled_in
+from unseen.methods.numerics.margins import effort_needed, log_normal
+from unseen.methods.numerics.roots import crossing
 from unseen.methods.richness.formulas import Chao1
 
 _RATIOS = np.geomspace(1e-4, 1e9, 130)  # of the extra effort, on which intervals are inverted
@@ -31,6 +33,10 @@ class Chao(resample.Resampling):
     citation = "Chao et al. (2014)"
     aliases = ("chao-jost",)
     counts_needed = 2
+
+    def fit(self, samples: Sequence[Sample]) -> list[Sample]:
+        """Copies, so that the replicates that each remembers are let go with the question."""
+        return [copy(sample) for sample in samples]
 
     def richness(self, samples: Sequence[Sample], confidence: Confidence) -> Estimate:
         return Chao1().richness(samples, confidence)
@@ -55,62 +61,60 @@ class Chao(resample.Resampling):
             reason = "Orders above 0 rest on the commonest species, whose counts are censored."
             return Estimate.undefined(size.size, reason)
         n = sample.effort
-        [value] = hill.at_size(rarefaction.filled_in(sample, smooth=q <= 2), q, size)
+        [value] = hill.at_size(filled_in(sample, smooth=q <= 2), q, size)
         drawn = hill.at_size(self._drawn(sample, confidence), q, size, rough=True)
         error, count = _log_spread(drawn)
         low, high = (value * np.exp(sign * confidence.z * error) for sign in (-1, 1))
         high[count < len(drawn) * confidence.tails[1]] = np.inf  # many replicates have no limit
-        value, low, high = np.clip([value, low, high], *rarefaction.limits(sample, size))
-        found = Estimate.of(value, low, high, se=value * error)
+        found = Estimate.of(value, low, high).within(*rarefaction.limits(sample, size))
+        found = found.with_columns(se=found.value * error)
         if q == 0:
             if (limit := np.isinf(size)).any():
                 total = self.richness([sample], confidence)
                 found.low[limit], found.high[limit] = total.low[0], total.high[0]
                 found.more["se"][limit] = total.more["se"][0]
-            found = rarefaction.allow_for_tail(
+            found = allow_for_tail(
                 found, sample, lambda x: rarefaction.seen(x[:, None], size.clip(max=n) // 1, n)
             )
         reason = ONE_DRAW if n == 1 else "Too few species recur to set a limit at this order."
         return _unlimited(found, sample, size > n, size).without(np.isnan(value), reason)
 
     def coverage(self, sample: Sample, size: Floats, confidence: Confidence) -> Estimate:
-        n, h = sample.effort, rarefaction.filled_in(sample, smooth=True)
+        n, h = sample.effort, filled_in(sample, smooth=True)
         [deficit] = _deficit(h, size)
         # The sample's own coverage varies about its mean, which the replicates do not show.
-        nearness = np.where(size > n, deficit / max(h.deficit[0], 1e-300), size / n)
+        nearness = np.where(size > n, deficit / max(missed(h).share[0], 1e-300), size / n)
         variance = esty_variance(sample) * nearness**2
         if (other := size != n).any():
             drawn = _deficit(self._drawn(sample, confidence), size[other])
             variance[other] = np.maximum(variance[other], drawn.var(axis=0, ddof=1))
         grain = (size > 0) * n / size.clip(n) / sample.size
         found = from_deficit(deficit, variance, grain, sample, confidence)
-        wide = rarefaction.allow_for_tail(
+        found = allow_for_tail(
             found,
             sample,
             lambda x: -rarefaction.uncovered(x, size.clip(max=n - 1), n) / sample.size,
         )
-        found = Estimate(wide.value, wide.low.clip(0), wide.high.clip(max=1), wide.notes, wide.more)
-        return found.without((size > n) & (n == 1), ONE_DRAW)
+        return found.within(0, 1).without((size > n) & (n == 1), ONE_DRAW)
 
     def size_for_coverage(
         self, sample: Sample, coverage: Floats, confidence: Confidence
     ) -> Estimate:
         n, h = sample.effort, _extendable(sample)
-        value = n + _steps(h, 1 - coverage, h.deficit)[0]
-        if (met := 1 - coverage > h.deficit[0]).any():
+        value = n + _steps(h, 1 - coverage, missed(h).share)[0]
+        if (met := 1 - coverage > missed(h).share[0]).any():
             value[met] = _rarefied_size(h, coverage[met])
         grid = np.append(np.unique(np.geomspace(1, n, 30).round()), n + n * _RATIOS)
         band = self.coverage(sample, grid, confidence)
-        low, high = (reached(grid, limit, coverage) for limit in (band.high, band.low))
-        return Estimate.of(value, low, high)
+        return effort_needed(value, grid, band, coverage, coverage)
 
     def extra_for_species(self, sample: Sample, new: Floats, confidence: Confidence) -> Estimate:
         h = _extendable(sample)
-        [value] = _steps(h, h.unseen[0] - new, h.unseen)
+        [value] = _steps(h, missed(h).species[0] - new, missed(h).species)
         grid = np.append(0, sample.effort * _RATIOS)
         band = self.new_species(sample, grid, confidence)
-        low, high = (reached(grid, limit, new) for limit in (band.high, band.low))
-        return Estimate.of(value, np.where(np.isfinite(band.high[-1]), low, 0), high)
+        found = effort_needed(value, grid, band, new, new)
+        return replace(found, low=np.where(np.isfinite(band.high[-1]), found.low, 0))
 
     def extra_for_fraction(
         self, sample: Sample, fraction: Floats, confidence: Confidence
@@ -118,8 +122,9 @@ class Chao(resample.Resampling):
         """The inverse of the curve; for all the species, the rule of Chao et al. (2009)."""
 
         def extra(h: Histograms) -> Floats:
-            left = np.outer(h.species + h.unseen, 1 - fraction)
-            return np.where(fraction < 1, _steps(h, left, h.unseen), _extra_for_all(h)[:, None])
+            unseen = missed(h).species
+            left = np.outer(h.species + unseen, 1 - fraction)
+            return np.where(fraction < 1, _steps(h, left, unseen), _extra_for_all(h)[:, None])
 
         n, [value] = sample.effort, extra(_extendable(sample))
         logs = np.log(n + extra(self._drawn(sample, confidence)))
@@ -134,17 +139,17 @@ class Chao(resample.Resampling):
 def _extendable(sample: Sample) -> Histograms:
     if sample.effort == 1:
         raise Undefined(ONE_DRAW)
-    return rarefaction.filled_in(sample, smooth=True)
+    return filled_in(sample, smooth=True)
 
 
-@lru_cache(maxsize=4)
+@remembered
 def _replicates(sample: Sample, seed: int, replicates: int) -> Histograms:
     """Shares shrink from x/n to (x/n)(1 - λ(1 - x/n)^n), which leaves room for the unseen."""
-    h, n = rarefaction.filled_in(sample), sample.effort
+    h, n = filled_in(sample), sample.effort
     seen = np.diff(h.frequencies[0].cumsum().round(), prepend=0)
-    shares, missed = h.counts / n, resample.missed_on_resampling(h.counts, n)
-    room, unseen = h.unseen[0] * h.unseen_chance[0], np.ceil(h.unseen[0])
-    shrunk = shares * (1 - room * missed / max(seen @ (shares * missed), 1e-300))
+    shares, absent = h.counts / n, resample.missed_on_resampling(h.counts, n)
+    room, unseen = missed(h).species[0] * missed(h).chance[0], np.ceil(missed(h).species[0])
+    shrunk = shares * (1 - room * absent / max(seen @ (shares * absent), 1e-300))
     return resample.draw(
         np.append(shrunk, room / max(unseen, 1)),
         np.append(seen, unseen),
@@ -166,8 +171,8 @@ def _log_spread(drawn: Floats) -> tuple[Floats, Floats]:
 def _deficit(h: Histograms, size: Floats) -> Floats:
     """The share of the next draws that is new, after each total effort."""
     n = h.effort[0]
-    later = xlog1py((size - n).clip(0), -h.unseen_chance[:, None])
-    deficit: Floats = h.deficit[:, None] * np.exp(later)
+    later = xlog1py((size - n).clip(0), -missed(h).chance[:, None])
+    deficit: Floats = missed(h).share[:, None] * np.exp(later)
     if (inside := size < n).any():
         exact = h.frequencies @ rarefaction.uncovered(h.counts, size[inside].clip(max=n - 1), n)
         last = (size[inside] - n + 1).clip(0)
@@ -180,7 +185,7 @@ def _deficit(h: Histograms, size: Floats) -> Floats:
 def _steps(h: Histograms, left: Floats, now: Floats) -> Floats:
     """The extra effort that takes `now` down to `left`, at the rate the unseen are found."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        steps = np.log(left / now[:, None]) / np.log1p(-h.unseen_chance[:, None])
+        steps = np.log(left / now[:, None]) / np.log1p(-missed(h).chance[:, None])
     return np.where(left >= now[:, None], 0, np.where(left > 0, steps, np.inf))
 
 
@@ -188,9 +193,9 @@ def _extra_for_all(h: Histograms) -> Floats:
     """n x, where 2 f1 (1 + x) = exp(2 x f2/f1): by then, under half a singleton is expected."""
     f1, f2, n = h.f(1).clip(1), h.f(2), h.effort
     rate = 2 * f2 / np.where(h.incidence, (1 - 1 / n) * f1 + 2 * f2 / n, f1)
-    rate = np.where(f2 > 0, rate, n * h.unseen_chance).clip(max=500)
+    rate = np.where(f2 > 0, rate, n * missed(h).chance).clip(max=500)
     x = -lambertw(-rate * np.exp(-rate) / (2 * f1), -1).real / rate - 1
-    return np.where(h.unseen > 0, n * x, 0)
+    return np.where(missed(h).species > 0, n * x, 0)
 
 
 def _unlimited(found: Estimate, sample: Sample, beyond: Bools, most: Floats) -> Estimate:
@@ -198,8 +203,7 @@ def _unlimited(found: Estimate, sample: Sample, beyond: Bools, most: Floats) -> 
     if sample.f(1) < sample.species:
         return found
     high = np.where(beyond, most if sample.units is None else most * sample.size, found.high)
-    notes = [NO_REPEATS if far else note for far, note in zip(beyond, found.notes, strict=True)]
-    return Estimate(found.value, found.low, np.fmax(high, found.value), notes, found.more)
+    return replace(found, high=high).with_note(beyond, NO_REPEATS)
 
 
 def _rarefied_size(h: Histograms, coverage: Floats) -> Floats:

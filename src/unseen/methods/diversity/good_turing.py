@@ -1,4 +1,6 @@
-"""Coverage from the singletons."""
+"""What the singletons say of all that a sample missed."""
+
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import gammaincinv
@@ -6,7 +8,24 @@ from scipy.special import gammaincinv
 from unseen.arrays import Floats
 from unseen.data.sample import Sample
 from unseen.errors import option
-from unseen.methods.base import NO_REPEATS, ONE_DRAW, Confidence, Estimate, Method
+from unseen.methods.base import NO_REPEATS, ONE_DRAW, Confidence, Estimate, Method, remembered
+from unseen.methods.histograms import Histograms
+
+
+class Missed(NamedTuple):
+    """What each sample missed, if its unseen species are equally common (Chao and Jost 2012)."""
+
+    species: Floats  # f0 = (n-1)/n × f1²/(2 f2), or (n-1)/n × f1(f1-1)/2 with no doubletons
+    chance: Floats  # that one more draw holds a given one of them: f1 / (n f0 + f1)
+    share: Floats  # one minus the coverage; one draw alone covers nothing
+
+
+@remembered
+def missed(h: Histograms) -> Missed:
+    f1, f2, n = h.f(1), h.f(2), h.effort
+    f0 = (1 - 1 / n.clip(1)) * np.where(f2 > 0, f1**2 / f2.clip(1), f1 * (f1 - 1).clip(0)) / 2
+    chance = np.divide(f1, n * f0 + f1, out=np.ones(len(h)), where=f1 > 0)
+    return Missed(f0, chance, np.where(n > 1, f0 * chance * n / h.size.clip(1), 1))
 
 
 class GoodTuring(Method):
@@ -54,6 +73,6 @@ def from_deficit(
     least = quantile(less, variance, confidence.tails[0])
     most = quantile(less + grain, variance + grain**2, confidence.tails[1]).clip(max=1)
     low, high = np.where(covered, [1 - most, 1 - least], [least, most])
-    if sample.f(1) == sample.species:
-        return Estimate.of(1 - deficit, 0, high, NO_REPEATS)
-    return Estimate.of(1 - deficit, low, high)
+    alone = sample.f(1) == sample.species
+    found = Estimate.of(1 - deficit, 0 if alone else low, high, NO_REPEATS if alone else "")
+    return found.stretched()  # at a low level, the middle of a skewed gamma lies below its mean

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import binom, digamma, poch, xlog1py, xlogy
 
 from unseen.arrays import Floats
+from unseen.methods.diversity.good_turing import missed
 from unseen.methods.diversity.rarefaction import between, seen
 from unseen.methods.histograms import Histograms
 
@@ -119,7 +120,7 @@ def _extrapolated(h: Histograms, q: float, size: Floats) -> Floats:
 
 def new_species(h: Histograms, extra: Floats) -> Floats:
     """f0 (1 - (1 - f1/(n f0 + f1))^m) (Shen, Chao and Lin 2003)."""
-    return h.unseen[:, None] * _approach(h.unseen_chance, extra)
+    return missed(h).species[:, None] * _approach(missed(h).chance, extra)
 
 
 def _approach(chance: Floats, steps: Floats) -> Floats:
@@ -143,10 +144,10 @@ def _limit(h: Histograms, q: float) -> Floats:
     Its series over subsample sizes sums, for one species, to a ratio of falling factorials. The
     rest of the series, for the unseen species, is a hypergeometric function, taken as an integral.
     """
-    x, n, chance = h.counts, h.effort[0], h.unseen_chance[:, None]
+    x, n, chance = h.counts, h.effort[0], missed(h).chance[:, None]
     share = -np.expm1(-_EXPONENTIAL / n)
     weights = _LOG_STEP * _EXPONENTIAL * np.exp(-_EXPONENTIAL)
-    unseen = h.unseen * ((1 + (1 - chance) / chance * share) ** -q @ weights)
+    unseen = missed(h).species * ((1 + (1 - chance) / chance * share) ** -q @ weights)
     if q == 1:
         entropy = (h.frequencies @ (x * (digamma(n) - digamma(x))) + unseen) / h.size
         return np.asarray(np.exp(entropy) * h.size / n)

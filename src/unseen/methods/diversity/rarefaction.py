@@ -5,23 +5,19 @@ from 0 to the sample's effort; between whole sizes the answers are linear.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammaln, softmax
+from scipy.special import gammaln
 
 from unseen.arrays import Floats, Ints
 from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate
+from unseen.methods.diversity.good_turing import missed
 from unseen.methods.histograms import Histograms
-from unseen.methods.numerics.quadrature import condensed
-from unseen.methods.numerics.roots import crossing
-
-Kernel = Callable[[Floats], Floats]  # counts to a table of counts × sizes
+from unseen.methods.numerics.censoring import allow_for_tail, for_sums, spread_tail
 
 BLOCK = 64  # sizes at a time, which bounds the working memory
-CENSORED = "The censored counts matter at this size: the interval allows for all they could be."
 
 
 def accumulation(sample: Sample, size: Floats, confidence: Confidence, times: int = 1) -> Estimate:
@@ -37,14 +33,11 @@ def accumulation(sample: Sample, size: Floats, confidence: Confidence, times: in
     counts, frequencies = for_sums(sample) if times == 1 else spread_tail(sample)
     found = kernel(counts)
     value = frequencies @ found
-    unseen = Histograms.of([sample], up_to=2).unseen[0]
+    unseen = missed(Histograms.of([sample], up_to=2)).species[0]
     mean = value / (sample.species + unseen)
     se = np.sqrt(frequencies @ (found - mean) ** 2 + unseen * mean**2)
     plain = Estimate.of(value, value - confidence.z * se, value + confidence.z * se, se=se)
-    wide = allow_for_tail(plain, sample, kernel)
-    least, most = limits(sample, size, times)
-    value, low, high = np.clip([value, wide.low, wide.high], least, most)
-    return Estimate.of(value, low, high, wide.notes, se=se)
+    return allow_for_tail(plain, sample, kernel).within(*limits(sample, size, times))
 
 
 def limits(sample: Sample, size: Floats, times: int = 1) -> tuple[Floats, Floats]:
@@ -67,13 +60,12 @@ def coverage(sample: Sample, size: Floats, confidence: Confidence) -> Estimate:
 
     counts, frequencies = for_sums(sample)
     here = kernel(counts)
-    last = sample.f(1) / sample.size - Histograms.of([sample], up_to=2).deficit[0]
+    last = sample.f(1) / sample.size - missed(Histograms.of([sample], up_to=2)).share[0]
     value = (1 + frequencies @ here + last * (size - n + 1).clip(0)).clip(0, 1)
     step, weight = here - kernel(counts - 1), frequencies * counts
     se = np.sqrt(weight @ (step - weight @ step / sample.size) ** 2)
-    plain = Estimate.of(value, value - confidence.z * se, value + confidence.z * se)
-    wide = allow_for_tail(plain, sample, kernel)
-    return Estimate.of(value, wide.low.clip(0), wide.high.clip(max=1), wide.notes, se=se)
+    plain = Estimate.of(value, value - confidence.z * se, value + confidence.z * se, se=se)
+    return allow_for_tail(plain, sample, kernel).within(0, 1)
 
 
 def uncovered(counts: Floats, size: Floats, n: float) -> Floats:
@@ -131,62 +123,3 @@ def _stirling(z: Floats) -> Floats:
     if (z := np.asarray(z)[low]).size:
         error[low] = gammaln(z) - (z - 0.5) * np.log(z) + z - np.log(2 * np.pi) / 2
     return error
-
-
-def spread_tail(sample: Sample) -> tuple[Floats, Floats]:
-    """Counts and frequencies, with a censored tail spread as the half-lognormal of that mean."""
-    counts, frequencies = sample.counts.astype(float), sample.frequencies.astype(float)
-    if not sample.censored:
-        return counts, frequencies
-    grid, mean = _tail(sample)
-    height = np.log(grid / grid[0]) ** 2
-    width = np.diff(np.log(np.append(grid, 2 * grid[-1])))
-
-    def weights(tilt: Floats) -> Floats:
-        return np.asarray(softmax(np.sinh(tilt)[..., None] * height + np.log(width), axis=-1))
-
-    most = np.array(40.0)
-    tilt = crossing(lambda t: weights(t) @ grid - mean, -most, most, 30, grid.size)
-    return np.append(counts, grid), np.append(frequencies, sample.censored * weights(tilt))
-
-
-@lru_cache(maxsize=4)
-def for_sums(sample: Sample) -> tuple[Floats, Floats]:
-    """The same, `condensed` for a sum over species of something smooth in the count."""
-    return condensed(*spread_tail(sample), sample.effort)
-
-
-@lru_cache(maxsize=4)
-def filled_in(sample: Sample, *, smooth: bool = False) -> Histograms:
-    """The sample as one row, with any censored tail spread out; `smooth` if only `for_sums`."""
-    counts, frequencies = for_sums(sample) if smooth else spread_tail(sample)
-    h = Histograms.of([sample], up_to=0)
-    return Histograms(counts, frequencies[None], h.species, h.size, h.effort, h.incidence)
-
-
-def allow_for_tail(estimate: Estimate, sample: Sample, kernel: Kernel) -> Estimate:
-    """Widen the interval of a sum over species to hold for any counts in the censored tail.
-
-    Only their mean is known, so the sum is most extreme when they take just two values.
-    """
-    if not sample.censored:
-        return estimate
-    grid, mean = _tail(sample)
-    terms = sample.censored * kernel(grid)
-    assumed = spread_tail(sample)[1][-grid.size :] @ terms / sample.censored
-    under, over = grid <= mean, grid >= mean
-    share = ((mean - grid[under, None]) / (grid[over] - grid[under, None]).clip(1))[..., None]
-    sums = (1 - share) * terms[under, None] + share * terms[over] - assumed
-    down, up = sums.min(axis=(0, 1)).clip(max=0), sums.max(axis=(0, 1)).clip(0)
-    matters = up - down > 1e-4 * abs(estimate.value)
-    notes = [CENSORED if m else note for m, note in zip(matters, estimate.notes, strict=True)]
-    return Estimate(estimate.value, estimate.low + down, estimate.high + up, notes, estimate.more)
-
-
-def _tail(sample: Sample) -> tuple[Floats, float]:
-    """A grid of the counts that a censored species can have, and their mean."""
-    total, least = sample.size - int(sample.counts @ sample.frequencies), sample.censored_above + 1
-    most = min(total - least * (sample.censored - 1), sample.effort)
-    mean = min(total / sample.censored, most)
-    grid = np.append(np.geomspace(least, most, 32).round(), [np.floor(mean), np.ceil(mean)])
-    return np.unique(grid), mean

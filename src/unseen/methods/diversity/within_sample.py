@@ -1,7 +1,5 @@
 """Curves that stop at the sample: over all its subsamples, or in the order of its units."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from unseen.arrays import Floats
@@ -22,7 +20,7 @@ class WithinSample(Method):
         self, sample: Sample, times: int, size: Floats, confidence: Confidence
     ) -> Estimate:
         beyond = size > sample.effort
-        found = self.within(sample, times, size.clip(max=sample.effort), confidence)
+        found = self.curve(sample, times, size.clip(max=sample.effort), confidence)
         return found.without(beyond, "This method stops at the sample; use the default.")
 
     def diversity(
@@ -32,7 +30,7 @@ class WithinSample(Method):
         other = Estimate.undefined(size.size, f"This method answers only for {option('q', 0)}.")
         return Estimate.join(other if order else found for order in q)
 
-    def within(self, sample: Sample, times: int, size: Floats, confidence: Confidence) -> Estimate:
+    def curve(self, sample: Sample, times: int, size: Floats, confidence: Confidence) -> Estimate:
         raise NotImplementedError
 
 
@@ -46,7 +44,7 @@ class Rarefaction(WithinSample):
     name = "rarefaction"
     citation = "Hurlbert (1971); Colwell et al. (2012)"
 
-    def within(self, sample: Sample, times: int, size: Floats, confidence: Confidence) -> Estimate:
+    def curve(self, sample: Sample, times: int, size: Floats, confidence: Confidence) -> Estimate:
         found = rarefaction.accumulation(sample, size, confidence, times)
         if times > 1 or not (pairs := pair_counts(sample)):
             return found
@@ -60,7 +58,7 @@ class Rarefaction(WithinSample):
             return np.where(varies, (2 * sample.species - mean) * mean - either, 0)
 
         spread = np.sqrt(rarefaction.between(size, variance).clip(0))
-        return replace(found, more={**found.more, "se_conditional": spread})
+        return found.with_columns(se_conditional=spread)
 
 
 class Collector(WithinSample):
@@ -70,7 +68,7 @@ class Collector(WithinSample):
     citation = "Gotelli and Colwell (2001)"
     for_abundance = False
 
-    def within(self, sample: Sample, times: int, size: Floats, confidence: Confidence) -> Estimate:
+    def curve(self, sample: Sample, times: int, size: Floats, confidence: Confidence) -> Estimate:
         if not has_units(sample):
             raise Undefined("This method needs the species of each unit, not only their totals.")
         species, unit = presences(sample)

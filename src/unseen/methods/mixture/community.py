@@ -88,7 +88,8 @@ class Community:
         error = self._error(extra, slope) + self._patchiness / extra.clip(1)
         limits = self.posterior.limits(kernel, levels, error, extra if bounded else None)
         value = kernel @ self.posterior.mean
-        return Estimate.of(value, limits[0], np.where(value > 0, limits[-1], 0))
+        found = Estimate.of(value, limits[0], np.where(value > 0, limits[-1], 0))
+        return found.stretched()  # quantiles of a small or very skewed count may miss its mean
 
     def new_species(self, extra: Floats, levels: Levels) -> Estimate:
         return self._rising(lambda more: self.predict(self.discovery(more), more, levels), extra)
@@ -134,7 +135,7 @@ class Community:
         unnoticed = -np.expm1(np.log(levels[0] + 1 - levels[1]) / draws)
         return Estimate.of(
             (1 - value).clip(0), (1 - np.maximum(high, unnoticed)).round(15), 1 - low
-        )
+        ).stretched()  # far ahead, one unlikely shape may hold most of the mean
 
     def _rising(self, estimate: Callable[[Floats], Estimate], extra: Floats) -> Estimate:
         """A quantity that more effort cannot lower, so neither can it lower its limits.

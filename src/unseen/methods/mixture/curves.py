@@ -3,11 +3,13 @@
 import numpy as np
 
 from unseen.arrays import Floats
+from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate, Undefined
 from unseen.methods.diversity import rarefaction
 from unseen.methods.diversity.chao import Chao
 from unseen.methods.mixture import grid
 from unseen.methods.mixture.community import FARTHEST, Community
+from unseen.methods.numerics.censoring import for_sums
 
 
 def species(community: Community, times: int, size: Floats, confidence: Confidence) -> Estimate:
@@ -52,7 +54,7 @@ def _sampling_variance(community: Community, size: Floats, seen: Estimate) -> Fl
     is several times as large; a twentieth of it is the floor for this noisy difference.
     """
     sample, n = community.completed, community.effort
-    counts, frequencies = rarefaction.for_sums(sample)
+    counts, frequencies = for_sums(sample)
     m = size.round()
     kept = rarefaction.seen(counts[:, None], m, n)
     doubled = frequencies @ rarefaction.seen(counts[:, None], (2 * m).clip(max=n), n)
@@ -91,16 +93,20 @@ def promoted(community: Community, times: int, extra: Floats, confidence: Confid
     return community.predict(grid.tabulate(kernel, times), extra, confidence.tails, new=False)
 
 
-def hill_number(community: Community, q: float, size: Floats, confidence: Confidence) -> Estimate:
+def hill_number(
+    community: Community, completed: Sample, q: float, size: Floats, confidence: Confidence
+) -> Estimate:
     """Orders above 0 rest on the common species, for which Chao's estimators need no model.
 
     Beyond the sample they are held to the species that the model expects, which they cannot pass.
     After a filter, the interval spans those of the fewest and the most species that it removed.
     """
-    found = Chao().diversity(community.completed, np.array([q]), size, confidence)
+    found = Chao().diversity(completed, np.array([q]), size, confidence)
     extra = (size - community.effort).clip(0, FARTHEST * community.effort)
     expected = community.completed.species + community.discovery(extra) @ community.posterior.mean
-    found = Estimate.of(np.minimum(found.value, expected), found.low, found.high, found.notes)
+    value = np.minimum(found.value, expected)
+    low = found.low * (value / found.value.clip(1e-300))  # it falls with the value
+    found = Estimate.of(value, low, found.high, found.notes)
     if community.sample.min_count == 1:
         return found
     inferred = community.inferred(confidence.tails)
@@ -134,7 +140,7 @@ def share_of_coverage(community: Community, size: Floats) -> Floats:
         return (size / effort).clip(max=1)
     share, below = np.ones(size.size), size < effort - 1
     if below.any():
-        counts, frequencies = rarefaction.for_sums(sample)
+        counts, frequencies = for_sums(sample)
         uncovered = frequencies @ rarefaction.uncovered(counts, size[below], effort)
         share[below] = ((sample.size - uncovered) / (sample.size - sample.f(1))).clip(0, 1)
     return share

@@ -110,10 +110,12 @@ class Mixture(Method):
         self, sample: Sample, q: Floats, size: Floats, confidence: Confidence
     ) -> Estimate:
         community, limit = self.community(sample), np.isinf(size)
+        [completed] = Chao().fit([community.completed])  # one draw serves every order
 
         def of_order(order: float) -> Estimate:
             if order:
-                return community.noted(curves.hill_number(community, order, size, confidence))
+                found = curves.hill_number(community, completed, order, size, confidence)
+                return community.noted(found)
             found = self.seen_at_least(sample, 1, np.where(limit, 0, size), confidence)
             return self.richness([sample], confidence).where(limit, found) if limit.any() else found
 

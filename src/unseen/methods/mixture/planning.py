@@ -1,6 +1,7 @@
 """The effort that a target takes: where a curve, and each edge of its band, reaches it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from unseen.methods.base import Confidence, Estimate
 from unseen.methods.mixture import curves
 from unseen.methods.mixture.community import Community
 from unseen.methods.mixture.grid import RATES
-from unseen.methods.numerics.roots import crossing, reached
+from unseen.methods.numerics.margins import effort_needed
+from unseen.methods.numerics.roots import crossing
 
 HORIZON = 1000  # times the effort so far; a target further off may never be met
 FAR = f"Not expected within {HORIZON:,} times the effort so far, in all."
@@ -35,8 +37,7 @@ def extra_for_species(community: Community, new: Floats, confidence: Confidence)
     extras = np.append(0, np.geomspace(0.5, HORIZON * community.effort, 96))
     band = community.new_species(extras, confidence.tails)
     found = _reach(extras, band, expected, new, (new - 0.5).clip(new / 2))  # counts are smoothed
-    least = new if community.sample.units is None else 0
-    return Estimate.of(found.value, np.maximum(found.low, least), found.high, found.notes)
+    return found.within(new if community.sample.units is None else 0, np.inf)
 
 
 def _reach(
@@ -54,9 +55,5 @@ def _reach(
 
     value = crossing(excess, efforts[at - 1], efforts[at], 12, RATES.size)
     never = target > band.value[-1]
-    return Estimate.of(
-        np.where(never, np.inf, value),
-        reached(efforts, band.high, edge).clip(max=efforts[-1]),
-        reached(efforts, band.low, edge),
-        [FAR if far else "" for far in never],
-    )
+    found = effort_needed(np.where(never, np.inf, value), efforts, band, target, edge)
+    return replace(found, low=found.low.clip(max=efforts[-1])).with_note(never, FAR)

@@ -54,11 +54,13 @@ def reached(grid: Floats, curve: Floats, targets: Floats) -> Floats:
     return np.where(targets > rising[-1], np.inf, grid[at] + part * steps[at])
 
 
-def best_between(low: float, high: float, score: Callable[[Floats], Floats]) -> float:
-    """Where a vectorised score is highest, ends included, to a billionth of the range."""
-    steps = np.linspace(0, 1, 33)
-    for _ in range(7):
-        grid = low + (high - low) * steps
-        at = int(score(grid).argmax())
-        low, high = grid[max(at - 1, 0)], grid[min(at + 1, grid.size - 1)]
-    return float(grid[at])
+def peak(score: Callable[[Floats], Floats], low: float, high: float) -> float:
+    """Where a smooth score is highest, ends included: by a coarse table, then its slope's root."""
+    grid, step = np.linspace(low, high, 33), 1e-6 * (high - low)
+    at = int(score(grid).argmax())
+
+    def fall(x: Floats) -> Floats:
+        before, after = score(np.append(x - step, x + step)).reshape(2, *x.shape)
+        return np.asarray(before - after)
+
+    return float(crossing(fall, grid[max(at - 1, 0)], grid[min(at + 1, 32)], 16, 100))

@@ -1,22 +1,20 @@
 """Curves of a set form, fitted by least squares to the exact accumulation curve."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from unseen.arrays import Floats
 from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate, Method, Undefined
-from unseen.methods.diversity.rarefaction import for_sums, seen
-from unseen.methods.numerics.intervals import log_normal_margins, with_scatter
-from unseen.methods.numerics.roots import best_between
+from unseen.methods.diversity.rarefaction import seen
+from unseen.methods.numerics.censoring import for_sums
+from unseen.methods.numerics.margins import log_normal_margins, with_scatter
+from unseen.methods.numerics.roots import peak
 from unseen.methods.prediction.misfit import misfit
 
 POINTS = 200
 LOG_BEND = (-12.0, 60.0)  # the range of ln(b n)
 
 
-@dataclass(frozen=True)
 class DiscoveryCurve(Method):
     """S(x) = a g(bx), fitted at up to 200 even steps of effort. U = S(n + m) - S(n).
 
@@ -49,7 +47,7 @@ class DiscoveryCurve(Method):
             return -np.asarray(((curve - height[:, None] * form) ** 2).sum(axis=1))
 
         step = 1e-4
-        near = best_between(*LOG_BEND, closeness) + np.array([0, -step, step])
+        near = peak(closeness, *LOG_BEND) + np.array([0, -step, step])
         height, form = fitted(near)
         bend = np.exp(near)[:, None]
         new = height[0] * self.rise(bend, bend * extra / n)
@@ -63,7 +61,6 @@ class DiscoveryCurve(Method):
         return with_scatter(new[0], *margins, confidence, misfit(sample, n * last))
 
 
-@dataclass(frozen=True)
 class Logarithmic(DiscoveryCurve):
     """S(x) = a ln(1 + bx), which has no ceiling."""
 
@@ -73,7 +70,6 @@ class Logarithmic(DiscoveryCurve):
         return np.log1p(further / (1 + start))
 
 
-@dataclass(frozen=True)
 class Exponential(DiscoveryCurve):
     """S(x) = a (1 - e^(-bx)), the curve of a equally common species."""
 

@@ -14,7 +14,6 @@ from unseen.methods.base import Confidence, Estimate, Method
 LEAST_WEIGHT = 0.2  # of the singletons' term; below it the series has stopped growing with effort
 
 
-@dataclass(frozen=True)
 class GoodToulmin(Method):
     """U = -Σ (-t)^i f_i, for extra effort t ≤ 1 times that so far (Good and Toulmin 1956).
 
@@ -52,6 +51,7 @@ class GoodToulmin(Method):
         # for it with others. That bias can fall either way.
         share = self.weights(np.ones(1), t, sample.size)
         high = (np.maximum(value, 0) + reach) / np.maximum(share, LEAST_WEIGHT)
+        low = np.minimum(value - reach, (value - reach) * share)
         reasons = self._reasons(sample, t, share, value, se)
         lost = np.where([bool(reason) for reason in reasons], math.nan, 0)
         far = "This far ahead, past t = ln n, this method tends to predict too few."
@@ -59,7 +59,7 @@ class GoodToulmin(Method):
             reason or (far if ratio > max(math.log(sample.size), 1) else "")
             for reason, ratio in zip(reasons, t, strict=True)
         ]
-        return Estimate.of(value + lost, (value - reach) * share, high, notes, se=se + lost)
+        return Estimate.of(value + lost, low, high, notes, se=se + lost)
 
     def _cut_off(self, sample: Sample, t: Floats) -> Floats:
         """An alternating series that stops at a censored tail is off by about half a term."""

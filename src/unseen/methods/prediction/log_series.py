@@ -1,19 +1,18 @@
 """Fisher's log-series."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import gammainc
 
 from unseen.arrays import Floats
 from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate, Method, Undefined
-from unseen.methods.numerics.intervals import log_normal_margins, with_scatter
-from unseen.methods.numerics.roots import best_between
+from unseen.methods.numerics.margins import log_normal_margins, with_scatter
+from unseen.methods.numerics.roots import crossing
 from unseen.methods.prediction.misfit import misfit
 
 
-@dataclass(frozen=True)
 class LogSeries(Method):
     """S(x) = α ln(1 + x/c) after effort x, so U = α ln(1 + m/(n + c)) (Fisher 1943).
 
@@ -37,11 +36,11 @@ class LogSeries(Method):
         def mean_count(c: Floats) -> Floats:
             return effort * (share(1, c) if sample.units else 1 / c / np.log1p(effort / c))
 
-        def closeness(log_c: Floats) -> Floats:
-            return -abs(mean_count(np.exp(log_c)) - size / species)
-
         if sample.units:
-            c = math.exp(best_between(-300, math.log(effort * size), closeness))
+            ends = np.array([-300, math.log(effort * size)])
+            c = math.exp(
+                crossing(lambda x: size / species - mean_count(np.exp(x)), ends[0], ends[1], 30)
+            )
             pairs = effort * (effort - 1) * species * float(2 * share(1, c) - share(2, c))
         else:
             # Here a unit is an instant, and the curve's slope at 0 takes the place of S(1).
@@ -65,13 +64,12 @@ def fisher_alpha(species: float, size: float) -> float:
     """The α of S = α ln(1 + n/α) (Fisher 1943). It is infinite where all are singletons."""
     if species >= size:
         return math.inf
-    # With x = ln(1 + n/α), solve ln((e^x - 1)/x) = ln(n/S). That is convex, so Newton's steps
-    # fall to the root from above.
-    target = math.log1p((size - species) / species)
-    x = 2 * target
-    while x > 1e-4:
-        step = (x + math.log(-math.expm1(-x) / x) - target) / (-1 / math.expm1(-x) - 1 / x)
-        x -= step
-        if step < 1e-10 * x:
-            return species / x
-    return species / (2 * target - target**2 / 3)
+    excess = (size - species) / species
+
+    def rising(log_x: Floats) -> Floats:
+        """With x = ln(1 + n/α), n/S - 1 = (e^x - 1 - x)/x. This form keeps its digits at low x."""
+        x = np.exp(log_x)
+        return np.asarray(x + np.log(gammainc(2, x) / (x * excess)))
+
+    low, high = np.log(np.array([1, 3]) * math.log1p(excess))
+    return species / math.exp(crossing(rising, low, high, 18))

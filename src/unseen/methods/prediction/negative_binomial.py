@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 import numpy as np
 from scipy.special import betaln, digamma, exprel
@@ -14,9 +14,9 @@ from unseen.errors import option
 from unseen.methods import settings
 from unseen.methods.base import Confidence, Estimate, Method, Undefined
 from unseen.methods.diversity.rarefaction import between, limits
-from unseen.methods.numerics.intervals import log_normal_margins, with_scatter
+from unseen.methods.numerics.margins import log_normal_margins, with_scatter
 from unseen.methods.numerics.quadrature import condensed
-from unseen.methods.numerics.roots import best_between
+from unseen.methods.numerics.roots import peak
 from unseen.methods.prediction.misfit import misfit
 
 SHAPES = (-0.9999, 1e4)  # at the top, all species are equally common
@@ -98,7 +98,7 @@ class NegativeBinomial(Method):
 
     def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
         start = np.array(float(sample.effort))
-        fit = _fit(self, sample)
+        fit = Likelihood(self, sample)
         found = fit.estimate(lambda model: model.found(start + extra, start), confidence)
         return fit.labelled(with_scatter(*found, confidence))
 
@@ -115,16 +115,16 @@ class NegativeBinomial(Method):
             fewer = model.seen_up_to(times - 1, np.maximum(effort, 1)[:, None])[:, 0]
             return np.maximum(model.found(effort) - fewer, 0)
 
-        fit = _fit(self, sample)
+        fit = Likelihood(self, sample)
         value, below, above = fit.estimate(
             lambda model: between(size, partial(repeated, model)), confidence
         )
         # The model's counts are Poisson, and so can pass what a small sample holds.
         most = np.where(size > times - 1, limits(sample, size, times)[1], 0)
-        return fit.labelled(Estimate.of(*np.clip([value, value - below, value + above], 0, most)))
+        return fit.labelled(Estimate.of(value, value - below, value + above).within(0, most))
 
 
-class Fit:
+class Likelihood:
     """The likelihood of one sample, maximised over the scale b at each shape."""
 
     def __init__(self, method: NegativeBinomial, sample: Sample) -> None:
@@ -148,7 +148,6 @@ class Fit:
         # Shapes are searched as ln(1 + shape), and scales as ln b.
         self.ends = math.log1p(max(method.min_shape, SHAPES[0])), math.log1p(SHAPES[1])
         self.profile = cache(self._profile)
-        self.limits = cache(self._limits)
         inner = minimize_scalar(
             lambda u: -self.profile(u)[0], bounds=self.ends, options={"xatol": 1e-7}
         )
@@ -170,18 +169,18 @@ class Fit:
 
     def _profile(self, u: float) -> tuple[float, float]:
         most = math.log(self.sample.effort * self.sample.species) + max(u, 0) + 3
-        log_b = best_between(-10, most, lambda log_b: self.log_likelihood(u, log_b))
+        log_b = peak(partial(self.log_likelihood, u), -10, most)
         return float(self.log_likelihood(u, np.array([log_b]))[0]), log_b
 
     def _limits(self, z: float) -> list[list[tuple[float, float]]]:
         """The parameters at the likelihood's limits: along the profile, then across it."""
         from scipy.optimize import brentq
 
-        peak, log_b = self.profile(self.best)
+        top, log_b = self.profile(self.best)
 
         def edge(height: Callable[[float], float], start: float, end: float) -> float:
             def excess(x: float) -> float:
-                return math.sqrt(2 * max(peak - height(x), 0)) - z
+                return math.sqrt(2 * max(top - height(x), 0)) - z
 
             return end if excess(end) <= 0 else float(brentq(excess, start, end, xtol=1e-6))
 
@@ -209,7 +208,7 @@ class Fit:
         at = partial(self._scaled, quantity)
         value = at(self.best, self.profile(self.best)[1])
         below, above = log_normal_margins(value, value / math.sqrt(self.matched), confidence)
-        for pair in self.limits(confidence.z):
+        for pair in self._limits(confidence.z):
             shifts = np.array([at(*parameters) - value for parameters in pair])
             below = np.hypot(below, shifts.min(axis=0, initial=0))
             above = np.hypot(above, shifts.max(axis=0, initial=0))
@@ -219,6 +218,3 @@ class Fit:
         singletons = self._scaled(self._singletons, self.best, self.profile(self.best)[1])[0]
         note = misfit(self.sample, singletons)
         return Estimate.of(found.value, found.low, found.high, note, shape=math.expm1(self.best))
-
-
-_fit = lru_cache(maxsize=16)(Fit)

@@ -9,9 +9,10 @@ from scipy.special import betainc, betaln, xlog1py, xlogy
 from unseen.arrays import Floats
 from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate, Undefined
-from unseen.methods.diversity.rarefaction import filled_in
+from unseen.methods.diversity.good_turing import missed
 from unseen.methods.histograms import Histograms
-from unseen.methods.numerics.intervals import with_scatter
+from unseen.methods.numerics.censoring import filled_in
+from unseen.methods.numerics.margins import with_scatter
 from unseen.methods.numerics.resample import Resampling, draw
 
 THETAS = np.r_[0, np.geomspace(1e-7, 1, 64)]
@@ -33,7 +34,7 @@ class Shares:
         g1, g2 = np.where(f2 > 0, f1, (f1 - 1).clip(0)), f2.clip(1)
         self.missing = g1 / n * (n - 1) * g1 / ((n - 1) * g1 + 2 * g2)
         rounded_up = np.ceil((n - 1) * g1**2 / (2 * g2 * n))
-        self.unseen = np.where(h.incidence, rounded_up, h.unseen)
+        self.unseen = np.where(h.incidence, rounded_up, missed(h).species)
         doubled = 2 * n / (n - 1) * g2 * ((n - 2) * g2 / ((n - 2) * g2 + 3 * f3.clip(1))) ** 2
         self._excess = doubled + table @ (counts * (n - counts) / (n - 1))
         self.theta = self._solve()
@@ -154,14 +155,14 @@ class Naive(ShenChen):
 
 
 def _missed_then_seen(species: Floats, share: Floats, n: float, m: float, times: range) -> Floats:
-    missed = np.exp(xlog1py(n, -share))
-    matter = (missed > 1e-18).any(axis=0)
+    absent = np.exp(xlog1py(n, -share))
+    matter = (absent > 1e-18).any(axis=0)
     share = share[:, matter]
     if len(times) == 1:
         chance = _binomial(np.float64(times.start), m, share)
     else:
         chance = _at_least(times.start, m, share) - _at_least(times.stop, m, share)
-    return np.asarray((species[:, matter] * missed[:, matter] * chance).sum(axis=1))
+    return np.asarray((species[:, matter] * absent[:, matter] * chance).sum(axis=1))
 
 
 def _binomial(k: Floats | np.float64, m: float, p: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """What the closed-form richness estimators share: their standard errors and intervals."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,7 +10,7 @@ from unseen.arrays import Bools, Floats
 from unseen.data.sample import Sample
 from unseen.methods.base import NO_REPEATS, Confidence, Estimate, Method
 from unseen.methods.histograms import Histograms
-from unseen.methods.numerics.intervals import log_normal
+from unseen.methods.numerics.margins import log_normal
 
 Sums: TypeAlias = NDArray[Any]  # complex while the gradient is taken
 
@@ -30,7 +29,6 @@ def linearised(formula: Callable[[Sums], Sums], sums: Floats) -> tuple[Floats, F
     return np.where(value < 1e-60, 0, value), stepped.imag * 1e40
 
 
-@dataclass(frozen=True)
 class ClosedForm(Method):
     """S + u, where u depends on sums Σ f_x t(x) over the `terms` t.
 

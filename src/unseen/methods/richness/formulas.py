@@ -22,7 +22,6 @@ def _pairs(f1: Sums, f2: Sums) -> Sums:
     return np.asarray(np.where(f2.real > 0, f1**2 / f2, f1 * (f1 - 1)) / 2)
 
 
-@dataclass(frozen=True)
 class Chao1(ClosedForm):
     """u = (n-1)/n × f1²/(2 f2), or the bias-corrected form where f2 = 0. A lower bound."""
 

@@ -9,7 +9,7 @@ from scipy.special import gammainc
 from unseen.arrays import Floats
 from unseen.data.sample import Sample
 from unseen.methods.base import NO_REPEATS, Confidence, Estimate, Method, Undefined, each
-from unseen.methods.numerics.intervals import log_normal
+from unseen.methods.numerics.margins import log_normal
 from unseen.methods.numerics.roots import crossing
 from unseen.methods.prediction.log_series import fisher_alpha
 

@@ -10,7 +10,7 @@ from unseen.arrays import Ints
 from unseen.data.checks import drop_below
 from unseen.data.sample import Detail, Sample
 from unseen.methods.base import Undefined, censored_below
-from unseen.methods.diversity.rarefaction import spread_tail
+from unseen.methods.numerics.censoring import spread_tail
 from unseen.methods.units import has_units
 
 MAX_UNITS = 10**9 - 1  # of NumPy's hypergeometric draws

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from unseen.methods.numerics.roots import best_between, crossing, reached
+from unseen.methods.numerics.roots import crossing, peak, reached
 
 
-@pytest.mark.parametrize(("peak", "best"), [(1.2345678, 1.2345678), (-9, -3), (99, 5)])
-def test_search_finds_a_peak_or_an_end(peak, best):
-    assert best_between(-3, 5, lambda x: -abs(x - peak)) == pytest.approx(best, abs=1e-8)
+@pytest.mark.parametrize(("top", "best"), [(1.2345678, 1.2345678), (-9, -3), (19, 5)])
+def test_search_finds_a_peak_or_an_end(top, best):
+    assert peak(lambda x: -np.cosh(x - top), -3, 5) == pytest.approx(best, abs=1e-8)
 
 
 def test_a_coarse_table_of_a_bending_curve_is_inverted_closely():

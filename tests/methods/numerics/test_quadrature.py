@@ -5,6 +5,7 @@ from scipy.special import gammaln
 import unseen
 from unseen.methods.diversity import hill, rarefaction
 from unseen.methods.numerics import quadrature
+from unseen.methods.numerics.censoring import filled_in
 
 
 def histograms():
@@ -48,7 +49,6 @@ def test_the_curve_passes_through_the_species_seen(sample):
 def test_hill_numbers_are_kept(sample, q):
     sizes = np.append(np.geomspace(1, sample.effort, 25), [3 * sample.effort, np.inf])
     short, full = (
-        hill.at_size(rarefaction.filled_in(sample, smooth=smooth), q, sizes)
-        for smooth in (True, False)
+        hill.at_size(filled_in(sample, smooth=smooth), q, sizes) for smooth in (True, False)
     )
     assert short == pytest.approx(full, rel=1e-7)

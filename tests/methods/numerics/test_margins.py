@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from unseen.methods.base import Confidence
-from unseen.methods.numerics.intervals import with_scatter
+from unseen.methods.numerics.margins import with_scatter
 
 
 @pytest.mark.parametrize("level", [0.5, 0.8, 0.95, 0.99])
