@@ -89,7 +89,8 @@ def allowed(row, sample):
         return 0, row["extra"] / (row.get("times") or 1)
     if "q" in row and individuals:
         # At a coverage the size is uncertain too, and so is no limit.
-        size = row["size"] if "coverage_low" in row or "coverage" not in row else math.inf
+        at_size = "base" not in row and ("coverage_low" in row or "coverage" not in row)
+        size = row["size"] if at_size else math.inf
         return quantity != "seen_at_least", size / row.get("times", 1)
     return 0, math.inf
 

@@ -92,7 +92,9 @@ def curve(
             return found
         covered = method.coverage(sample, sizes, confidence)
         if by_coverage and isinstance(method, ReachesCoverage):
-            there = at_coverage(method, sample, orders, np.nan_to_num(covered.value), confidence)
+            there = at_coverage(
+                method, sample, orders, np.nan_to_num(covered.value), confidence, sizes
+            )
             found = Estimate.of(found.value, there.low, there.high, found.notes)
         shares = {
             "coverage": covered.value,

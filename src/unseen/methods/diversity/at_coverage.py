@@ -11,15 +11,22 @@ CORRELATION = 0.5  # of the two errors: more singletons raise both the curve and
 
 
 def at_coverage(
-    method: ReachesCoverage, sample: Sample, q: Floats, coverage: Floats, confidence: Confidence
+    method: ReachesCoverage,
+    sample: Sample,
+    q: Floats,
+    coverage: Floats,
+    confidence: Confidence,
+    own_size: Floats | None = None,
 ) -> Estimate:
     """For each order, then each coverage: the Hill number, with the column `size`.
+
+    Give `own_size` where the coverages were read off a curve, whose sizes are known.
 
     The interval combines two errors, on the log scale: the Hill number's at the size, and the
     distance along the curve to the size's own limits.
     """
     size = method.size_for_coverage(sample, coverage, confidence)
-    sizes = np.array([size.value, size.low, size.high]).clip(1)
+    sizes = np.array([size.value if own_size is None else own_size, size.low, size.high]).clip(1)
     found = method.diversity(sample, q, np.where(np.isnan(sizes), 1, sizes).ravel(), confidence)
     # The places in `found` of the rows at the size itself, and at its lower and upper limits.
     own, fewer, more = np.arange(found.value.size).reshape(q.size, 3, -1).swapaxes(0, 1)

@@ -107,6 +107,7 @@ def hill_number(
     value = np.minimum(found.value, expected)
     low = found.low * (value / found.value.clip(1e-300))  # it falls with the value
     found = Estimate.of(value, low, found.high, found.notes)
+    found = found.within(*rarefaction.limits(completed, size))
     if community.sample.min_count == 1:
         return found
     inferred = community.inferred(confidence.tails)
