@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from unseen.cli import main
+from unseen.methods import Mixture
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -38,3 +39,16 @@ def cli():
         return CliRunner().invoke(main, list(map(str, args)), stdin, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture
+def fitted(monkeypatch):
+    """The samples that the default model is fitted to, each as often as it is."""
+    samples, refit = [], Mixture.refit
+
+    def counting(self, batch):
+        samples.extend(batch)
+        return refit(self, batch)
+
+    monkeypatch.setattr(Mixture, "refit", counting)
+    return samples

@@ -18,6 +18,7 @@ from unseen.errors import (
 from unseen.io import from_counts, from_records, from_table, from_text, read, save
 from unseen.methods import Fit
 from unseen.pages import report
+from unseen.prose.summary import in_words
 from unseen.questions.backtest import backtest
 from unseen.questions.compare import compare
 from unseen.questions.coverage import coverage
@@ -60,6 +61,7 @@ __all__ = [
     "from_records",
     "from_table",
     "from_text",
+    "in_words",
     "methods",
     "new_rare_species",
     "new_species",

@@ -5,6 +5,7 @@ import html
 import io
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -13,9 +14,9 @@ from tests.plot.cases import survey
 from unseen import bounds, datasets
 from unseen.errors import InputError, OptionError
 from unseen.methods import METHODS
-from unseen.pages.model import _between
-from unseen.pages.survey import ESTIMATORS, PREDICTORS
+from unseen.pages.of_survey import ESTIMATORS, PREDICTORS
 from unseen.prose import manuscript
+from unseen.prose.scenarios import _between
 from unseen.prose.wording import about
 
 
@@ -51,6 +52,22 @@ def test_one_sample_in_its_own_unit_and_with_a_cost(page):
     assert float(rows[2]["total"]) == pytest.approx(620 + new["value"])
     needed = unseen.effort(sample, coverage=0.995)
     assert int(download(written, "effort")[0]["value"]) == needed.value
+
+
+def test_a_sample_is_fitted_once_and_its_fit_gives_the_same_page(page, fitted):
+    sample = datasets.rothamsted()
+    written = page(sample)
+    assert sum(one.size == sample.size for one in fitted) == 1
+    assert page(unseen.fit(sample)) == written
+
+
+def test_every_multiple_says_whether_it_is_on_top_or_in_all(page):
+    reads = unseen.read(Path(__file__).parents[2] / "examples" / "library.hist")
+    text = words(page(reads, extra="2x"))
+    assert "3× (2× on top)" in text
+    multiples = re.findall(r"\d(?:×| times(?! in 100)).{0,36}", text)
+    assert len(multiples) > 8
+    assert [found for found in multiples if not re.search("on top|in all", found)] == []
 
 
 def test_odd_samples_do_not_stop_the_others(page):

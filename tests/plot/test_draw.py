@@ -16,9 +16,9 @@ import unseen
 from tests.plot.cases import NAMES, QUESTIONS, simulated, survey
 from unseen import bounds, datasets
 from unseen.errors import InputError, OptionError
-from unseen.methods.prediction.log_series import LogSeries
+from unseen.methods import Mixture, Prior
 from unseen.plot import draw, save
-from unseen.plot.text import undrawable
+from unseen.plot.canvas.text import undrawable
 
 
 def drawn(result):
@@ -125,13 +125,52 @@ def test_a_crowd_says_what_is_left_out():
     assert "100 of the 120 samples" in ax.get_legend().get_title().get_text()
 
 
-def test_a_method_of_the_users_own_is_drawn_at_the_points_asked():
-    @dataclass(frozen=True)
-    class Own(LogSeries):
-        name = "own"
+@dataclass(frozen=True)
+class Own(Mixture):
+    name = "own"
 
-    result = unseen.new_species(datasets.rothamsted(), method=Own())
-    assert lines(drawn(result), "--")[0][-1, 1] == pytest.approx(240 + result.value)
+
+@pytest.mark.parametrize("question", ["new_species", "new_rare_species", "coverage", "effort"])
+def test_a_method_of_the_users_own_has_its_whole_curve(question):
+    ours, theirs = (
+        [line.get_xydata().tolist() for line in drawn(result).lines]
+        for method in ("mixture", Own())
+        for result in [getattr(unseen, question)(datasets.rothamsted(), method=method)]
+    )
+    assert max(map(len, theirs)) >= 8
+    assert theirs == ours
+
+
+def test_each_method_is_drawn_from_its_own_fit():
+    narrow = Mixture(Prior(curves=Prior().curves[:1]))
+    sample, methods = datasets.corbet(), [Mixture(), narrow]
+    curves = lines(drawn(unseen.new_species(sample, extra="4x", method=methods)), "--")
+    halfway = unseen.new_species(sample, extra="2x", method=methods)["value"]
+    assert halfway[0] != pytest.approx(halfway[1])
+    assert [curve[10, 1] - sample.species for curve in curves] == pytest.approx(halfway)
+
+
+@pytest.mark.parametrize("question", ["new_species", "rare", "coverage", "effort", "describe"])
+def test_a_figure_fits_each_sample_once_and_a_fit_never(question, fitted):
+    for data, times in ((survey("seven"), 1), (unseen.fit(survey("seven")), 0)):
+        result = QUESTIONS[question](data)
+        fitted.clear()
+        drawn(result)
+        assert sorted(sample.name for sample in fitted) == sorted(data) * times
+
+
+def test_a_fit_is_drawn_as_expected_over_observed(tmp_path):
+    fit = unseen.fit(datasets.corbet())
+    for ax in (drawn(fit), draw(fit, Figure().add_subplot())):
+        assert ax.patches[0].get_data().values[::2].tolist() == fit.frequencies.tolist()
+        assert ax.lines[0].get_ydata() == pytest.approx(fit.expected_frequencies(range(1, 25)))
+    for data in (fit, unseen.fit(survey("odd"))):
+        assert "Fitted mixture" in svg_texts(save(data, tmp_path / "a.svg"))
+
+
+def test_a_multiple_on_an_axis_says_that_it_is_on_top():
+    label = drawn(unseen.new_rare_species(survey("names"), extra="2x")).get_xlabel()
+    assert "2 times the effort so far, on top" in label.replace("\n", " ")
 
 
 def test_given_axes_are_divided_within_their_own_place():
@@ -157,8 +196,7 @@ def test_no_global_state_changes(tmp_path):
 def test_files_need_no_pyplot_and_importing_needs_no_matplotlib(tmp_path):
     code = (
         "import sys, unseen; assert not {'matplotlib', 'jinja2'} & set(sys.modules);"
-        "from unseen.plot import save;"
-        "save(unseen.describe(unseen.datasets.corbet()), sys.argv[1]);"
+        "unseen.plot.save(unseen.describe(unseen.datasets.corbet()), sys.argv[1]);"
         "assert 'matplotlib.pyplot' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code, tmp_path / "a.png"], check=True)

@@ -8,15 +8,15 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import unseen
-from tests.plot.cases import QUESTIONS, survey
+from tests.plot.cases import QUESTIONS, simulated, survey
 from unseen import bounds
 from unseen.plot import painter_of
-from unseen.plot.sheet import Sheet
+from unseen.plot.canvas.sheet import Sheet
 
 
 def faults(subject, narrow=False):
     sheet = Sheet(Figure(layout="constrained"), narrow=narrow)
-    sheet.paint(painter_of(subject), subject)
+    sheet.paint(painter_of(subject))
     return faults_in(sheet.figure)
 
 
@@ -93,6 +93,11 @@ def test_options(kind, question, options):
 @pytest.mark.parametrize("question", ["effort", "backtest", "describe"])
 def test_at_the_width_of_a_phone(question):
     assert faults(QUESTIONS[question](survey("odd")), narrow=True) == []
+
+
+@pytest.mark.parametrize("letter", ["W", "Ж", "i"])
+def test_a_legend_fits_however_wide_its_letters(letter):
+    assert faults(unseen.new_species(simulated([f"{letter * 14}{n}" for n in range(8)]))) == []
 
 
 @pytest.mark.parametrize("name", bounds.BUNDLED)

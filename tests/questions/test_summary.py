@@ -7,12 +7,12 @@ import pytest
 import unseen
 from tests.questions.test_predict import ODD
 from unseen.datasets import corbet
-from unseen.prose.summary import in_words, overview
+from unseen.prose.summary import overview
 from unseen.questions.summary import summary
 
 
 def text_of(data, **options):
-    return " ".join(answer.text for answer in in_words(summary(data, **options)))
+    return unseen.in_words(summary(data, **options))
 
 
 def test_answers_are_those_of_the_questions():
@@ -55,8 +55,9 @@ def test_odd_samples_read_as_sentences(name):
 
 def test_a_survey_of_odd_samples_has_a_row_each():
     table = overview(summary({name: s for name, s in ODD.items() if s.units is None}))
-    assert table.where(sample="empty")["coverage"] == [None]
-    assert table.where(sample="singletons")["species seen"] == [8]
+    at = table.columns["sample"].index
+    assert table.columns["coverage"][at("empty")] is None
+    assert table.columns["species seen"][at("singletons")] == 8
 
 
 def test_many_samples_stay_short():
@@ -64,10 +65,10 @@ def test_many_samples_stay_short():
     survey = unseen.from_table(rng.poisson(rng.lognormal(0, 1.5, 60), (300, 60)))
     found = summary(survey)
     assert len(found) == 6 * 300
-    assert sum(len(answer.text) for answer in in_words(found)) < 1500
+    assert len(unseen.in_words(found)) < 1500
     covered = found.where(quantity="coverage")
     least = [covered["sample"][at] for at in np.argsort(covered["value"], kind="stable")[:10]]
-    assert overview(found)["sample"] == least
+    assert overview(found).columns["sample"] == least
 
 
 @pytest.mark.parametrize("options", [{"extra": [1, 2]}, {"coverage": [0.9, 0.95]}])
@@ -103,3 +104,13 @@ def test_a_few_samples_short_of_the_target_are_named_with_their_ranges():
     assert needed["value"][0] == 0 < needed["high"][0]
     assert "1 of the 2 samples, though not for certain in 1." in text
     assert re.search(r"more individuals \([^)]+\) for thin\.", text)
+
+
+def test_only_a_whole_summary_can_be_put_in_words():
+    sample = unseen.datasets.corbet()
+    assert "(2 times the effort so far, on top of it)" in unseen.in_words(
+        summary(sample, extra="2x")
+    )
+    for other in (sample, unseen.richness(sample), summary(sample).where(quantity="coverage")):
+        with pytest.raises(unseen.InputError, match="summary"):
+            unseen.in_words(other)

@@ -12,7 +12,7 @@ from unseen.cli import flags
 from unseen.cli.printing import as_flags, emit, format_option
 from unseen.cli.reading import reads_survey
 from unseen.data.survey import Survey
-from unseen.prose.summary import in_words, overview
+from unseen.prose.summary import answers, overview
 from unseen.results import printable
 
 NEXT = "For more, see: unseen predict, effort, curve, backtest or report, each with --help."
@@ -32,20 +32,19 @@ def summary(survey: Survey, form: str, **options: Any) -> None:
     `unseen FILE` is short for this. With no --extra, it predicts for as much effort again.
     """
     result = unseen.summary(survey, **flags.given(options))
-    answers = in_words(result)
+    worded = answers(result)
     if form != "table":
-        words = tuple(f"{answer.heading}: {answer.text}" for answer in answers)
+        words = tuple(f"{answer.heading}: {answer.text}" for answer in worded)
         emit(replace(result, notes=words) if form == "json" else result, form)
         return
     if survey.notes:
         _section("How it was read", *survey.notes)
-    for answer in answers[:-1]:
-        _section(answer.heading, answer.text)
+    for answer in worded[:-1]:
+        _section(*answer)
     if len(survey) > 1:
-        table = overview(result)
-        _section("Sample by sample", *(f"{note} --format csv gives all." for note in table.notes))
-        click.echo(textwrap.indent(table.to_text(), "  "))
-    _section(answers[-1].heading, answers[-1].text)
+        _section("Sample by sample")
+        click.echo(textwrap.indent(overview(result).text(), "  "))
+    _section(*worded[-1])
     click.echo(f"\n{NEXT}")
 
 

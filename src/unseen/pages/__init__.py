@@ -53,9 +53,9 @@ def write(
 ) -> Path:
     """`report`, for a caller who respells the options that notes name."""
     from unseen.bounds import Model
-    from unseen.pages.model import model_page
+    from unseen.pages.of_model import model_page
+    from unseen.pages.of_survey import survey_page
     from unseen.pages.page import render
-    from unseen.pages.survey import survey_page
 
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise OptionError(

@@ -2,10 +2,9 @@
 
 import base64
 import hashlib
-import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Any, TypeAlias
 
@@ -14,13 +13,13 @@ from markupsafe import Markup
 from matplotlib.figure import Figure as Canvas
 
 from unseen.bounds import Model
+from unseen.data.survey import Survey
 from unseen.plot import painter_of
-from unseen.plot.sheet import Sheet
+from unseen.plot.canvas.sheet import Sheet
+from unseen.prose.captions import CAPTIONS, filled
 from unseen.prose.summary import Answer
-from unseen.results import Cell, Result, printable, show
+from unseen.results import Entry, Result, Table, printable
 from unseen.version import __version__
-
-Entry: TypeAlias = Cell | tuple[str, float]  # a cell, or its text and the number that it sorts by
 
 MOST_ROWS = 1000  # on the page; the download has them all
 PRINTED_ROWS = 60
@@ -38,9 +37,9 @@ class Figure:
     tips: list[tuple[float, float, str]]
 
     @classmethod
-    def of(cls, name: str, subject: Result | Model, caption: str) -> "Figure":
+    def of(cls, name: str, about: Survey | Model, shown: Result | Model) -> "Figure":
         sheet = Sheet(Canvas(layout="constrained", dpi=POINTS), narrow=True)
-        sheet.paint(painter_of(subject), subject)
+        sheet.paint(painter_of(shown))
         svg = sheet.render("svg", salt=name).decode()
         tips = []
         for ax, x, y, text in sheet.tips:
@@ -48,7 +47,7 @@ class Figure:
             if ax.bbox.padded(1).contains(across, up):
                 lines = "\n".join(map(printable, text.split("\n")))
                 tips.append((round(across, 1), round(sheet.figure.bbox.height - up, 1), lines))
-        return cls(name, caption, Markup(_inline(svg)), tips)
+        return cls(name, filled(CAPTIONS[name], about, shown), Markup(_inline(svg)), tips)
 
 
 def _inline(svg: str) -> str:
@@ -62,36 +61,27 @@ def _inline(svg: str) -> str:
 
 
 @dataclass(frozen=True)
-class Table:
-    """What is read on the page, and in `csv` the full result behind it."""
+class Download:
+    """A table to read, and the full result behind it."""
 
     name: str
-    caption: str
-    headings: list[str]
-    rows: list[list[tuple[str, str | None]]]
-    numeric: list[bool]
-    total: int
-    csv: str
+    table: Table
+    result: Result
 
-    @classmethod
-    def of(
-        cls, name: str, caption: str, rows: Sequence[Mapping[str, Entry]], result: Result
-    ) -> "Table":
-        """Columns with nothing in them are left out."""
-        shown = rows[:MOST_ROWS]
-        named = dict.fromkeys(heading for row in shown for heading in row)
-        headings = [h for h in named if any(_cell(row.get(h))[0] not in ("", "-") for row in shown)]
-        cells = [[_cell(row.get(heading)) for heading in headings] for row in shown]
-        numeric = [any(key is not None for _, key in column) for column in zip(*cells, strict=True)]
-        return cls(name, caption, headings, cells, numeric, len(rows), result.to_csv())
+    def columns(self) -> dict[str, list[tuple[str, str | None]]]:
+        """Each cell's text, and in a column of numbers the one that it sorts by."""
+        columns = {}
+        for heading, texts in replace(self.table, limit=MOST_ROWS).shown().items():
+            worded = self.table.is_worded(heading)
+            keys = (None if worded else _key(entry) for entry in self.table.columns[heading])
+            columns[heading] = list(zip(texts, keys, strict=False))
+        return columns
 
 
-def _cell(entry: Entry) -> tuple[str, str | None]:
-    """The text, and any number to sort by, as JavaScript reads it."""
-    text, key = entry if isinstance(entry, tuple) else (show(entry), entry)
-    if not isinstance(key, int | float) or math.isnan(key):
-        return text, None
-    return text, f"{key:.10g}".replace("inf", "Infinity")
+def _key(entry: Entry) -> str:
+    """As JavaScript reads it."""
+    number = entry[1] if isinstance(entry, tuple) else entry
+    return "" if number is None or number != number else f"{number:.10g}".replace("inf", "Infinity")
 
 
 @dataclass(frozen=True)
@@ -108,19 +98,14 @@ class Notes:
         return cls(items)
 
 
-@dataclass(frozen=True)
-class Section:
-    """A plain string among the parts is a paragraph."""
-
-    heading: str
-    parts: Sequence[str | Figure | Table | Notes]
+Part: TypeAlias = str | Figure | Download | Notes  # a string is a paragraph
 
 
 @dataclass(frozen=True)
 class Page:
     title: str
     answers: Sequence[Answer]
-    sections: Sequence[Section]
+    sections: Mapping[str, Sequence[Part]]
     methods: str
     references: Sequence[str]
 
@@ -144,6 +129,8 @@ def render(page: Page, title: str, spell: Callable[[str], str]) -> str:
         page=page,
         title=title,
         version=__version__,
+        zip=zip,
+        most_rows=MOST_ROWS,
         printed_rows=PRINTED_ROWS,
         style=Markup(style),
         script=Markup(script),

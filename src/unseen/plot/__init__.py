@@ -3,42 +3,48 @@
 import os
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from unseen.bounds import Model
+from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError
+from unseen.methods import Fit
 from unseen.output import write_whole
-from unseen.plot import backtest, discovery, estimates, histogram, models, rare, targets
-from unseen.plot.sheet import FORMATS, Sheet
-from unseen.plot.text import undrawable
+from unseen.plot import backtest, boxes, coverage, discovery, estimates, histogram, rare
+from unseen.plot.canvas.sheet import FORMATS, Sheet
+from unseen.plot.canvas.text import undrawable
+from unseen.questions.describe import describe
 from unseen.results import Result
 
 __all__ = ["draw", "save"]
 
-FIGURES: dict[str, Callable[[Any, Sheet], None]] = {
+Subject: TypeAlias = Result | Model | Fit | Survey
+
+FIGURES: dict[str, Callable[[Result, Sheet], None]] = {
     "backtest": backtest.backtest,
     "compare": estimates.compare,
-    "coverage": targets.coverage,
+    "coverage": coverage.coverage,
     "curve": discovery.curve,
     "describe": histogram.describe,
     "diversity": estimates.diversity,
-    "effort": targets.effort,
-    "model": models.model,
+    "effort": coverage.effort,
+    "model": boxes.model,
     "new_rare_species": rare.new_rare_species,
     "new_species": discovery.new_species,
     "richness": estimates.richness,
-    "sensitivity": models.sensitivity,
+    "sensitivity": boxes.sensitivity,
     "shared_species": estimates.shared_species,
     "summary": discovery.summary,
 }
 
 
-def draw(result: Result | Model, ax: Axes | None = None) -> Axes:
-    """Draw the figure that suits a result, or a model's inputs, and return its first axes.
+def draw(result: Subject, ax: Axes | None = None) -> Axes:
+    """Draw the figure that suits a result, a fit or a model's inputs, and return its first axes.
 
     With no axes it makes a pyplot figure. Given axes get the main panel alone, and are divided
     only where the result holds several things that cannot share them.
@@ -47,17 +53,17 @@ def draw(result: Result | Model, ax: Axes | None = None) -> Axes:
     if ax is None:
         from matplotlib import pyplot
 
-        return Sheet(pyplot.figure(layout="constrained")).paint(painter, result)
+        return Sheet(pyplot.figure(layout="constrained")).paint(painter)
     if not isinstance(ax, Axes):
         raise OptionError(f"`ax` must be one set of matplotlib axes, not {type(ax).__name__}.")
-    return Sheet(ax.figure, given=ax).paint(painter, result)
+    return Sheet(ax.figure, given=ax).paint(painter)
 
 
-def save(result: Result | Model, path: str | os.PathLike[str]) -> Path:
+def save(result: Subject, path: str | os.PathLike[str]) -> Path:
     """Draw the figure to a .png, .svg or .pdf file, whole or not at all."""
     form = format_of(path)
     sheet = Sheet(Figure(layout="constrained"))
-    sheet.paint(painter_of(result), result)
+    sheet.paint(painter_of(result))
     if form != "svg" and (lacking := undrawable(sheet.texts())):
         warnings.warn(
             f"No installed font has {lacking[:10]}, so {path} shows boxes for those letters. "
@@ -75,16 +81,19 @@ def format_of(path: str | os.PathLike[str]) -> str:
     return form
 
 
-def painter_of(result: Result | Model) -> Callable[[Any, Sheet], None]:
+def painter_of(result: Subject) -> Callable[[Sheet], None]:
     if isinstance(result, Model):
-        return models.inputs
+        return partial(boxes.inputs, result)
+    samples = result.samples if isinstance(result, Survey) else [result]
+    if isinstance(result, Fit | Survey) and any(isinstance(sample, Fit) for sample in samples):
+        result = describe(result)
     if not isinstance(result, Result):
         raise InputError(
-            f"Expected a result or a model to draw, not {type(result).__name__}. "
+            f"Expected a result, a fit or a model to draw, not {type(result).__name__}. "
             "Ask a question first, as in new_species(sample).plot()."
         )
     if result.question not in FIGURES or result.source is None:
         raise InputError("Only the answer to a question has a figure, and this table is not one.")
     if not len(result):
         raise InputError("This table has no rows to draw. Check the values given to `where`.")
-    return FIGURES[result.question]
+    return partial(FIGURES[result.question], result)

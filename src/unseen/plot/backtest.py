@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from unseen.plot.dots import draw_dots, height_for
-from unseen.plot.rows import column, grouped, title
-from unseen.plot.scales import Scale
-from unseen.plot.sheet import INK, Sheet
+from unseen.plot.canvas.dots import draw_dots, height_for
+from unseen.plot.canvas.rows import column, grouped, title
+from unseen.plot.canvas.scales import Scale
+from unseen.plot.canvas.sheet import Sheet
 from unseen.prose.wording import percent
 from unseen.results import Result, Row
 
@@ -37,8 +37,7 @@ def backtest(result: Result, sheet: Sheet) -> None:
             ax.tick_params(labelleft=first)
             if not first and ax.has_data() and result.level:
                 ax.set_xlim(0, 1.03)
-                ax.axvline(result.level, color=INK, linewidth=0.9, linestyle=":")
-                sheet.key(f"Aim: {percent(result.level)}", linewidth=0.9, linestyle=":")
+                sheet.rule(ax.axvline(result.level), f"Aim: {percent(result.level)}")
     if len(grouped(rows, "hidden")) == 1:
         sheet.remarks.append(f"{title(rows[0], 'hidden')}.")
     if (samples := len(grouped(rows, "sample"))) > 1:

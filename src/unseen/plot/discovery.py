@@ -2,29 +2,17 @@
 
 import math
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from unseen.data.survey import Survey
-from unseen.plot.curves import (
-    Curve,
-    draw_panels,
-    table_of,
-)
-from unseen.plot.rows import column, distinct, grouped, interval_name, reason, survey_of
-from unseen.plot.ruler import (
-    WITHIN,
-    Ruler,
-    by_sample_and_method,
-    farthest,
-    further,
-    multiples,
-)
-from unseen.plot.scales import Scale
-from unseen.plot.sheet import Sheet
-from unseen.plot.text import capital
-from unseen.prose.wording import effort_term
+from unseen.plot.canvas.curves import Curve, draw_panels, table_of
+from unseen.plot.canvas.rows import arranged, column, reason, survey_of
+from unseen.plot.canvas.scales import Scale
+from unseen.plot.canvas.sheet import Sheet
+from unseen.plot.estimates import hill_scale
+from unseen.plot.series import WITHIN, Ruler, Series, farthest, multiples, series_of
+from unseen.prose.wording import effort_term, interval_name
 from unseen.questions.curve import curve as ask_curve
 from unseen.questions.predict import new_species as ask_new_species
 from unseen.results import Result, Row
@@ -32,17 +20,17 @@ from unseen.results import Result, Row
 
 def summary(result: Result, sheet: Sheet) -> None:
     predicted = result.where(quantity="new_species")
-    if not len(predicted):
-        predicted = ask_new_species(survey_of(result), level=result.level or 0.95)
-    new_species(predicted, sheet)
+    new_species(predicted or ask_new_species(survey_of(result), level=result.level or 0.95), sheet)
 
 
 def new_species(result: Result, sheet: Sheet) -> None:
     """The discovery curve. The band is the prediction's own, so it opens from the sample."""
     survey, rows = survey_of(result), result.to_dicts()
     ruler = Ruler.of(survey, rows, 1 + farthest(column(rows, "extra_ratio"), 0))
-    make = partial(discovery_curve, survey, ruler, result.level)
-    panels = by_sample_and_method(sheet, survey, rows, make)
+    panels = {
+        title: [discovery_curve(series, ruler, series.rows) for series in panel]
+        for title, panel in series_of(result, sheet).items()
+    }
     band = interval_name(result.level, "prediction")
     draw_panels(sheet, panels, ruler.scale, species_scale(survey, sheet), band)
 
@@ -51,47 +39,37 @@ def species_scale(survey: Survey, sheet: Sheet) -> Scale:
     species = survey.terms.species
     if any(sample.min_count > 1 for sample in survey.samples):
         sheet.remarks.append(f"The {species} that were filtered out are inferred, and included.")
-    return Scale(capital(species), species, "whole")
+    return Scale.of(species, "whole")
 
 
-def discovery_curve(
-    survey: Survey, ruler: Ruler, level: float | None, name: str, rows: list[Row]
-) -> Curve:
-    sample, marks = survey[rows[0]["sample"]], table_of(rows, "extra_ratio")
+def discovery_curve(series: Series, ruler: Ruler, rows: list[Row]) -> Curve:
+    """Rarefaction up to the sample, and then the prediction as far as these rows of it go."""
+    sample, marks = series.sample, table_of(rows, "extra_ratio")
     inside = "mixture" if sample.min_count > 1 else "rarefaction"
     within = table_of(ask_curve(sample, size=multiples(WITHIN), method=inside).to_dicts(), "size")
     if np.isnan(within[1, -1]) or np.isnan(marks[1]).all():
-        return Curve(name, np.empty((4, 0)), note=reason(rows))
+        return Curve(series.name, np.empty((4, 0)), note=reason(rows + series.rows))
     ratios = ruler.beyond(1 + farthest(marks[0], 0)) - 1
-    more = further(ask_new_species, sample, rows[0], extra_ratio=ratios, level=level)
-    filling = table_of(more, "extra_ratio")
+    filling = table_of(series.ask(ask_new_species, extra_ratio=ratios), "extra_ratio")
     beyond = np.c_[filling[:, ~np.isin(filling[0], marks[0])], marks]
     for table in (beyond, marks):
-        table[0] = ruler.x(sample, 1 + table[0])
+        table[0] = ruler.x(series, 1 + table[0])
         table[1:] += within[1, -1]
-    within[0], within[2:] = ruler.x(sample, WITHIN), within[1]
+    within[0], within[2:] = ruler.x(series, WITHIN), within[1]
     origin = np.zeros((4, int(ruler.scale.kind != "log")))
     points = np.c_[origin, within[:, WITHIN * sample.effort >= 1], beyond]
-    return Curve(name, points, within[0, -1], marks=marks)
+    return Curve(series.name, points, within[0, -1], marks=marks)
 
 
 def curve(result: Result, sheet: Sheet) -> None:
     """A panel for each order, against effort or, where that was the base, against coverage."""
     survey, rows = survey_of(result), result.to_dicts()
-    species, term, times = survey.terms.species, effort_term(survey), rows[0].get("times")
-    by_coverage = rows[0].get("base") == "coverage" and "coverage" in rows[0]
-    along = "coverage" if by_coverage else "size"
-    x = (
-        Scale("Coverage", "coverage", "share")
-        if by_coverage
-        else Scale(capital(term), term, "whole")
-    )
-    y = Scale(f"Effective number of {species}", f"effective {species}")
-    if times or not any(result["q"]):
-        y = species_scale(survey, sheet)
-        y = replace(y, label=f"{y.label} seen at least {times} times") if times else y
-    elif distinct(rows, "q") == 1:
-        y = replace(y, label=f"{y.label} (q = {rows[0]['q']:g})")
+    along, x = "size", Scale.of(effort_term(survey), "whole")
+    if rows[0].get("base") == "coverage" and "coverage" in rows[0]:
+        along, x = "coverage", Scale.of("coverage", "share")
+    y = hill_scale(rows, survey) if any(result["q"]) else species_scale(survey, sheet)
+    if times := rows[0].get("times"):
+        y = replace(y, label=f"{y.label} seen at least {times} times")
 
     def make(name: str, own: list[Row]) -> Curve:
         seen = [row for row in own if row.get("point") in ("interpolated", "observed")]
@@ -100,9 +78,4 @@ def curve(result: Result, sheet: Sheet) -> None:
             turn = np.nextafter(turn, math.inf)
         return Curve.of(name, own, along, turn=turn)
 
-    series = "method" if len(survey) == 1 else "sample"
-    panels = {
-        title: [make(name, own) for name, own in grouped(part, series).items()]
-        for title, part in grouped(rows, "q", *["method"] * (len(survey) > 1)).items()
-    }
-    draw_panels(sheet, panels, x, y, interval_name(result.level))
+    draw_panels(sheet, arranged(rows, make, "q"), x, y, interval_name(result.level))

@@ -7,13 +7,22 @@ import numpy as np
 from matplotlib.colors import Normalize
 
 from unseen.data.survey import Survey
-from unseen.plot.curves import Curve, draw_panels, spaced
-from unseen.plot.dots import MOST_LISTED, draw_dot_panels
-from unseen.plot.rows import column, distinct, grouped, interval_name, reason, survey_of
-from unseen.plot.scales import Scale
-from unseen.plot.sheet import FONT, INK, SMALL, Sheet
-from unseen.plot.text import capital, plain, short
-from unseen.prose.wording import effort_term, percent
+from unseen.plot.canvas.curves import Curve, draw_panels
+from unseen.plot.canvas.dots import MOST_LISTED, draw_dot_panels
+from unseen.plot.canvas.rows import (
+    arranged,
+    column,
+    distinct,
+    grouped,
+    reason,
+    spaced,
+    survey_of,
+    values,
+)
+from unseen.plot.canvas.scales import Scale
+from unseen.plot.canvas.sheet import FONT, INK, SMALL, Sheet
+from unseen.plot.canvas.text import literal, short
+from unseen.prose.wording import capital, effort_term, interval_name, percent
 from unseen.results import Result, Row, show
 
 MOST_SERIES = 3  # methods on one line of dots
@@ -40,7 +49,7 @@ def _side_by_side(
     axes = draw_dot_panels(sheet, panels, line, scale, interval_name(level))
     for ax, own in zip(axes, panels.values(), strict=False):
         seen = {row[line]: row.get("observed") for row in own if row["value"] == row["value"]}
-        names = list(dict.fromkeys(row[line] for row in own))
+        names = values(own, line)
         if len(names) <= MOST_LISTED and any(seen.values()):
             x = np.array([seen.get(name) for name in names], float)
             ax.plot(x, range(len(names)), "|", color=INK, markersize=9, clip_on=False)
@@ -58,7 +67,7 @@ def richness(result: Result, sheet: Sheet) -> None:
     _side_by_side(sheet, totals or rows, scale, result.level)
 
 
-def _hill_scale(rows: list[Row], survey: Survey, place: str | None) -> Scale:
+def hill_scale(rows: list[Row], survey: Survey, place: str | None = None) -> Scale:
     """The label also says what every row has in common."""
     species, first = survey.terms.species, rows[0]
     label, term = f"Effective number of {species}", f"effective {species}"
@@ -88,30 +97,22 @@ def diversity(result: Result, sheet: Sheet) -> None:
             row["nth"] = f"size no. {at}"
     places = max(map(len, runs))
     facet = place if place and distinct(rows, place) <= places else "nth"
-    y, orders = _hill_scale(rows, survey, place), distinct(rows, "q")
+    y, orders = hill_scale(rows, survey, place), distinct(rows, "q")
     if max(orders, places) < 4:
         _side_by_side(sheet, rows, y, result.level, "q", facet)
         return
     along, x = "q", Scale("Order q", "(order q)")
     if places > orders and place:
-        term = effort_term(survey)
-        x = (
-            Scale(capital(term), term)
-            if place == "size"
-            else Scale("Coverage", place, "share", False)
-        )
-        along, facet = place, "q"
-    series, panel = ("method", "sample") if len(survey) == 1 else ("sample", "method")
-    panels = {
-        name: [Curve.of(label, own, along) for label, own in grouped(part, series).items()]
-        for name, part in grouped(rows, facet, panel).items()
-    }
+        along, facet, x = place, "q", Scale.of(effort_term(survey))
+        if place == "coverage":
+            x = Scale.of(place, "share", from_zero=False)
+    panels = arranged(rows, lambda name, own: Curve.of(name, own, along), facet)
     draw_panels(sheet, panels, x, y, interval_name(result.level))
 
 
 def compare(result: Result, sheet: Sheet) -> None:
     rows = [row | {"observed": None} for row in result]
-    scale = _hill_scale(rows, survey_of(result), _place(rows))
+    scale = hill_scale(rows, survey_of(result), _place(rows))
     if "other" not in result.columns:
         _side_by_side(sheet, rows, scale, result.level, "q")
         return
@@ -124,7 +125,7 @@ def shared_species(result: Result, sheet: Sheet) -> None:
     if index := INDICES.get(rows[0]["quantity"]):
         _pairs(sheet, [row | {"observed": None} for row in rows], Scale(index), result.level)
     else:
-        _pairs(sheet, rows, Scale(f"Shared {species}", f"shared {species}"), result.level)
+        _pairs(sheet, rows, Scale.of(f"shared {species}"), result.level)
 
 
 def _pairs(
@@ -139,29 +140,29 @@ def _pairs(
     named = [row | {"sample": f"{row['sample']} {between} {row['other']}"} for row in rows]
     _side_by_side(sheet, named, scale, level, "q")
     for ax in sheet.axes if signed else ():
-        ax.axvline(0, color=INK, linewidth=0.8, linestyle=":")
+        sheet.rule(ax.axvline(0))
 
 
 def _matrices(sheet: Sheet, panels: dict[str, list[Row]], scale: Scale, signed: bool) -> None:
     axes = sheet.panels(len(panels), columns=1, height=5)
     for ax, (name, rows) in zip(axes, panels.items(), strict=False):
         names = list(dict.fromkeys(row[key] for key in ("sample", "other") for row in rows))
-        places, values = {name: at for at, name in enumerate(names)}, column(rows, "value")
+        places, found = {name: at for at, name in enumerate(names)}, column(rows, "value")
         sheet.frame(ax, None, None, name)
         ax.grid(False)
-        if not np.isfinite(values).any():
+        if not np.isfinite(found).any():
             sheet.say(ax, reason(rows))
             continue
         matrix = np.full((len(names), len(names)), np.nan)
         down, across = ([places[row[key]] for row in rows] for key in ("sample", "other"))
-        matrix[down, across], matrix[across, down] = values, -values if signed else values
-        most = abs(values[np.isfinite(values)]).max() or 1
+        matrix[down, across], matrix[across, down] = found, -found if signed else found
+        most = abs(found[np.isfinite(found)]).max() or 1
         colours, norm = "PuOr" if signed else "cividis", Normalize(-most * signed, most)
         image = ax.imshow(matrix, cmap=colours, norm=norm, interpolation="nearest")
         bar = sheet.figure.colorbar(image, ax=ax, shrink=0.7)
-        bar.set_label(plain(scale.label + ", row − column" * signed, 70), size=FONT)
+        bar.set_label(literal(scale.label + ", row − column" * signed, 70), size=FONT)
         bar.ax.tick_params(labelsize=SMALL)
         ticks = spaced(range(len(names)), len(names) if len(names) <= 36 else 10)
-        labels = [plain(short(names[at], 16)) for at in ticks]
+        labels = [literal(short(names[at], 16)) for at in ticks]
         ax.set_xticks(ticks, labels, rotation=90, size=SMALL - 1)
         ax.set_yticks(ticks, labels, size=SMALL - 1)

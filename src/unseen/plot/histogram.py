@@ -7,15 +7,16 @@ from unseen.arrays import Floats, Ints
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.methods.mixture import Fit, Mixture
-from unseen.plot.curves import MOST_ASKED, spaced
-from unseen.plot.rows import counted_as, survey_of
-from unseen.plot.scales import Scale
-from unseen.plot.sheet import COLOURS, INK, MOST_PANELS, SMALL, Sheet, style
-from unseen.plot.text import capital, plain
+from unseen.plot.canvas.rows import counted_as, spread, survey_of
+from unseen.plot.canvas.scales import Scale
+from unseen.plot.canvas.sheet import COLOURS, MOST_PANELS, SMALL, Sheet, style
+from unseen.plot.canvas.text import literal
+from unseen.prose.wording import capital
 from unseen.results import Result, show
 
 BARS, FIT = "#a6cbe3", COLOURS[1]
 FEWEST_BARS, MOST_BARS = 25, 100
+MOST_FITTED = 200  # samples
 LOWEST = (1, 2, 3, 5)  # the counts whose fit is shown for a large survey
 
 
@@ -45,7 +46,7 @@ def _fitted(sample: Sample, counts: Ints) -> Floats:
 
 def _histogram(sheet: Sheet, ax: Axes, sample: Sample, title: str) -> None:
     species = sample.terms.species
-    x = Scale(capital(counted_as(sample)), counted_as(sample), "whole", from_zero=False)
+    x = Scale.of(counted_as(sample), "whole", from_zero=False)
     if not sample.counts.size:
         sheet.frame(ax, x, Scale(capital(species)), title)
         sheet.say(ax, "Only the totals are known." if sample.species else "The sample is empty.")
@@ -53,7 +54,7 @@ def _histogram(sheet: Sheet, ax: Axes, sample: Sample, title: str) -> None:
     counts = _counts_shown(sample)
     seen, fitted = np.array([sample.f(k) for k in counts.tolist()]), _fitted(sample, counts)
     steep = seen.max() > 200 * max(np.median(seen), 1)
-    y = Scale(capital(species), species, "log" if steep else "whole")
+    y = Scale.of(species, "log" if steep else "whole")
     sheet.frame(ax, x, y, title)
     edges = np.c_[counts - 0.42, counts + 0.42].ravel()  # one outline draws faster than many bars
     ax.stairs(np.c_[seen, 0 * seen].ravel()[:-1], edges, fill=True, color=BARS, linewidth=0)
@@ -66,14 +67,12 @@ def _histogram(sheet: Sheet, ax: Axes, sample: Sample, title: str) -> None:
             look = {"color": FIT, "marker": "o", "markerfacecolor": "white", "linestyle": ""}
             ax.plot(counts[lost], fitted[lost], **look)  # type: ignore[arg-type]
             sheet.key("Filtered out, and inferred", **look)
-    floor, top = (
-        0.3 * seen[seen > 0].min(initial=seen.max() or 1),
-        max(np.nanmax(np.r_[seen, fitted]), 1),
-    )
+    floor = 0.3 * seen[seen > 0].min(initial=seen.max() or 1)
+    top = max(np.nanmax(np.r_[seen, fitted]), 1)
     ax.set(xlim=(0.3, counts[-1] + 0.7), ylim=(floor, 2 * top) if steep else (0, 1.18 * top))
     if rest := sample.species - int(seen.sum()):
         more = f"{rest:,} above {counts[-1]} not shown"
-        ax.text(1, 1, plain(more), transform=ax.transAxes, ha="right", va="top", size=SMALL - 1)
+        ax.text(1, 1, literal(more), transform=ax.transAxes, ha="right", va="top", size=SMALL - 1)
     for k, count, fit in zip(counts.tolist(), seen.tolist(), fitted.tolist(), strict=True):
         text = f"{title}\n{x.label}: {k}\n{y.read(count)}; fitted {show(fit)}"
         sheet.tips.append((ax, k, max(count, floor * steep), text.strip()))
@@ -81,7 +80,7 @@ def _histogram(sheet: Sheet, ax: Axes, sample: Sample, title: str) -> None:
 
 def _fits(sheet: Sheet, survey: Survey) -> None:
     able = [sample for sample in survey.samples if not Mixture().objection(sample)]
-    samples = spaced(sorted(able, key=lambda s: s.species), 2 * MOST_ASKED) if able else []
+    samples = Mixture().fit(spread(able, MOST_FITTED))
     species, [ax] = survey.terms.species, sheet.panels(1)
     seen = np.array([[sample.f(k) for k in LOWEST] for sample in samples])
     x = Scale(f"Observed {species}", species)
@@ -91,7 +90,6 @@ def _fits(sheet: Sheet, survey: Survey) -> None:
         return
     if len(samples) < len(survey):
         sheet.remarks.append(f"{len(samples)} of the {len(survey):,} samples are drawn.")
-    samples = Mixture().fit(samples)
     fitted = np.array([_fitted(sample, np.array(LOWEST)) for sample in samples])
     fitted[np.array([[sample.min_count] for sample in samples]) > LOWEST] = np.nan
     for at, k in enumerate(LOWEST):
@@ -99,11 +97,7 @@ def _fits(sheet: Sheet, survey: Survey) -> None:
         ax.plot(seen[:, at], fitted[:, at], marker, color=colour, markersize=3.5, mew=0, alpha=0.7)
         label = f"{capital(counted_as(samples[0]))}: {k}"
         sheet.key(label, color=colour, marker=marker, linestyle="")
-        sheet.tips += [
-            (ax, count, fit, f"{sample.name}\n{label}\n{x.read(count)}; fitted {show(fit)}")
-            for sample, count, fit in zip(
-                samples, *(a[:, at].tolist() for a in (seen, fitted)), strict=True
-            )
-        ]
-    ax.axline((0, 0), slope=1, color=INK, linewidth=0.8, linestyle=":")
-    sheet.key("Perfect fit", linewidth=0.8, linestyle=":")
+        for sample, count, fit in zip(samples, seen[:, at], fitted[:, at], strict=True):
+            text = f"{sample.name}\n{label}\n{x.read(int(count))}; fitted {show(float(fit))}"
+            sheet.tips.append((ax, count, fit, text))
+    sheet.rule(ax.axline((0, 0), slope=1), "Perfect fit")

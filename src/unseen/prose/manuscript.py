@@ -1,12 +1,11 @@
 """The methods paragraph, and the works that it cites."""
 
 import re
-from collections.abc import Iterable
 
 from unseen.bounds import Model
 from unseen.data.survey import Survey
 from unseen.methods import METHODS
-from unseen.prose.wording import counted, effort_term, percent
+from unseen.prose.wording import counted, effort_term, joined, percent, ranging
 from unseen.results import Result
 from unseen.version import __version__
 
@@ -79,19 +78,9 @@ def _cited(name: str) -> str:
     return "; ".join(f"{authors} {year}" for authors, year in works)
 
 
-def _listed(items: Iterable[str]) -> str:
-    *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last
-
-
 def _others(result: Result) -> list[str]:
     used = [name for name in dict.fromkeys(result["method"]) if name != "mixture"]
     return [f"{NAMES.get(name, name)} ({_cited(name)})" for name in used]
-
-
-def _span(numbers: list[int], term: str) -> str:
-    least, most = min(numbers), max(numbers)
-    return counted(most, term) if least == most else f"{least:,} to {counted(most, term)}"
 
 
 def of_counts(survey: Survey) -> str:
@@ -99,8 +88,8 @@ def of_counts(survey: Survey) -> str:
     kinds = dict.fromkeys("abundance" if s.units is None else "incidence" for s in samples)
     return (
         f"We analysed {'one sample' if len(survey) == 1 else counted(len(survey), 'samples')} of "
-        f"{' or '.join(kinds)} data ({_span([s.species for s in samples], survey.terms.species)} "
-        f"in {_span([s.effort for s in samples], effort_term(survey))}"
+        f"{' or '.join(kinds)} data ({ranging([s.species for s in samples], survey.terms.species)} "
+        f"in {ranging([s.effort for s in samples], effort_term(survey))}"
         f"{' each' * (len(survey) > 1)}) with {PROGRAM}."
     )
 
@@ -125,20 +114,20 @@ def of_survey(survey: Survey, goal: float, level: float, totals: Result, tested:
         )
     if any(sample.censored for sample in samples):
         sentences.append("Counts known only to exceed a limit were treated as censored.")
-    beside = f", beside {_listed(others)}" if (others := _others(totals)) else ""
+    beside = f", beside {joined(others)}" if (others := _others(totals)) else ""
     sentences += [
         f"Total richness is given as a one-sided {percent(level)} lower limit, with the "
-        f"{species} that 100 times the effort is expected to find{beside}.",
+        f"{species} that 100 times the effort in all is expected to find{beside}.",
         "Hill numbers (Hill 1973) of orders 1 and 2 were rarefied and extrapolated by the "
         f"estimators of Chao and colleagues ({_cited('chao')})"
         + (", and samples were compared at equal coverage." if len(survey) > 1 else "."),
     ]
     if hidden := sorted({row["hidden"] for row in tested if row["value"] == row["value"]}):
-        rivals = f", and compared with {_listed(others)}" if (others := _others(tested)) else ""
+        rivals = f", and compared with {joined(others)}" if (others := _others(tested)) else ""
         some = len(set(tested["sample"]))
         where = f"of each of {some} samples" if len(survey) > 1 else "of the sample"
         sentences.append(
-            f"Predictions were checked by hiding {_listed(map(percent, hidden))} {where} at "
+            f"Predictions were checked by hiding {joined(map(percent, hidden))} {where} at "
             f"random and predicting that part from the rest{rivals}."
         )
     return " ".join(sentences)
@@ -149,7 +138,7 @@ def of_model(model: Model, ranked: bool) -> str:
     formulas = dict.fromkeys(f"{model.symbol} = {scenario.formula}" for scenario in scenarios)
     steps = max(scenario.box.steps for scenario in scenarios)
     sentences = [
-        f"We evaluated {_listed(formulas)} under {counted(len(scenarios), 'scenarios')} with "
+        f"We evaluated {joined(formulas)} under {counted(len(scenarios), 'scenarios')} with "
         f"{PROGRAM}.",
         *([f"The model is from {model.citation.rstrip('.')}."] if model.citation else []),
         "Each input was represented by a probability box, and bounds on the distribution of the "

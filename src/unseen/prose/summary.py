@@ -2,30 +2,20 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
-from unseen.prose.wording import (
-    about,
-    counted,
-    part,
-    percent,
-    plain,
-    roughly,
-    sample_notes,
-    share_between,
-    singular,
-    span,
-    spanned,
-)
-from unseen.results import Cell, Result, show
+from unseen.errors import InputError
+from unseen.prose import wording
+from unseen.prose.wording import about, counted, part, percent, plain, ranging, roughly, singular
+from unseen.results import Entry, Result, Row, Table, printable, show
 
-Rows: TypeAlias = dict[str, dict[str, Any]]  # one sample's rows, by quantity
+Rows: TypeAlias = dict[str, Row]  # one sample's rows, by quantity
 
+QUANTITIES = 6  # rows for each sample
 NAMED = 3  # samples in a sentence
 HEADINGS = (
     "What was seen",
@@ -37,27 +27,38 @@ HEADINGS = (
 NO_CEILING = "No sample can set an upper limit, as very rare ones may always remain."
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     """A heading and a short paragraph, both plain text that may hold the user's own names."""
 
     heading: str
     text: str
 
 
-def in_words(result: Result) -> list[Answer]:
-    """A summary's answers for someone who is no statistician, ending with what to bear in mind."""
-    everything = _by_sample(result)
+def in_words(summary: Result) -> str:
+    """A result of `summary` for someone who is no statistician, as `unseen FILE` words it.
+
+    Each answer is a heading and then a paragraph on one line, with a blank line after it.
+    """
+    if not isinstance(summary, Result) or summary.question != "summary":
+        raise InputError("Expected a summary, as in in_words(summary(sample)).")
+    if {len(rows) for _, rows in by_sample(summary)} != {QUANTITIES}:
+        raise InputError("Some of this summary's rows are missing. Choose rows only by sample.")
+    return "\n\n".join(f"{printable(h)}\n{printable(text)}" for h, text in answers(summary))
+
+
+def answers(result: Result) -> list[Answer]:
+    """A summary's answers, ending with what to bear in mind."""
+    everything = by_sample(result)
     answered = [(s, rows) for s, rows in everything if not math.isnan(rows["coverage"]["value"])]
     samples = [sample for sample, _ in everything]
     texts = [_seen(samples[0]) if len(samples) == 1 else _seen_in_many(samples)]
     if answered:
         texts += _of_one(*answered[0]) if len(samples) == 1 else _of_many(answered)
-    noted = Survey(
-        replace(sample, notes=(*sample.notes, *filter(None, [rows["new_species"]["note"]])))
+    caveats = wording.gathered(
+        (sample.name, note)
         for sample, rows in everything
+        for note in (*sample.notes, rows["new_species"]["note"])
     )
-    caveats = sample_notes(noted)
     if len(caveats) > 5:
         caveats[4:] = [f"{len(caveats) - 4:,} more notes are in the full table."]
     if answered:
@@ -70,32 +71,29 @@ def in_words(result: Result) -> list[Answer]:
     return [*map(Answer, HEADINGS, texts), *planned, Answer("Bear in mind", " ".join(caveats))]
 
 
-def overview(result: Result) -> Result:
-    """A summary as a table for reading, a row a sample. Past 30, only the 10 least complete."""
-    everything, notes = _by_sample(result), []
+def overview(result: Result) -> Table:
+    """A summary for a terminal, a row a sample. Past 30, only the 10 least complete."""
+    everything, caption = by_sample(result), ""
     if len(everything) > 30:
         everything.sort(key=lambda pair: np.nan_to_num(pair[1]["coverage"]["value"], nan=2))
-        notes = [f"These are the 10 least complete of the {len(everything):,} samples."]
+        caption = f"These are the 10 least complete of the {len(everything):,} samples."
+        caption += " --format csv gives all."
         del everything[10:]
-    table: list[dict[str, Cell]] = []
+    table = []
     for sample, rows in everything:
-        known, needed = not math.isnan(rows["coverage"]["value"]), rows["extra_effort"]
-        answers = {
-            "coverage": known and percent(rows["coverage"]["value"]),
-            "new with more": known and about(rows["new_species"]),
-            "at least in all": known and _at_least(sample, rows),
-            f"more for {percent(needed['goal'])}": known and _needed_briefly(needed),
-        }
-        seen: dict[str, Cell] = {"sample": sample.name, sample.effort_term: sample.effort}
-        table.append(
-            seen
-            | {f"{sample.terms.species} seen": sample.species}
-            | (answers if known else dict.fromkeys(answers))
-        )
-    return Result.from_rows("overview", table, notes)
+        cells: dict[str, Entry] = {"sample": sample.name, sample.effort_term: sample.effort}
+        cells[f"{sample.terms.species} seen"] = sample.species
+        if not math.isnan(rows["coverage"]["value"]):
+            needed = rows["extra_effort"]
+            cells["coverage"] = percent(rows["coverage"]["value"])
+            cells["new with more"] = about(rows["new_species"])
+            cells["at least in all"] = _at_least(sample, rows)
+            cells[f"more for {percent(needed['goal'])}"] = _needed_briefly(needed)
+        table.append(cells)
+    return Table.of(caption, table)
 
 
-def _by_sample(result: Result) -> list[tuple[Sample, Rows]]:
+def by_sample(result: Result) -> list[tuple[Sample, Rows]]:
     assert isinstance(result.source, Survey)
     rows: dict[str, Rows] = {}
     for row in result:
@@ -128,24 +126,28 @@ def _coverage(sample: Sample, share: str) -> str:
     return f"{share} of the {terms.species} in a further {singular(terms.units)} would be known"
 
 
-def _more(sample: Sample, row: dict[str, Any]) -> str:
+def _more(sample: Sample, row: Row) -> str:
     more = counted(round(row["extra"]), f"more {sample.effort_term}")
-    return f"As much effort again ({more})" if row["extra_ratio"] == 1 else f"Taking {more}"
+    if row["extra_ratio"] == 1:
+        return f"As much effort again ({more})"
+    return f"Taking {more} ({wording.on_top(row['extra_ratio'])})"
 
 
-def _needed_briefly(row: dict[str, Any]) -> str:
+def _needed_briefly(row: Row) -> str:
     return "met" if row["value"] == 0 else "maybe never" if math.isinf(row["value"]) else about(row)
 
 
 def _of_one(sample: Sample, rows: Rows) -> list[str]:
     species, covered, new = plain(sample.terms.species), rows["coverage"], rows["new_species"]
-    complete = f"About {_coverage(sample, share_between(covered))}. This is called coverage."
+    complete = (
+        f"About {_coverage(sample, wording.share_between(covered))}. This is called coverage."
+    )
     if 0.75 < covered["value"] < 1:
         complete += f" About 1 in {roughly(1 / (1 - covered['value']))} would be new."
     if math.isnan(new["value"]):
         brings = new["note"]
     elif new["value"] < 0.5:
-        brings = f"{_more(sample, new)} would probably add no new {species} ({span(new)})."
+        brings = f"{_more(sample, new)} would probably add no new {species} ({wording.span(new)})."
     else:
         brings = (
             f"{_more(sample, new)} would add about {about(new, f'new {species}')}. Of those, about "
@@ -183,42 +185,36 @@ def _in_own_terms(sample: Sample, rows: Rows) -> Iterator[Answer]:
         if 0 < needed["value"] < math.inf:
             text += (
                 f" Reaching {percent(needed['goal'])} coverage would take "
-                f"{spanned(part(needed, 'extra_own'))} more {unit}."
+                f"{wording.spanned(part(needed, 'extra_own'))} more {unit}."
             )
         yield Answer(f"In {unit}", text)
     if math.isfinite(new.get("cost_per_species", math.nan)):
         yield Answer(
             "What it would cost",
             f"Taking {more} would cost {show(new['cost'])}, which is about "
-            f"{spanned(part(new, 'cost_per_species'))} for each new {singular(species)}.",
+            f"{wording.spanned(part(new, 'cost_per_species'))} for each new {singular(species)}.",
         )
 
 
-def _takes(sample: Sample, row: dict[str, Any]) -> str:
+def _takes(sample: Sample, row: Row) -> str:
     goal = f"{percent(row['goal'])} coverage"
     if row["value"] == 0:
         return f"{goal} is already reached{', though not for certain' if row['high'] else ''}."
     if not math.isfinite(row["value"]):
         far = f"{goal} is too far off to put a number on, and may never be reached."
         return row["note"] if row["goal"] == 1 else far
-    ratio = row["extra_ratio"]
-    scale = f"{roughly(ratio)} times" if ratio >= 1 else f"{roughly(100 * ratio)}% of"
+    scale = wording.on_top(float(f"{row['extra_ratio']:.2g}"))
     return (
         f"Reaching {goal} would take about {about(row, f'more {sample.effort_term}')}, which is "
-        f"{scale} the effort so far."
+        f"{scale}."
     )
-
-
-def _range(values: Sequence[float], term: str) -> str:
-    low, high = round(min(values)), round(max(values))
-    return counted(high, term) if low == high else f"{low:,} to {counted(high, term)}"
 
 
 def _seen_in_many(samples: Sequence[Sample]) -> str:
     return (
         f"{len(samples):,} samples, each answered on its own. They hold "
-        f"{_range([s.species for s in samples], samples[0].terms.species)} each, in "
-        f"{_range([s.effort for s in samples], samples[0].effort_term)}."
+        f"{ranging([s.species for s in samples], samples[0].terms.species)} each, in "
+        f"{ranging([s.effort for s in samples], samples[0].effort_term)}."
     )
 
 
@@ -236,22 +232,24 @@ def _of_many(answered: Sequence[tuple[Sample, Rows]]) -> list[str]:
     )
     more = "As much effort again"
     if set(column("new_species", "extra_ratio")) != {1}:
-        more = f"Taking {_range(column('new_species', 'extra'), f'more {first.effort_term}')}"
+        more = f"Taking {ranging(column('new_species', 'extra'), f'more {first.effort_term}')}"
     new = column("new_species")
     brings = f"{more} would probably add no new {species} to any one sample."
     if max(new) >= 0.5:
         brings = (
-            f"{more} would add about {_range(new, f'new {species}')} to each sample. In all, "
+            f"{more} would add about {ranging(new, f'new {species}')} to each sample. In all, "
             f"{sum(column('new_rare_species')) / sum(new):.0%} of those would be rare, seen "
             f"{_once(first)}."
         )
     least = [_at_least(*pair) for pair in answered]
-    in_all = f"At least {_range(least, first.terms.species)}, depending on the sample. {NO_CEILING}"
+    in_all = (
+        f"At least {ranging(least, first.terms.species)}, depending on the sample. {NO_CEILING}"
+    )
     takes = _takes_in_many([rows["extra_effort"] for _, rows in answered], first.effort_term)
     return [complete, brings, in_all, takes]
 
 
-def _takes_in_many(needed: Sequence[dict[str, Any]], term: str) -> str:
+def _takes_in_many(needed: Sequence[Row], term: str) -> str:
     met = [row for row in needed if row["value"] == 0]
     rest = [row for row in needed if 0 < row["value"] < math.inf]
     never = sum(math.isinf(row["value"]) for row in needed)
@@ -261,7 +259,7 @@ def _takes_in_many(needed: Sequence[dict[str, Any]], term: str) -> str:
     doubtful = sum(row["high"] > 0 for row in met)
     text += f", though not for certain in {doubtful:,}." if doubtful else "."
     if len(rest) > NAMED:
-        more = _range([float(f"{row['value']:.2g}") for row in rest], f"more {term}")
+        more = ranging([float(f"{row['value']:.2g}") for row in rest], f"more {term}")
         who = f"{len(rest):,}" if never else "The rest" if met else "They"
         text += f" {who} would need about {more} each."
     elif rest:

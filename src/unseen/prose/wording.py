@@ -1,12 +1,11 @@
 """Phrases for notes, messages and sentences. Estimates get only the digits that they warrant."""
 
 import math
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from unseen.data.survey import Survey
 from unseen.errors import option
-from unseen.results import show
+from unseen.results import Row, show
 
 ESTIMATE = ("value", "low", "high")
 
@@ -30,6 +29,16 @@ def either(name: str, values: Iterable[object]) -> str:
     return " or ".join(spelled[:20]) + (" and so on" if len(spelled) > 20 else "")
 
 
+def joined(items: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def capital(text: str) -> str:
+    return text if text.startswith("k-mer") else text[:1].upper() + text[1:]
+
+
 def singular(term: str) -> str:
     if term.endswith(("species", "ss")):
         return term
@@ -41,7 +50,23 @@ def counted(number: int, plural: str) -> str:
     return f"{number:,} {singular(plural) if number == 1 else plural}"
 
 
-def about(row: Mapping[str, Any], term: str = "") -> str:
+def ranging(numbers: Sequence[float], plural: str) -> str:
+    """Such as "12 to 40 plots"."""
+    low, high = round(min(numbers)), round(max(numbers))
+    return counted(high, plural) if low == high else f"{low:,} to {counted(high, plural)}"
+
+
+def on_top(ratio: float) -> str:
+    """Further effort as a multiple, which a reader could otherwise take for the effort in all."""
+    share = f"{show(ratio)} times" if ratio >= 1 else f"{show(100 * ratio)}% of"
+    return f"{share} the effort so far, on top of it"
+
+
+def interval_name(level: float | None, kind: str = "") -> str:
+    return " ".join(filter(None, [percent(level) if level else "", kind, "interval"]))
+
+
+def about(row: Row, term: str = "") -> str:
     """Such as "11,730 new words (11,440 to 12,030)"."""
     if math.isnan(row["value"]):
         return "-"
@@ -49,7 +74,7 @@ def about(row: Mapping[str, Any], term: str = "") -> str:
     return f"{counted(round(row['value'] / step) * step, term).rstrip()} ({span(row)})"
 
 
-def span(row: Mapping[str, Any]) -> str:
+def span(row: Row) -> str:
     """The interval in whole numbers, rounded outward."""
     step = _step(row)
     low = math.floor(row["low"] / step) * step
@@ -58,7 +83,7 @@ def span(row: Mapping[str, Any]) -> str:
     return f"{low:,} to {math.ceil(row['high'] / step) * step:,}"
 
 
-def _step(row: Mapping[str, Any]) -> int:
+def _step(row: Row) -> int:
     scale = min(row["high"] - row["low"], row["low"] or row["value"])
     return int(10 ** math.floor(math.log10(max(scale / 10, 1))))
 
@@ -75,7 +100,7 @@ def percent(share: float, decimals: int = 1) -> str:
     return f"{100 * share:.{min(decimals, 13)}f}".rstrip("0").rstrip(".") + "%"
 
 
-def share_between(row: Mapping[str, Any]) -> str:
+def share_between(row: Row) -> str:
     """Such as "98.7% (98.4% to 98.9%)"."""
     width = 100 * (row["high"] - row["low"])
     decimals = max(1, -math.floor(math.log10(width))) if width > 0 else 1  # to tell the ends apart
@@ -88,12 +113,12 @@ def occurrences(survey: Survey) -> str:
     return survey.terms.individuals if survey.samples[0].units is None else "presences"
 
 
-def part(row: Mapping[str, Any], name: str) -> dict[str, Any]:
+def part(row: Row, name: str) -> Row:
     """Another estimate in a row, under the usual names."""
     return dict(zip(ESTIMATE, (row[name], row[f"{name}_low"], row[f"{name}_high"]), strict=True))
 
 
-def spanned(row: Mapping[str, Any]) -> str:
+def spanned(row: Row) -> str:
     """Such as "2.74 (1.56 to 4.94)", for amounts that need not be whole."""
     value, low, high = (show(float(f"{row[name]:.3g}")) for name in ESTIMATE)
     return f"{value} ({low} or more)" if math.isinf(row["high"]) else f"{value} ({low} to {high})"
@@ -109,12 +134,19 @@ def effort_term(survey: Survey) -> str:
 
 
 def sample_notes(survey: Survey) -> list[str]:
-    """Each distinct note once, with the samples that it concerns unless it concerns them all."""
-    concerned: dict[str, list[str]] = {}
-    for sample in survey.samples:
-        for note in sample.notes:
-            concerned.setdefault(note, []).append(sample.name)
+    return gathered(
+        (sample.name, note) for sample in survey.samples for note in ("", *sample.notes)
+    )
+
+
+def gathered(notes: Iterable[tuple[str, str]]) -> list[str]:
+    """From samples' names and notes, each note once, with its samples unless it has them all."""
+    concerned: dict[str, dict[str, None]] = {}
+    for name, note in notes:
+        concerned.setdefault(note, {})[name] = None
+    everyone = len(set().union(*concerned.values()))
     return [
-        note if len(names) == len(survey) else f"{_first(names, 3)}: {note}"
+        note if len(names) == everyone else f"{_first(list(names), 3)}: {note}"
         for note, names in concerned.items()
+        if note
     ]

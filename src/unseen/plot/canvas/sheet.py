@@ -2,7 +2,6 @@
 
 import io
 import math
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,8 +14,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
-from unseen.plot.scales import Scale
-from unseen.plot.text import find_fonts, plain, short
+from unseen.plot.canvas.scales import Scale
+from unseen.plot.canvas.text import find_fonts, literal, missing_letters_allowed, short, width_of
 
 # Okabe and Ito's colours, with olive for their yellow, which is too pale for a line.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#222222", "#999933")
@@ -24,6 +23,7 @@ MARKERS = "osD^vPX*<>ph"
 INK, GREY, FAINT = "#222222", "#8c8c8c", "#e8e8e8"
 FONT, SMALL = 9, 8
 MOST_PANELS = 36
+GAP = 1.4  # between the legend's columns, in ems
 # No dates, so that the same result gives the same file.
 FORMATS: dict[str, dict[str, Any]] = {
     "png": {},
@@ -63,8 +63,8 @@ class Sheet:
     def is_own(self) -> bool:
         return self.given is None
 
-    def paint(self, painter: Callable[[Any, "Sheet"], None], subject: Any) -> Axes:
-        painter(subject, self)
+    def paint(self, painter: Callable[["Sheet"], None]) -> Axes:
+        painter(self)
         self._label()
         self._legend()
         find_fonts(self.texts())
@@ -118,9 +118,15 @@ class Sheet:
     def patch_key(self, label: str, **patch: Any) -> None:
         self._keys.setdefault((label, ""), Patch(**patch))
 
+    def rule(self, line: Line2D, label: str = "") -> None:
+        """Make a line one to read the others against, such as a target."""
+        line.set(color=INK, linewidth=0.9, linestyle=":")
+        if label:
+            self.key(label, linewidth=0.9, linestyle=":")
+
     def say(self, ax: Axes, message: str) -> None:
         """Write in a panel why there is nothing to draw in it."""
-        text = plain(short(message, 60 * self._letters // 15), self._letters * 4 // 5)
+        text = literal(short(message, 60 * self._letters // 15), self._letters * 4 // 5)
         ax.text(0.5, 0.5, text, transform=ax.transAxes, ha="center", va="center", size=SMALL)
         if not ax.has_data():
             ax.tick_params(left=False, bottom=False, labelleft=False, labelbottom=False)
@@ -144,17 +150,17 @@ class Sheet:
                 scale.finish(ax, which, ticks if at == 0 else max(ticks - 1, 4))
                 if common:
                     put = (self.figure.supxlabel, self.figure.supylabel)[at]
-                    put(plain(scale.label), **size)
+                    put(literal(scale.label), **size)
                 elif at == 0:
                     names = ax.get_yticklabels() if self._scales[ax][1] is None else []
                     taken = max((len(name.get_text()) for name in names), default=0) * self.is_own
                     room = max(self._letters - taken // self._columns, 12)
-                    ax.set_xlabel(plain(scale.label, room), **size)
+                    ax.set_xlabel(literal(scale.label, room), **size)
                 elif len(labels) > 1 or number % self._columns == 0:
-                    ax.set_ylabel(plain(scale.label, 44 if self._columns < 3 else 26), **size)
+                    ax.set_ylabel(literal(scale.label, 44 if self._columns < 3 else 26), **size)
         for ax, title in self._titles.items():
             if title:
-                text = plain(short(title, 2 * self._letters - 8), self._letters)
+                text = literal(short(title, 2 * self._letters - 8), self._letters)
                 ax.set_title(text, loc="left", size=FONT if self._columns < 4 else SMALL)
 
     def _legend(self) -> None:
@@ -167,7 +173,7 @@ class Sheet:
         options: dict[str, Any] = {"fontsize": SMALL, "title_fontsize": SMALL, "alignment": "left"}
         if self.is_own:
             columns = _legend_columns(labels, self._width)
-            options |= {"loc": "outside upper center", "frameon": False, "columnspacing": 1.4}
+            options |= {"loc": "outside upper center", "frameon": False, "columnspacing": GAP}
             across = sorted(range(len(labels)), key=lambda at: at % columns)  # it fills downward
             labels, handles = (
                 [labels[at] for at in across],
@@ -185,9 +191,9 @@ class Sheet:
                 handles, blank, edgecolor="none", **options
             )
         for text, label in zip(legend.get_texts(), labels, strict=False):
-            text.set_text(plain(label))
+            text.set_text(literal(label))
         if self.remarks:
-            remarks = (plain(text, int(15 * self._width)) for text in dict.fromkeys(self.remarks))
+            remarks = (literal(text, int(15 * self._width)) for text in dict.fromkeys(self.remarks))
             legend.set_title("\n".join(remarks))
 
     def texts(self) -> list[Text]:
@@ -206,17 +212,19 @@ class Sheet:
         """The file's content. Its text can be edited, and journals accept its fonts."""
         content = io.BytesIO()
         settings: Any = {"svg.fonttype": "none", "svg.hashsalt": salt, "pdf.fonttype": 42}
-        with matplotlib.rc_context(settings | {"savefig.bbox": None}), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+        with matplotlib.rc_context(settings | {"savefig.bbox": None}), missing_letters_allowed():
             self.figure.savefig(content, format=form, dpi=300, metadata=FORMATS[form])
         return content.getvalue()
 
 
 def _legend_columns(labels: list[str], inches: float) -> int:
-    """As few rows as fit, evenly filled."""
+    """As few rows as fit, evenly filled. Letters fitted to coarse pixels can be 5% wider."""
+    handle = sum(
+        matplotlib.rcParams[key] for key in ("legend.handlelength", "legend.handletextpad")
+    )
+    widths = [width_of(Text(text=label, size=SMALL)) + SMALL * (handle + GAP) for label in labels]
     for rows in range(1, len(labels) + 1):
         columns = math.ceil(len(labels) / rows)
-        widest = [max(map(len, labels[at::columns])) for at in range(columns)]
-        if sum(0.48 + 0.068 * letters for letters in widest) < inches - 0.2:
+        if sum(max(widths[at::columns]) for at in range(columns)) < 72 * 0.94 * inches:
             return columns
     return 1

@@ -8,11 +8,12 @@ from matplotlib.axes import Axes
 
 from unseen.arrays import Floats
 from unseen.bounds import Model, PBox, Scenario
-from unseen.plot.dots import draw_dot_panels
-from unseen.plot.rows import grouped
-from unseen.plot.scales import Scale
-from unseen.plot.sheet import GREY, INK, Sheet, style
-from unseen.plot.text import capital, short
+from unseen.plot.canvas.dots import draw_dot_panels
+from unseen.plot.canvas.rows import grouped
+from unseen.plot.canvas.scales import Scale
+from unseen.plot.canvas.sheet import GREY, INK, Sheet, style
+from unseen.plot.canvas.text import short
+from unseen.prose.wording import capital
 from unseen.results import Result, show
 
 CHANCE = Scale("Cumulative probability", kind="share")
@@ -22,23 +23,18 @@ TIPS = np.array([0.01, 0.05, 0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9, 0.95, 0.99])
 LINES = ("-", "--", "-.", ":")
 
 
-def _model_of(result: Result) -> Model:
-    assert isinstance(result.source, Model)
-    return result.source.only(list(dict.fromkeys(result["scenario"])))
-
-
 def model(result: Result, sheet: Sheet) -> None:
     """The result under each scenario, after the inputs if there is room."""
-    subject = _model_of(result)
+    assert isinstance(result.source, Model)
+    subject = result.source.only(result["scenario"])
     names = _variables(subject) if sheet.is_own and not sheet.narrow else []
     names = names if len(names) + len(subject.scenarios) <= 20 else []
     count = len(names) + len(subject.scenarios)
     axes = sheet.panels(count, columns=2 if sheet.narrow else 0, height=1.8 * (count > 3))
     _inputs(sheet, axes, subject, names)
     scenarios, groups = list(subject.scenarios.values()), _alike(subject)
-    scale = _scale(
-        capital(subject.symbol) if " " in subject.symbol else subject.symbol, subject.unit
-    )
+    symbol = capital(subject.symbol) if " " in subject.symbol else subject.symbol
+    scale = _scale(symbol, subject.unit)
     view = _view([s.box for s in scenarios], [s.draws for s in scenarios])
     near = [x for x in subject.thresholds if abs(x - np.mean(view)) < 1.5 * np.ptp(view)]
     view = _padded(min([view[0], *near]), max([view[1], *near]))
@@ -55,8 +51,7 @@ def model(result: Result, sheet: Sheet) -> None:
                 text = f"{scenario.name}, Monte Carlo\n{p:.0%} quantile: {scale.read(x)}"
                 sheet.tips.append((ax, x, p, text))
         for x in near:
-            ax.axvline(x, color=INK, linewidth=0.9, linestyle=":")
-            sheet.key(", ".join(map(scale.read, near)), linewidth=0.9, linestyle=":")
+            sheet.rule(ax.axvline(x), ", ".join(map(scale.read, near)))
 
 
 def inputs(subject: Model, sheet: Sheet) -> None:
@@ -76,13 +71,9 @@ def _alike(subject: Model) -> list[list[Scenario]]:
     """The scenarios that have the same inputs, together."""
     groups: dict[Any, list[Scenario]] = {}
     for scenario in subject.scenarios.values():
-        boxes = tuple((name, _identity(box)) for name, box in scenario.boxes.items())
+        boxes = tuple((n, b.left.tobytes(), b.right.tobytes()) for n, b in scenario.boxes.items())
         groups.setdefault(boxes, []).append(scenario)
     return list(groups.values())
-
-
-def _identity(box: PBox) -> bytes:
-    return box.left.tobytes() + box.right.tobytes()
 
 
 def _scale(name: str, unit: str) -> Scale:

@@ -1,19 +1,21 @@
 """Users' words as matplotlib text: never read as mathematics, and in a font that has them."""
 
 import textwrap
-from collections.abc import Iterable
-from contextlib import suppress
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 
 from matplotlib import font_manager, rcParams
 from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
 
 from unseen.results import printable
 
 LONGEST_NAME = 32
 
 
-def plain(text: str, width: int = 0) -> str:
+def literal(text: str, width: int = 0) -> str:
     """The text as matplotlib must be given it to show it unchanged, wrapped to `width` letters."""
     text = printable(text)
     if width:
@@ -27,8 +29,20 @@ def short(name: str, most: int = LONGEST_NAME) -> str:
     return name if len(name) <= most else f"{name[:half]}…{name[-half:]}"
 
 
-def capital(text: str) -> str:
-    return text if text.startswith("k-mer") else text[:1].upper() + text[1:]
+def width_of(text: Text) -> float:
+    """In points, as its fonts would draw it."""
+    find_fonts([text])
+    with missing_letters_allowed():
+        font = text.get_fontproperties()
+        return float(text_to_path.get_text_width_height_descent(text.get_text(), font, False)[0])
+
+
+@contextmanager
+def missing_letters_allowed() -> Iterator[None]:
+    """`undrawable` names them all at once, in place of matplotlib's warning for each."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+        yield
 
 
 def find_fonts(texts: Iterable[Text]) -> None:

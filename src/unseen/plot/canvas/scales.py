@@ -5,20 +5,15 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import (
-    FixedLocator,
-    FuncFormatter,
-    Locator,
-    LogLocator,
-    MaxNLocator,
-    NullLocator,
-)
 
 from unseen.arrays import Floats
-from unseen.prose.wording import percent
+from unseen.prose.wording import capital, percent
 from unseen.results import show
+
+Kind = Literal["number", "whole", "log", "share", "coverage"]
 
 NEAREST = 1e-12  # to complete coverage, which lies infinitely far up its axis
 
@@ -32,8 +27,12 @@ class Scale:
 
     label: str
     term: str = ""
-    kind: Literal["number", "whole", "log", "share", "coverage"] = "number"
+    kind: Kind = "number"
     from_zero: bool = True
+
+    @classmethod
+    def of(cls, term: str, kind: Kind = "number", from_zero: bool = True) -> "Scale":
+        return cls(capital(term), term, kind, from_zero)
 
     def read(self, value: float, low: float = math.nan, high: float = math.nan) -> str:
         """A value and its interval, as in "12 (9 to 16) species"."""
@@ -56,30 +55,34 @@ class Scale:
         get, put = (ax.get_xlim, ax.set_xlim) if which == "x" else (ax.get_ylim, ax.set_ylim)
         low, high = get()
         least = axis.get_data_interval()[0]
-        axis.set_minor_locator(NullLocator())
+        axis.set_minor_locator(ticker.NullLocator())
         if self.kind == "log":
             few = high / low < 10 ** (ticks / 3)
-            locator: Locator = LogLocator(subs=(1, 2, 5) if few else (1,), numticks=30)
+            locator: ticker.Locator = ticker.LogLocator(
+                subs=(1, 2, 5) if few else (1,), numticks=30
+            )
         elif self.kind == "coverage":
-            locator = FixedLocator(_coverage_ticks(low, high, ticks))
+            locator = ticker.FixedLocator(_coverage_ticks(low, high, ticks))
         else:
             if self.from_zero and least >= 0:
                 put(0, high)
             whole = self.kind == "whole"
-            locator = MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=whole)
+            locator = ticker.MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=whole)
         locator.set_axis(axis)
         axis.set_major_locator(Thinned(locator))
         if self.kind in ("share", "coverage"):
-            axis.set_major_formatter(FuncFormatter(lambda x, _: f"{round(100 * x, 10):.12g}%"))
+            axis.set_major_formatter(
+                ticker.FuncFormatter(lambda x, _: f"{round(100 * x, 10):.12g}%")
+            )
         else:
             exact = self.kind != "log" and max(abs(low), abs(high)) < 1e4 * (ticks > 6) + 2e3
-            axis.set_major_formatter(FuncFormatter(lambda x, _: _tick(x, exact)))
+            axis.set_major_formatter(ticker.FuncFormatter(lambda x, _: _tick(x, exact)))
 
 
-class Thinned(Locator):
+class Thinned(ticker.Locator):
     """Every second or third of another's ticks, where their labels would touch."""
 
-    def __init__(self, locator: Locator) -> None:
+    def __init__(self, locator: ticker.Locator) -> None:
         self.locator = locator
 
     def __call__(self) -> list[float]:
@@ -131,4 +134,4 @@ def _coverage_ticks(low: float, high: float, most: int) -> list[float]:
             break
     if len(ticks) >= 3:
         return ticks
-    return list(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high))
+    return list(ticker.MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high))

@@ -8,10 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from unseen.arrays import Floats
-from unseen.plot.rows import column, grouped, reason
-from unseen.plot.scales import Scale
-from unseen.plot.sheet import FAINT, GREY, INK, SMALL, Sheet, style
-from unseen.plot.text import plain, short
+from unseen.plot.canvas.rows import column, grouped, reason, values
+from unseen.plot.canvas.scales import Scale
+from unseen.plot.canvas.sheet import FAINT, GREY, INK, SMALL, Sheet, style
+from unseen.plot.canvas.text import literal, short
 from unseen.results import Row
 
 MOST_LISTED = 60
@@ -31,17 +31,12 @@ def draw_dot_panels(
     series: str = "method",
 ) -> list[Axes]:
     """A panel for each list of rows, a line for each value of the column `line`."""
-    lines = [list(dict.fromkeys(row[line] for row in rows)) for rows in panels.values()]
+    lines = [values(rows, line) for rows in panels.values()]
     several = max(len(grouped(rows, series)) for rows in panels.values()) if series != line else 1
     alike = all(names == lines[0] for names in lines)
     longest = max(len(short(str(name))) for names in lines for name in names)
-    columns = (
-        1
-        if longest > 20 and not alike
-        else 2
-        if len(panels) == 4 or longest > (8 if sheet.narrow else 12)
-        else 3
-    )
+    two = len(panels) == 4 or longest > (8 if sheet.narrow else 12)
+    columns = 1 if longest > 20 and not alike else 2 if two else 3
     height = height_for(max(map(len, lines)), several)
     axes = sheet.panels(len(panels), columns=columns, height=height)
     for at, (ax, (title, rows)) in enumerate(zip(axes, panels.items(), strict=False)):
@@ -64,11 +59,11 @@ def draw_dots(
     colour_by_line: bool = False,
 ) -> None:
     """Too many lines to name are ranked by value. An arrow ends an interval that runs on."""
-    names = list(dict.fromkeys(row[line] for row in rows))
+    names = values(rows, line)
     crowded = len(names) > MOST_LISTED
     if crowded:
         ranked = sorted(rows, key=lambda row: np.nan_to_num(-row["value"], nan=math.inf))
-        names = list(dict.fromkeys(row[line] for row in ranked))
+        names = values(ranked, line)
     places = {name: at for at, name in enumerate(names)}
     _name_lines(ax, names)
     numbers = np.array([column(rows, name) for name in ("value", "low", "high")])
@@ -120,20 +115,14 @@ def _name_lines(ax: Axes, names: Sequence[Any]) -> None:
         labels = [f"{short(str(names[at]), 20)} (no. {at + 1:,})" for at in ranks]
     else:
         ranks, labels = list(range(count)), [short(str(name)) for name in names]
-    ax.set_yticks(ranks, [plain(label) for label in labels])
+    ax.set_yticks(ranks, [literal(label) for label in labels])
     ax.tick_params(axis="y", length=3 * (count > MOST_LISTED), pad=6)
     margin = max(0.6, count / 60)
     ax.set_ylim(count - 1 + margin, -margin)
 
 
 def _dots(
-    ax: Axes,
-    rows: Sequence[Row],
-    y: Floats,
-    edge: float,
-    colour: str,
-    marker: str,
-    crowded: bool,
+    ax: Axes, rows: Sequence[Row], y: Floats, edge: float, colour: str, marker: str, crowded: bool
 ) -> None:
     value, low, high = (column(rows, name) for name in ("value", "low", "high"))
     bar: dict[str, Any] = {"linewidth": 0.4, "alpha": 0.35} if crowded else {"linewidth": 1.2}

@@ -3,23 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from unseen.arrays import Floats
-from unseen.plot.rows import column, reason
-from unseen.plot.scales import Scale
-from unseen.plot.sheet import COLOURS, GREY, INK, MOST_PANELS, Sheet, style
-from unseen.plot.text import short
+from unseen.plot.canvas.rows import column, reason
+from unseen.plot.canvas.scales import Scale
+from unseen.plot.canvas.sheet import COLOURS, GREY, INK, MOST_PANELS, Sheet, style
+from unseen.plot.canvas.text import short
 from unseen.results import Row
 
-T = TypeVar("T")
-
 MOST_NAMED = 12
-MOST_ASKED = 100  # samples for which a figure asks further questions
 TALLEST = 3  # times the highest curve; a band that runs higher leaves the panel
 DASHES = (0, (3.5, 2))
 
@@ -69,11 +66,6 @@ class Curve:
 
 def table_of(rows: Sequence[Row], x: str) -> Floats:
     return np.array([column(rows, name) for name in (x, "value", "low", "high")])
-
-
-def spaced(items: Sequence[T], most: int) -> list[T]:
-    """At most so many, evenly spaced, with the first and the last."""
-    return [items[at] for at in np.unique(np.linspace(0, len(items) - 1, most).round().astype(int))]
 
 
 def draw_panels(
@@ -150,21 +142,18 @@ def draw_curves(
     banded = len(styles) <= (3 if y.kind == "coverage" else len(COLOURS))
     for curve in drawn:
         if (at := styles.get(curve.name)) is not None:
-            shift = (at - (len(styles) - 1) / 2) / len(styles)
-            _curve(sheet, ax, curve, *style(at), banded, shift, lone=len(styles) == 1, band=band)
-            tips = np.c_[curve.points, curve.marks].T.tolist()
-            sheet.tips += [_tip(ax, curve, point, x, y) for point in tips]
+            _curve(sheet, ax, curve, at, len(styles), banded, band)
+            _tips(sheet, ax, curve, np.c_[curve.points, curve.marks], x, y)
     top = TALLEST * max(curve.points[1].max() for curve in drawn)
     if y.kind != "coverage" and 0 < top < ax.get_ylim()[1] and not drawn[0].bars:
         ax.set_ylim(top=top)
 
 
-def _tip(
-    ax: Axes, curve: Curve, point: list[float], x: Scale, y: Scale
-) -> tuple[Axes, float, float, str]:
-    kind = "observed " if point[0] == curve.turn else "predicted " if point[0] > curve.turn else ""
-    text = f"{curve.name}\n{y.read(*point[1:])}\n{kind}at {x.read(point[0])}"
-    return ax, point[0], point[1], text.strip()
+def _tips(sheet: Sheet, ax: Axes, curve: Curve, points: Floats, x: Scale, y: Scale) -> None:
+    for place, *estimate in points.T.tolist():
+        kind = "observed " if place == curve.turn else "predicted " if place > curve.turn else ""
+        text = f"{curve.name}\n{y.read(*estimate)}\n{kind}at {x.read(place)}"
+        sheet.tips.append((ax, place, estimate[0], text.strip()))
 
 
 def _crowd(sheet: Sheet, ax: Axes, curves: Sequence[Curve], x: Scale, y: Scale) -> None:
@@ -175,22 +164,13 @@ def _crowd(sheet: Sheet, ax: Axes, curves: Sequence[Curve], x: Scale, y: Scale) 
     observed = np.concatenate([curve.observed for curve in curves], axis=1)
     ax.plot(*observed[:2], linestyle="", marker="o", markersize=2.5, markeredgewidth=0, **look)
     for curve in curves:
-        tips = np.c_[curve.observed, curve.points[:, -1:]].T.tolist()
-        sheet.tips += [_tip(ax, curve, point, x, y) for point in tips]
+        _tips(sheet, ax, curve, np.c_[curve.observed, curve.points[:, -1:]], x, y)
 
 
 def _curve(
-    sheet: Sheet,
-    ax: Axes,
-    curve: Curve,
-    colour: str,
-    marker: str,
-    banded: bool,
-    shift: float,
-    *,
-    lone: bool,
-    band: str,
+    sheet: Sheet, ax: Axes, curve: Curve, at: int, among: int, banded: bool, band: str
 ) -> None:
+    (colour, marker), lone = style(at), among == 1
     ink = colour if lone else INK
     x, value, low, high = curve.points
     dot: dict[str, Any] = {"marker": marker, "linestyle": "", "zorder": 4}
@@ -199,7 +179,7 @@ def _curve(
         ax.plot(x[endless], high[endless], "^", color=colour, mfc="white", ms=5)
         sheet.key("No upper limit", marker="^", markerfacecolor="white", linestyle="")
     if curve.bars or x.size == 1:
-        x = x + 0.6 * shift * curve.bars
+        x = x + 0.6 * (at - (among - 1) / 2) / among * curve.bars
         if lone:
             ax.plot(x, value, color=colour, linewidth=0.7, alpha=0.6)
         ax.plot(x, value, color=colour, clip_on=False, markersize=5 if lone else 3.5, **dot)

@@ -1,0 +1,147 @@
+"""Coverage against effort, and what a target takes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from unseen.data.survey import Survey
+from unseen.plot.canvas.curves import MOST_NAMED, Curve, draw_curves, draw_panels, pick, table_of
+from unseen.plot.canvas.dots import draw_dots, height_for
+from unseen.plot.canvas.rows import column, distinct, grouped, reason, survey_of
+from unseen.plot.canvas.scales import Scale
+from unseen.plot.canvas.sheet import COLOURS, Sheet
+from unseen.plot.discovery import discovery_curve, species_scale
+from unseen.plot.series import WITHIN, Ruler, Series, farthest, multiples, series_of
+from unseen.prose.wording import effort_term, interval_name, part, percent
+from unseen.questions.coverage import coverage as ask_coverage
+from unseen.questions.predict import new_species as ask_new_species
+from unseen.results import Result, Row, show
+
+COVERAGE = Scale.of("coverage", "coverage")
+
+
+def _coverage(series: Series, ruler: Ruler, reach: float) -> Curve:
+    ratios = np.r_[WITHIN, ruler.beyond(reach)]
+    ratios = ratios[ratios * series.sample.effort >= 1]
+    more = series.ask(ask_coverage, size=multiples(ratios))
+    points = table_of(more, "size")
+    points[0] = ruler.x(series, ratios[: len(more)])
+    return Curve(series.name, points, ruler.x(series, np.ones(1))[0], reason(series.rows + more))
+
+
+def _fit_coverage(ax: Axes, curves: Sequence[Curve], goals: Sequence[float] = ()) -> None:
+    """Show the region of the samples and the targets. A band may run to 100%, off the top."""
+    values = np.concatenate([*(c.points[1] for c in curves), goals])
+    lacking = 1 - values[values < 1].max(initial=0.2)
+    if goals:
+        lacking = max(lacking, (1 - max(goals)) / 5)
+    shown = np.concatenate([*(np.r_[c.observed[1], c.marks[1]] for c in curves), goals])
+    if ax.has_data():
+        ax.set_ylim(
+            max(0, 1 - 12 * max(1 - shown.min(initial=1), lacking)), 1 - lacking**1.15 * 0.9
+        )
+
+
+def coverage(result: Result, sheet: Sheet) -> None:
+    """Coverage against effort, with the points that were asked about."""
+    asked = series_of(result, sheet)
+    everyone = list(chain(*asked.values()))
+    for series in everyone:
+        for row in series.rows:
+            row["ratio"] = row["size"] / (series.effort or math.nan)
+    rows = [row for series in everyone for row in series.rows]
+    ruler = Ruler.of(survey_of(result), rows, farthest(column(rows, "ratio"), 1))
+
+    def make(series: Series) -> Curve:
+        marks = table_of([row for row in series.rows if row["ratio"] != 1], "ratio")
+        found = _coverage(series, ruler, farthest(marks[0], 2))
+        marks[0] = ruler.x(series, marks[0])
+        return replace(found, marks=marks)
+
+    panels = {title: list(map(make, panel)) for title, panel in asked.items()}
+    for ax in draw_panels(sheet, panels, ruler.scale, COVERAGE, interval_name(result.level)):
+        _fit_coverage(ax, list(chain(*panels.values())))
+
+
+def effort(result: Result, sheet: Sheet) -> None:
+    """For each kind of target: the curve that climbs to it, and the effort that it takes."""
+    survey, rows = survey_of(result), result.to_dicts()
+    targets = grouped(rows, "target")
+    lines = distinct(rows, "sample") * distinct(rows, "method")
+    beside = sheet.is_own and len(rows) > len(targets)
+    height = max(2.9, height_for(lines, distinct(rows, "goal"))) if beside else 0
+    axes = iter(sheet.panels(len(targets) * (1 + beside), columns=1 + beside, height=height))
+    everyone = [
+        replace(series, name=", ".join(filter(None, [title, series.name])))
+        for title, panel in series_of(result, sheet).items()
+        for series in panel
+    ]
+    for own in targets.values():
+        _climb(sheet, next(axes), survey, own, everyone)
+        if beside:
+            _needed(sheet, next(axes), survey, own, result.level)
+
+
+def _goal(row: Row, species: str) -> str:
+    if row["target"] == "new_species":
+        return f"{show(row['goal'])} new {species}"
+    return percent(row["goal"]) + (" coverage" if row["target"] == "coverage" else " found")
+
+
+def _climb(sheet: Sheet, ax: Axes, survey: Survey, rows: list[Row], everyone: list[Series]) -> None:
+    by_coverage = rows[0]["target"] == "coverage"
+    goals = sorted({row["goal"] for row in rows if by_coverage and row["goal"] < 1})
+    ratios = np.sort(column(rows, "extra_ratio"))
+    ratios = ratios[np.isfinite(ratios)]
+    if len(survey) > MOST_NAMED:  # the farthest few must not squeeze the rest
+        ratios = ratios[: math.ceil(0.9 * ratios.size)]
+    reach = max(2, 1.25 * (1 + farthest(ratios, 0)))
+    if len(rows) == 1 and 0 < rows[0]["value"] < math.inf:
+        worst = rows[0]["high"] / rows[0]["value"] * rows[0]["extra_ratio"]
+        reach = min(max(reach, 1.05 * (1 + worst)), 4 * reach)
+    ruler = Ruler.of(survey, rows, reach)
+
+    def make(series: Series) -> Curve:
+        own = [row for row in series.rows if row["target"] == rows[0]["target"]]
+        if by_coverage:
+            found = _coverage(series, ruler, reach)
+        else:
+            end = series.ask(ask_new_species, extra_ratio=reach - 1)
+            found = discovery_curve(series, ruler, end)
+        needed = column(own, "extra_ratio")
+        x = ruler.x(series, 1 + needed[(needed > 0) & (needed < reach)])
+        y = np.interp(x, *found.points[:2]) if found.points.size else x * math.nan
+        return replace(found, marks=np.array([x, y, y, y]), marked="Target reached")
+
+    curves, band = list(map(make, everyone)), interval_name(everyone[0].level)
+    y = COVERAGE if by_coverage else species_scale(survey, sheet)
+    sheet.frame(ax, ruler.scale, y)
+    draw_curves(sheet, ax, curves, pick(sheet, [curves]), ruler.scale, y, band)
+    for goal in goals if ax.has_data() else ():
+        sheet.rule(ax.axhline(goal), f"Target: {', '.join(map(percent, goals))}")
+    if by_coverage:
+        _fit_coverage(ax, curves, goals)
+
+
+def _needed(sheet: Sheet, ax: Axes, survey: Survey, rows: list[Row], level: float | None) -> None:
+    in_own, goals = "extra_own" in rows[0], distinct(rows, "goal")
+    term = rows[0]["own_unit"] if in_own else effort_term(survey)
+    listed = []
+    for name, own in grouped(rows, "sample", "method").items():
+        for row in own:
+            goal = _goal(row, survey.terms.species)
+            # Colours stand for samples in the panel beside, so each goal gets a line.
+            line = f"{name}: {goal}" if name and goals > 1 else name or goal
+            amounts = part(row, "extra_own") if in_own and row["extra_own"] is not None else {}
+            listed.append(row | amounts | {"line": line})
+    aim = f" for {_goal(rows[0], survey.terms.species)}" if goals == 1 else " needed"
+    scale = Scale(f"More {term}{aim}", f"more {term}", "number" if in_own else "whole")
+    sheet.frame(ax, scale, None)
+    matched = goals == 1 and distinct(listed, "line") <= len(COLOURS)
+    matched &= 1 in (len(survey), distinct(rows, "method"))
+    interval = interval_name(level)
+    draw_dots(sheet, ax, listed, "line", scale, interval, "line", colour_by_line=matched)

@@ -1,0 +1,56 @@
+"""The report's paragraphs, and the captions of its figures."""
+
+from unseen.bounds import Model
+from unseen.data.survey import Survey
+from unseen.prose.wording import capital, interval_name, percent
+from unseen.results import Result
+
+LINES = "Solid lines are within the sample, and dashed ones are predicted."
+CAPTIONS = {
+    "discovery": f"The discovery curve: {{species}} against effort. {LINES} A band is the "
+    "{prediction} for carrying on from the present sample.",
+    "coverage": f"Coverage against effort, with the target of {{goal}}. {LINES} The axis is "
+    "stretched toward 100%, where each step takes more effort than the last.",
+    "rare": "The new {species}, by how often the further sample would hold each.{which}",
+    "richness": "{Species} in all, seen and unseen, by {estimators}.",
+    "hill-by-size": f"Hill numbers against effort. {LINES}{{which}}",
+    "hill-by-coverage": f"Hill numbers against coverage. {LINES}{{which}}",
+    "compare": "The samples at equal coverage, which is fair to the richer ones.",
+    "backtest": "How far each method missed, and how often its interval held the truth.",
+    "histogram": "How many {species} were seen once, twice and so on, with the model's fit.",
+    "results": "Bounds on the distribution of {symbol}. Every distribution that a scenario allows "
+    "lies in the shaded region; the black curve is one of them, simulated.",
+    "sensitivity": "How far the bounds on the central 90% of the result would narrow if an input "
+    "were known to be at its median, or the inputs to be independent.",
+    "inputs": "Each input as a probability box. A single curve is a known distribution.",
+}
+PARAGRAPHS = {
+    "richness": "Estimators of the total disagree, because the rarest {species} leave almost no "
+    "trace in a sample. Read each as a lower bound. The mixture's value is what 100 times the "
+    "effort in all would find, and it has no upper limit.",
+    "diversity": "A Hill number is how many equally common {species} would be as diverse. Order 0 "
+    "counts them all alike, order 1 weighs each by its share, and order 2 heeds the dominant ones.",
+    "backtest": "Part of the data was hidden, and each method predicted its new {species} from the "
+    "rest. Hiding 90% tests a prediction for 10 times the effort in all.{which}",
+    "untested": "No part of these data could be hidden.",
+}
+
+
+def filled(text: str, about: Survey | Model, shown: Result | Model) -> str:
+    """One of these texts, for what is shown of a survey or a model."""
+    if isinstance(about, Model) or isinstance(shown, Model):
+        return text.format(symbol=getattr(about, "symbol", ""))
+    species, some = about.terms.species, len(set(shown["sample"]))
+    which = (
+        f" This is for {some} of the {len(about):,} samples, evenly spaced from the fewest "
+        f"{species} to the most."
+    )
+    several = len(set(shown.columns.get("method", ()))) > 1
+    return text.format(
+        species=species,
+        Species=capital(species),
+        prediction=interval_name(shown.level, "prediction"),
+        goal=percent(shown["goal"][0]) if "goal" in shown.columns else "",
+        estimators="several estimators" if several else "the mixture",
+        which=which if some < len(about) else "",
+    )

@@ -1,0 +1,130 @@
+"""The report's tables on a survey, in the user's words."""
+
+import math
+import re
+
+from unseen.data.survey import Survey
+from unseen.prose import wording
+from unseen.prose.summary import by_sample
+from unseen.prose.wording import capital, effort_term, interval_name, percent
+from unseen.results import Entry, Result, Row, Table, show
+
+
+def whole(row: Row) -> Entry:
+    """A count with its range, as a cell."""
+    if not math.isfinite(value := row["value"]):
+        return ("maybe never", value) if value > 0 else None
+    exact = row["low"] == row["high"]
+    return f"{value:,.0f}" if exact else in_millions(wording.about(row), "M"), value
+
+
+def in_millions(text: str, word: str) -> str:
+    """Only numbers already rounded to thousands, so that no digit is lost."""
+
+    def shorter(match: re.Match[str]) -> str:
+        return f"{int(match[0].replace(',', '')) / 1e6:,.12g}{word}"
+
+    return re.sub(r"\d+(,\d{3})+,000(?!,)", shorter, text)
+
+
+def share(row: Row) -> Entry:
+    return None if math.isnan(row["value"]) else (wording.share_between(row), row["value"])
+
+
+def amount(row: Row) -> Entry:
+    """One that need not be whole, with its range."""
+    value = row["value"]
+    return (wording.spanned(row), value) if 0 < value < math.inf else _finite(value)
+
+
+def _finite(number: float | None) -> float | None:
+    return None if number is None or math.isinf(number) else float(f"{number:.3g}")
+
+
+def _name(row: Row, survey: Survey) -> dict[str, Entry]:
+    return {"Sample": row["sample"]} if len(survey) > 1 else {}
+
+
+def summary(survey: Survey, result: Result) -> Table:
+    species, term = survey.terms.species, effort_term(survey)
+    again = {r for r in result.where(quantity="new_species")["extra_ratio"] if r == r} == {1}
+    more = "as much again" if again else "the extra effort"
+    rows: list[dict[str, Entry]] = [
+        {
+            "Sample": sample.name,
+            capital(term): sample.effort,
+            f"{capital(species)} seen": sample.species,
+            "Coverage": share(own["coverage"]),
+            f"New with {more}": whole(own["new_species"]),
+            "At least in all": own["richness"]["low"] // 1,
+            f"More {term} for {percent(own['extra_effort']['goal'])}": whole(own["extra_effort"]),
+        }
+        for sample, own in by_sample(result)
+    ]
+    return Table.of(f"The headline answers, with {interval_name(result.level)}s in brackets.", rows)
+
+
+def effort(survey: Survey, result: Result) -> Table:
+    goal, term, rows = percent(result["goal"][0]), effort_term(survey), []
+    for row in result:
+        cells = _name(row, survey) | {
+            f"{capital(term)} so far": survey[row["sample"]].effort,
+            f"More {term} needed": whole(row),
+            "Times the effort so far, on top": _finite(row.get("extra_ratio")),
+        }
+        if row.get("extra_own") is not None:
+            cells[f"More {row['own_unit']}"] = amount(wording.part(row, "extra_own"))
+        rows.append(cells)
+    interval = interval_name(result.level)
+    return Table.of(f"The further effort for {goal} coverage, with its {interval}.", rows)
+
+
+def richness(survey: Survey, result: Result) -> Table:
+    """A row a method; or for several samples, a row a sample."""
+    rows: dict[str, dict[str, Entry]] = {}
+    for row in result:
+        by, heading = ("method", "In all") if len(survey) == 1 else ("sample", row["method"])
+        cells = rows.setdefault(row[by], {capital(by): row[by], "Seen": row["observed"]})
+        cells[heading] = whole(row)
+    return Table.of("The estimators side by side.", list(rows.values()))
+
+
+def compare(survey: Survey, result: Result) -> Table:
+    species, term = capital(survey.terms.species), capital(effort_term(survey))
+    rows: list[dict[str, Entry]] = [
+        {"Rank": row.get("rank"), "Sample": row["sample"], species: whole(row)}
+        | {f"{term} that it takes": _finite(row.get("size"))}
+        for row in result
+    ]
+    return Table.of(" ".join(own_notes(survey, result)), rows)
+
+
+def own_notes(survey: Survey, result: Result) -> list[str]:
+    """The question's, without those that the samples came with."""
+    brought = wording.sample_notes(survey)
+    return [note for note in result.notes if note not in brought]
+
+
+def backtest(survey: Survey, result: Result) -> Table:
+    rows = [
+        _name(row, survey)
+        | {
+            "Method": row["method"],
+            "Split": row["split"],
+            "Hidden": (percent(row["hidden"]), row["hidden"]),
+            "Predicted": whole(row),
+            "Truth": (show(round(row["truth"], 1)), row["truth"]),
+            "Mean miss": (f"{row['error']:.1%}", row["error"]),
+            "Intervals held": (f"{row['held']:.0%}", row["held"]),
+        }
+        for row in result
+        if not math.isnan(row["value"])
+    ]
+    return Table.of("Means over the trials.", rows)
+
+
+def samples(survey: Survey, result: Result) -> Table:
+    terms = survey.terms
+    headings = {"sample": "sample", "units": terms.units, "size": wording.occurrences(survey)}
+    headings |= {"species": terms.species, "f1": "seen once", "f2": "seen twice"}
+    return Table("What was counted.", {capital(h): result[name] for name, h in headings.items()})
