@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 import unseen
-from unseen.data.sample import Detail
+from unseen.data.matrix import Matrix
 from unseen.methods.validation.drift import drift_p_value
 from unseen.questions.backtest import DRIFT_LEVEL
 
@@ -22,7 +22,7 @@ def plots(rng, units, turnover=0.0, richness=None):
     later = np.arange(units)[:, None] >= rng.integers(1, units, 300)
     absent = (later == (rng.random(300) < 0.5)) & (rng.random(300) < turnover)
     unit, species = np.nonzero((rng.random(rates.shape) < -np.expm1(-rates)) & ~absent)
-    detail = Detail([str(s) for s in range(300)], species, np.ones_like(species), unit)
+    detail = Matrix([str(s) for s in range(300)], species, np.ones_like(species), unit)
     return replace(unseen.from_counts(detail.totals()[1], units=units), detail=detail)
 
 

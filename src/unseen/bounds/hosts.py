@@ -42,13 +42,13 @@ def _has_total(line: Ints, across: Ints, counts: Ints) -> bool:
     return bool(np.count_nonzero(sums) > 3 and counts.max() > 1 and not balance.any())
 
 
-def _records(survey: Mapping[str, Any]) -> tuple[Ints, Ints, Ints, int]:
+def _records(survey: Any) -> tuple[Ints, Ints, Ints, int]:
     """The beetle, host and count of each record, and the number of hosts."""
     if not hasattr(survey, "samples"):
         raise InputError(
             "Give a survey of the hosts, such as unseen.from_table(table, species_in='rows')."
         )
-    samples = list(survey.values())
+    samples = list(survey.with_one_list().values())
     if any(sample.detail is None or sample.min_count > 1 for sample in samples):
         raise InputError(
             "Specialisation needs every beetle species by name, the rarest too. Give a table or "

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Ints
-from unseen.data.sample import Detail, Sample, Terms
-from unseen.data.units import Units
+from unseen.data.matrix import Matrix
+from unseen.data.sample import Sample
 from unseen.errors import InputError, LimitError, OptionError, option
 
 MAX_SIZE = 10**15  # whole numbers stay exact as doubles
@@ -51,49 +51,30 @@ def from_frequencies(
     censored = whole_option("censored", censored, least=0)
     if not censored:
         refuse_common_factor(counts, frequencies, units)
-    return build_sample(
-        counts,
-        frequencies,
-        units=units,
-        censored=censored,
-        censored_above=above if censored else 0,
-        size=size,
-        min_count=min_count,
-        name=name,
-    )
+    if size is None and censored:
+        raise OptionError(f"With a censored tail, give the whole sample's {option('size')}.")
+    tail = {"censored": censored, "censored_above": above} if censored else {}
+    sample = Sample.of_histogram(counts, frequencies, units=units, name=name, **tail)
+    if size is not None:
+        sample = replace(sample, size=whole_option("size", size, least=0))
+    return checked(sample, min_count)
 
 
-def build_sample(
-    counts: Ints,
-    frequencies: Ints,
-    *,
-    units: int | None = None,
-    censored: int = 0,
-    censored_above: int = 0,
-    size: int | None = None,
-    min_count: int | None = None,
-    name: str = "sample",
-    terms: Terms = Terms(),  # noqa: B008
-    notes: tuple[str, ...] = (),
-    detail: Detail | None = None,
-    design: Units | None = None,
-) -> Sample:
-    """Check a histogram (ascending counts, no zeros) against its units, tail and filter."""
-    if units is not None:
+def checked(sample: Sample, min_count: int | None = None) -> Sample:
+    """Check a histogram (ascending counts, no zeros) against its units, size, tail and filter."""
+    counts, frequencies, name, terms = sample.counts, sample.frequencies, sample.name, sample.terms
+    if (units := sample.units) is not None:
         units = whole_option("units", units, least=0 if counts.size == 0 else 1)
+        sample = replace(sample, units=units)
         if counts.size and counts[-1] > units:
             raise InputError(
                 f"{name}: a species is counted {counts[-1]:,} times in {units:,} units. These look "
                 "like abundances: give the number of units that each species was found in, "
                 f"or leave out {option('units')}."
             )
-        if censored and censored_above >= units:
+        if sample.censored and sample.censored_above >= units:
             raise InputError(f"{name}: no species can be found in more than {units:,} units.")
-    size = _size(counts, frequencies, censored, censored_above, size, name)
-    sample = Sample(
-        counts, frequencies, size, units, censored, censored_above, 1, name, terms, notes, detail
-    )
-    sample = replace(sample, design=design)
+    _check_size(sample)
     if min_count is not None:
         return drop_below(sample, whole_option("min_count", min_count, least=1))
     floor = filtered_below(counts, frequencies, units)
@@ -103,7 +84,7 @@ def build_sample(
         f"Far too few {terms.species} have a count below {floor} for an unfiltered sample, so "
         f"those counts are taken as filtered out. To use them, give {option('min_count', 1)}."
     )
-    return replace(drop_below(sample, floor), notes=(*notes, note))
+    return replace(drop_below(sample, floor), notes=(*sample.notes, note))
 
 
 def drop_below(sample: Sample, min_count: int) -> Sample:
@@ -123,30 +104,34 @@ def drop_below(sample: Sample, min_count: int) -> Sample:
     )
 
 
-def _detail_from(detail: Detail, min_count: int) -> Detail:
+def _detail_from(detail: Matrix, min_count: int) -> Matrix:
     species, totals = detail.totals()
-    keep = np.isin(detail.species, species[totals >= min_count])
-    unit = None if detail.unit is None else detail.unit[keep]
-    return Detail(detail.names, detail.species[keep], detail.counts[keep], unit)
+    return detail.where(np.isin(detail.species, species[totals >= min_count]))
 
 
-def _size(
-    counts: Ints, frequencies: Ints, censored: int, above: int, size: int | None, name: str
-) -> int:
-    if (counts * frequencies.astype(float)).sum() > MAX_SIZE:  # @ would wake idle threads
-        raise LimitError(f"{name}: the counts add up to more than the limit of 10^15.")
-    least = int(counts @ frequencies) + censored * (above + 1)
-    if size is None:
-        if censored:
-            raise OptionError(f"With a censored tail, give the whole sample's {option('size')}.")
-        return least
-    size = whole_option("size", size, least=0)
-    if size < least or (size > least and not censored):
+def take_units(sample: Sample, places: Ints) -> Sample:
+    """The sample of the units at these places, which ascend."""
+    if not (sample.design and sample.detail) or len(sample.design.names) != sample.units:
         raise InputError(
-            f"{name}: the counts add up to {'at least ' if censored else ''}{least:,}, not to "
-            f"{size:,}. Correct {option('size')} or {option('censored')}."
+            f"{sample.name} does not list all its units, so it cannot be divided. "
+            f"List the empty ones too, in place of {option('units')}."
         )
-    return size
+    part = Sample.of_detail(sample.detail.take_rows(places), sample.design.take(places))
+    changed = ("counts", "frequencies", "size", "units", "min_count", "detail", "design")
+    part = replace(sample, **{field: getattr(part, field) for field in changed})
+    return drop_below(part, sample.min_count)
+
+
+def _check_size(sample: Sample) -> None:
+    counts, frequencies, censored = sample.counts, sample.frequencies, sample.censored
+    if (counts * frequencies.astype(float)).sum() > MAX_SIZE:  # @ would wake idle threads
+        raise LimitError(f"{sample.name}: the counts add up to more than the limit of 10^15.")
+    least = int(counts @ frequencies) + censored * (sample.censored_above + 1)
+    if sample.size < least or (sample.size > least and not censored):
+        raise InputError(
+            f"{sample.name}: the counts add up to {'at least ' if censored else ''}{least:,}, not "
+            f"to {sample.size:,}. Correct {option('size')} or {option('censored')}."
+        )
 
 
 def filtered_below(counts: Ints, frequencies: Ints, units: int | None = None) -> int:

@@ -1,13 +1,18 @@
 """A sample, reduced to its frequency histogram."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from unseen.arrays import Ints
+from unseen.data.labels import Label
+from unseen.data.matrix import Matrix
 from unseen.data.units import Units
+
+POOLED = "sample"  # the name of a sample that the input does not name
 
 
 @dataclass(frozen=True)
@@ -17,27 +22,6 @@ class Terms:
     species: str = "species"
     individuals: str = "individuals"
     units: str = "units"
-
-
-@dataclass(frozen=True, eq=False)
-class Detail:
-    """Which species a sample holds: one entry a species, or one for each species in each unit.
-
-    `species` indexes `names`, which the samples of one survey share. Where `unit` is given it
-    numbers the units from 0 in the design's order, and `counts` are individuals (1 for a bare
-    presence). Where it is not, `counts` are the sample's own: individuals, or units occupied.
-    """
-
-    names: Sequence[str]
-    species: Ints
-    counts: Ints
-    unit: Ints | None = None
-
-    def totals(self) -> tuple[Ints, Ints]:
-        """Each species found, and its count in the sample's histogram."""
-        if self.unit is None:
-            return self.species, self.counts
-        return np.unique(self.species, return_counts=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +40,7 @@ class Sample:
         notes: What a reader of any answer about this sample should know.
         detail: Which species it holds, and in which units, where that is known.
         design: The units' names, positions and dates, where those are known.
+        labels: What is known of its site, by heading.
     """
 
     counts: Ints
@@ -65,11 +50,24 @@ class Sample:
     censored: int = 0
     censored_above: int = 0
     min_count: int = 1
-    name: str = "sample"
+    name: str = POOLED
     terms: Terms = Terms()
     notes: tuple[str, ...] = ()
-    detail: Detail | None = field(default=None, repr=False)
+    detail: Matrix | None = field(default=None, repr=False)
     design: Units | None = field(default=None, repr=False)
+    labels: Mapping[str, Label] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of_histogram(cls, counts: Ints, frequencies: Ints, **fields: Any) -> "Sample":
+        """Not yet checked."""
+        return cls(counts, frequencies, int(counts @ frequencies), **fields)
+
+    @classmethod
+    def of_detail(cls, detail: Matrix, design: Units | None = None, **fields: Any) -> "Sample":
+        """Not yet checked."""
+        if design:
+            fields |= {"design": design, "units": len(design.names)}
+        return cls.of_histogram(*histogram(detail.totals()[1]), detail=detail, **fields)
 
     def __post_init__(self) -> None:
         # Fits are cached by sample, so its histogram must not change.
@@ -106,3 +104,13 @@ class Sample:
             f"<Sample {self.name!r}: {self.species:,} {self.terms.species} "
             f"in {self.effort:,} {self.effort_term}>"
         )
+
+
+def histogram(counts: Ints) -> tuple[Ints, Ints]:
+    """The distinct values above zero, and how often each occurs."""
+    if counts.max(initial=0) > 16 * counts.size:  # bins would be allocated by count
+        return np.unique(counts[counts > 0], return_counts=True)
+    bins = np.bincount(counts)
+    bins[:1] = 0
+    found = (bins > 0).nonzero()[0]
+    return found, bins[found]

@@ -1,18 +1,35 @@
-"""Many named samples."""
+"""Many named samples, with a table of their sites and one of their species."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import compress
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from unseen.data.sample import Sample, Terms
-from unseen.errors import InputError
+import numpy as np
+
+from unseen.data.checks import take_units
+from unseen.data.labels import Label, LabelTable, labels_at
+from unseen.data.matrix import Matrix
+from unseen.data.sample import POOLED, Sample, Terms
+from unseen.data.spelling import fold
+from unseen.errors import InputError, OptionError, option
+
+
+class _Site(NamedTuple):
+    name: str
+    labels: Mapping[str, Label]
+    sample: str
+    unit: int | None = None
 
 
 class Survey(Mapping[str, Sample]):
     """Samples by name, in the order of the input.
 
     `notes` say how the input was read. `paths` are the files that it came from, which no output
-    may replace.
+    may replace. Each sample carries its own labels, so the tables follow it into any survey.
     """
 
     def __init__(
@@ -32,6 +49,131 @@ class Survey(Mapping[str, Sample]):
     def terms(self) -> Terms:
         return self.samples[0].terms
 
+    def with_samples(self, samples: Iterable[Sample]) -> "Survey":
+        """Other samples, with this survey's notes and paths."""
+        return Survey(samples, notes=self.notes, paths=self.paths)
+
+    def with_notes(self, notes: Iterable[str]) -> "Survey":
+        return Survey(self.samples, notes=notes, paths=self.paths)
+
+    def with_one_list(self, key: Callable[[str], str] = str) -> "Survey":
+        """The survey with one list of species for all its details, matched by the key of a name.
+
+        One reading gives that already; samples that were made apart have a list each.
+        """
+        lists = {id(s.detail.names): s.detail for s in self.samples if s.detail}
+        if len(lists) < 2:
+            return self
+        places: dict[str, int] = {}
+        rows: dict[str, dict[str, Label]] = {}
+        spellings: dict[int, str] = {}
+        renumbered = {}
+        for identity, detail in lists.items():
+            numbers = [places.setdefault(key(name), len(places)) for name in detail.names]
+            renumbered[identity] = np.array(numbers, np.int64)
+            for at, (number, name) in enumerate(zip(numbers, detail.names, strict=True)):
+                row = rows.setdefault(spellings.setdefault(number, name), {})
+                for title, column in detail.column_labels.items():
+                    row[title] = column[at] if row.get(title) is None else row[title]
+        table = LabelTable.of_rows(rows)
+
+        def shared(detail: Matrix) -> Matrix | None:
+            species = renumbered[id(detail.names)][detail.species]
+            if np.unique(species).size < np.unique(detail.species).size:
+                return None  # the names do not tell its species apart
+            return Matrix(table.names, species, detail.counts, detail.unit, table.columns)
+
+        return self.with_samples(
+            replace(sample, detail=sample.detail and shared(sample.detail))
+            for sample in self.samples
+        )
+
+    @cached_property
+    def species(self) -> LabelTable:
+        """The species found, with any labels. Empty where only histograms are known."""
+        details = [s.detail for s in self.with_one_list().samples if s.detail]
+        if not details:
+            return LabelTable([], {})
+        found = np.unique(np.concatenate([detail.species for detail in details]))
+        names = [details[0].names[at] for at in found.tolist()]
+        return LabelTable(names, labels_at(details[0].column_labels, found))
+
+    @cached_property
+    def sites(self) -> LabelTable:
+        """A row for each sample; or for each unit, where the sites were made the units."""
+        return LabelTable.of_rows({site.name: site.labels for site in self._sites})
+
+    @cached_property
+    def _sites(self) -> list[_Site]:
+        sites = []
+        for sample in self.samples:
+            design, pooled = sample.design, sample.name == POOLED and not sample.labels
+            if design and (design.labels or pooled):
+                for at, name in enumerate(design.names):
+                    own = {title: column[at] for title, column in design.labels.items()}
+                    sites.append(_Site(name, {**sample.labels, **own}, sample.name, at))
+            else:
+                sites.append(_Site(sample.name, sample.labels, sample.name))
+        return sites
+
+    def select(self, names: str | Iterable[str] | None = None, /, **labels: Any) -> "Survey":
+        """The sites with these names and labels, as in `select(habitat="forest")`.
+
+        Give a list to allow any of several values. Text matches in any letter case.
+        """
+        conditions = [(title, wish, self._column(title)) for title, wish in labels.items()]
+        if names is not None:
+            conditions.append(("name", names, [site.name for site in self._sites]))
+        kept = np.ones(len(self._sites), bool)
+        for title, wish, column in conditions:
+            several = isinstance(wish, Iterable) and not isinstance(wish, str)
+            texts, matches = np.array(list(map(_text, column)), object), np.zeros_like(kept)
+            for value in wish if several else [wish]:
+                same = texts == _text(value)
+                if not same.any():
+                    raise OptionError(
+                        f"No site has {option(title, value)}. Choose from {_some(column)}."
+                    )
+                matches |= same
+            kept &= matches
+        if not kept.any():
+            raise OptionError("No site meets all these conditions. Leave one out.")
+        return self._part(compress(self._sites, kept))
+
+    def groupby(self, *headings: str) -> dict[Any, "Survey"]:
+        """A survey for each value of a label, in order of appearance. Nothing is pooled.
+
+        With several headings the keys are tuples. Sites whose label is blank are under None.
+        """
+        if not headings:
+            raise OptionError("Name a column of the sites to group them by.")
+        keys: dict[tuple[str, ...], Any] = {}
+        groups: dict[Any, list[_Site]] = {}
+        for site, *values in zip(self._sites, *map(self._column, headings), strict=True):
+            key = tuple(values) if len(values) > 1 else values[0]
+            groups.setdefault(keys.setdefault(tuple(map(_text, values)), key), []).append(site)
+        return {key: self._part(sites) for key, sites in groups.items()}
+
+    def _column(self, heading: str) -> list[Label]:
+        titles = list(self.sites.columns)
+        for title in [t for t in titles if t == heading] + [
+            t for t in titles if fold(t) == fold(heading)
+        ]:
+            return [site.labels.get(title) for site in self._sites]
+        if heading in ("name", "site", "sample"):
+            return [site.name for site in self._sites]
+        remedy = f"Choose from {_some(titles)}" if titles else f"Add a table with {option('sites')}"
+        raise OptionError(f"The sites have no column {heading!r}. {remedy}.")
+
+    def _part(self, sites: Iterable[_Site]) -> "Survey":
+        units: dict[str, list[int | None]] = {}
+        for site in sites:
+            units.setdefault(site.sample, []).append(site.unit)
+        return self.with_samples(
+            self[name] if places == [None] else take_units(self[name], np.array(places))
+            for name, places in units.items()
+        )
+
     def __getitem__(self, name: str) -> Sample:
         return self._by_name[name]
 
@@ -44,3 +186,14 @@ class Survey(Mapping[str, Sample]):
     def __repr__(self) -> str:
         names = ", ".join(repr(sample.name) for sample in self.samples[:5])
         return f"<Survey of {len(self):,}: {names}{', ...' if len(self) > 5 else ''}>"
+
+
+def _text(label: object) -> str:
+    """What a label is matched by: 2020 is "2020" and 2020.0, and "Forest" is "forest"."""
+    whole = isinstance(label, float) and label.is_integer()
+    return "" if label is None else fold(f"{label:.0f}" if whole else str(label))
+
+
+def _some(values: Sequence[object], most: int = 10) -> str:
+    distinct = list(dict.fromkeys(values))
+    return ", ".join(map(repr, distinct[:most])) + (" and more" if len(distinct) > most else "")

@@ -1,9 +1,10 @@
 """The units of a sample: its plots, traps or visits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from unseen.arrays import Dates, Ints
+from unseen.data.labels import Labels, labels_at
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,11 +18,13 @@ class Units:
         position: Ascending, and shared by ties; None where the order is unknown. Whole numbers
             are as given, other numbers are ranked, and dates are days since 1970-01-01.
         date: Each unit's earliest, to the second; NaT for a unit that has none.
+        labels: What else is known of each, where the units are the survey's sites.
     """
 
     names: Sequence[str]
     position: Ints | None = None
     date: Dates | None = None
+    labels: Labels = field(default_factory=dict)
 
     def take(self, places: Ints) -> "Units":
         """The units at these places, which ascend."""
@@ -29,4 +32,5 @@ class Units:
             [self.names[at] for at in places.tolist()],
             None if self.position is None else self.position[places],
             None if self.date is None else self.date[places],
+            labels_at(self.labels, places),
         )

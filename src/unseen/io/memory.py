@@ -9,21 +9,23 @@ import numpy as np
 
 from unseen.arrays import Ints
 from unseen.data.checks import whole_numbers
-from unseen.data.sample import Detail, Sample
+from unseen.data.labels import Numbered
+from unseen.data.matrix import Matrix, as_line
+from unseen.data.sample import POOLED, Sample
+from unseen.data.spelling import fold, spaced
 from unseen.data.survey import Survey
 from unseen.errors import InputError
 from unseen.io.containers.arrays import as_array, as_matrix
 from unseen.io.containers.cells import Grid, as_text
-from unseen.io.containers.matrix import as_line
 from unseen.io.containers.source import Scratch
 from unseen.io.detect import headings
 from unseen.io.formats import RECORDS, read_grid
 from unseen.io.layouts.table import read_matrix
 from unseen.io.layouts.words import count_words
-from unseen.io.names import Numbered, are_latin, fold, spaced
+from unseen.io.names import are_latin
 from unseen.io.numbers import is_text
 from unseen.io.options import Columns, Options
-from unseen.io.reduce.assemble import POOLED, Tally, assemble
+from unseen.io.reduce.assemble import assemble
 from unseen.io.reduce.plan import ROWS, make_plan
 from unseen.io.reduce.records import aside_note, count_rows
 from unseen.prose.wording import quoted
@@ -79,14 +81,14 @@ def from_counts(
         found = count_rows(grid, plan)
         if units and len(set(map(fold, labels))) < len(labels):
             raise InputError("A species is listed twice, and its units cannot be added. Keep one.")
-        tally, caveats = found.tallies[0], (*found.notes, *aside_note(found))
+        sample, caveats = found.samples[0], (*found.notes, *aside_note(found))
     else:
-        tally, caveats = (
-            Tally.of(name, Detail(labels or Numbered(values.size), *as_line(values))),
+        sample, caveats = (
+            Sample.of_detail(Matrix(labels or Numbered(values.size), *as_line(values))),
             (),
         )
-    tally = replace(tally, name=name, units=units)
-    return assemble([tally], min_count=min_count, caveats=caveats).samples[0]
+    sample = replace(sample, name=name, units=units)
+    return assemble([sample], min_count=min_count, caveats=caveats).samples[0]
 
 
 def _ends_in_total(labels: list[str], values: Ints) -> bool:
@@ -208,6 +210,6 @@ def from_text(
         raise InputError(f"Give a text, not a {type(text).__name__}. For a file, use read.")
     words = count_words(lines, options)
     counts = np.fromiter(words.values(), np.int64, len(words))
-    tally = Tally.of(name, Detail(list(words), *as_line(counts)))
+    sample = Sample.of_detail(Matrix(list(words), *as_line(counts)), name=name)
     floor = options.min_count or 1
-    return assemble([tally], min_count=floor, terms=headings.WORDS, own_count=True).samples[0]
+    return assemble([sample], min_count=floor, terms=headings.WORDS, own_count=True).samples[0]

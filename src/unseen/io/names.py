@@ -1,13 +1,8 @@
-"""Names of species and samples: their variants, and what kind of thing they name.
-
-The patterns also run in DuckDB and Spark, so they keep to what every regex engine knows.
-"""
+"""Names of species and samples: their variants, and what kind of thing they name."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import overload
 
 import numpy as np
 
@@ -15,7 +10,6 @@ from unseen.arrays import Ints
 from unseen.errors import option
 from unseen.prose.wording import counted, quoted
 
-SPACES = "[\\s\\x00\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff]+"
 GENUS_ONLY = r"[ ._](?:spp?|indet)$"
 UNIDENTIFIED = rf"{GENUS_ONLY}|^(?:unknown|unidentified|undetermined|indet)(?: species)?$"
 LATIN = (
@@ -27,18 +21,6 @@ SEQUENCE = r"(?i:[ACGTN]{20,})$"
 CODE = r"[A-Z]{4}$"  # two letters of the genus and two of the epithet
 LONG_CODE = r"[A-Z][a-z]{7}$"  # four of each, as in vegan
 COMMON_WORDS = frozenset(("the", "of", "and", "to", "de", "la", "et", "que", "der", "und", "el"))
-
-
-def spaced(name: str) -> str:
-    """A name with single plain spaces between its words."""
-    if name.isascii() and name.isprintable():
-        return " ".join(name.split())
-    return re.sub(SPACES, " ", unicodedata.normalize("NFC", name)).strip()
-
-
-def fold(name: str) -> str:
-    """What the variants of one name have in common."""
-    return unicodedata.normalize("NFKC", spaced(name)).lower().rstrip(". ")
 
 
 def share(names: Sequence[str], pattern: str) -> float:
@@ -61,6 +43,11 @@ def encode(values: Sequence[str]) -> tuple[list[str], Ints]:
     """The distinct values in order of appearance, and each value's place among them."""
     places = {value: at for at, value in enumerate(dict.fromkeys(values))}
     return list(places), np.fromiter(map(places.__getitem__, values), np.int64, len(values))
+
+
+def preference(spelling: str) -> tuple[bool, str]:
+    """A key that sorts the spellings of one name alike for any engine: Oak, OAK, oak."""
+    return spelling[:1].islower(), spelling.swapcase()
 
 
 def merge(
@@ -104,22 +91,3 @@ def joined(columns: Sequence[Sequence[str]], between: str | None) -> Sequence[st
         return columns[0]
     rows = (filter(None, map(str.strip, row)) for row in zip(*columns, strict=True))
     return [next(row, "") if between is None else between.join(row) for row in rows]
-
-
-class Numbered(Sequence[str]):
-    """The names 1, 2, 3 and so on, made only when asked for."""
-
-    def __init__(self, length: int) -> None:
-        self._numbers = range(1, length + 1)
-
-    def __len__(self) -> int:
-        return len(self._numbers)
-
-    @overload
-    def __getitem__(self, at: int) -> str: ...
-    @overload
-    def __getitem__(self, at: slice) -> list[str]: ...
-    def __getitem__(self, at: int | slice) -> str | list[str]:
-        return (
-            list(map(str, self._numbers[at])) if isinstance(at, slice) else str(self._numbers[at])
-        )

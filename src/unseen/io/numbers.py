@@ -108,12 +108,12 @@ def as_amounts(values: Floats | Ints, place: Callable[[int], str]) -> None:
     whole_numbers(np.where(values >= 0, np.ceil(values), values), place)
 
 
-def as_values(cells: Sequence[str], decimal: str = ".") -> Sequence[str | float | None]:
+def as_values(cells: Sequence[str], decimal: str | None) -> Sequence[str | float | None]:
     """A column of labels: numbers if all are plainly so, as 001 is not. A blank is None."""
     filled = {cell for cell in cells if cell.lower() not in MISSING}
     # Cells such as 6,5 show the column's own decimal mark; 1,234 does not.
     shown = "".join(cell for cell in filled if not EITHER_WAY.fullmatch(cell))
-    mark = next((mark for mark in ".," if mark in shown), decimal)
+    mark = next((mark for mark in ".," if mark in shown), decimal or ".")
     plain = re.compile(
         rf"[+-]?(?:0|[1-9][0-9]{{0,18}})(?:[{mark}][0-9]+)?(?:[eE][+-]?[0-9]{{1,2}})?"
     )

@@ -8,7 +8,7 @@ import numpy as np
 from unseen.arrays import Seed
 from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError, option
-from unseen.methods.between.similarity import Pairs, listings, similarities, similarity, with_later
+from unseen.methods.between.similarity import Pairs, similarities, similarity, with_later
 from unseen.methods.protocols import EstimatesShared
 from unseen.methods.settings import one_of
 from unseen.progress import track
@@ -45,13 +45,13 @@ def shared_species(
     if index is not None:
         one_of("index", index, INDICES)
         methods = methods[:1]  # the similarities do not depend on the method
-    samples, listed = survey.samples, list(listings(survey.samples))
+    samples = survey.samples
     objections = {each: [each.objection(sample) for sample in samples] for each in methods}
 
     def table(each: Any, at: int, pairs: Pairs) -> Columns:
         """The rows of the sample at this place, paired with each later one."""
         if index:
-            found = similarity(index, pairs, listed[at], listed[at + 1 :], confidence)
+            found = similarity(index, pairs, samples[at], samples[at + 1 :], confidence)
         else:
             found = each.shared(pairs, confidence)
             found.more.update({f"chao_{name}": x for name, x in similarities(pairs).items()})
@@ -69,7 +69,7 @@ def shared_species(
     places = track(range(len(samples) - 1), "shared species")
     tables = [
         interleaved([table(each, at, pairs) for each in methods])
-        for at, pairs in zip(places, with_later(listed), strict=True)
+        for at, pairs in zip(places, with_later(samples), strict=True)
     ]
     note = (
         "These estimates run low where many species are rare. The intervals show sampling error "
@@ -85,10 +85,11 @@ def _chosen(survey: Survey, pair: Sequence[str] | None) -> Survey:
             raise OptionError(
                 f"{option('pair', pair)} must name two different samples of {survey!r}."
             )
-        survey = Survey((survey[name] for name in names), notes=survey.notes, paths=survey.paths)
+        survey = survey.with_samples(survey[name] for name in names)
     need_two(survey)
     if len({sample.units is None for sample in survey.samples}) > 1:
         raise InputError("The samples must be all of abundance or all of incidence.")
+    survey = survey.with_one_list()
     for sample in survey.samples:
         if sample.detail is None:
             raise InputError(

@@ -6,22 +6,23 @@ from typing import Any
 import numpy as np
 
 from unseen.data.checks import whole_numbers
+from unseen.data.labels import Labels
+from unseen.data.matrix import Matrix
+from unseen.data.spelling import spaced
 from unseen.errors import InputError, OptionError, option
 from unseen.io.containers.cells import as_text, is_numeric
-from unseen.io.containers.matrix import Labels, Matrix, as_line
 from unseen.io.detect import headings
-from unseen.io.names import spaced
 from unseen.io.options import Options
 from unseen.prose.wording import quoted
 
 
 def as_matrix(table: Any, options: Options) -> Matrix:
-    if isinstance(table, Mapping):
-        return _from_mapping(table)
     if hasattr(type(table), "columns"):
         return _from_frame(table, options)
     if options.ignore:
-        raise OptionError(f"{option('ignore')} names columns, and an array has no names.")
+        raise OptionError(f"{option('ignore')} names columns, which only a frame has.")
+    if isinstance(table, Mapping):
+        return _from_mapping(table)
     return _from_sparse(table) if hasattr(table, "tocsr") else _from_dense(as_array(table), {}, {})
 
 
@@ -44,16 +45,20 @@ def _from_dense(array: Any, rows: Labels, columns: Labels) -> Matrix:
         array = whole_numbers(
             array, lambda at: "Row {}, column {}".format(*np.add(divmod(at, array.shape[1]), 1))
         )
-    return Matrix([_exact(*as_line(row)) for row in array], array.shape[1], rows, columns)
+    cells = np.flatnonzero(array != 0)
+    row, column = np.divmod(cells, max(array.shape[1], 1))
+    return Matrix.from_entries(
+        (row, column, _exact(array[row, column])), array.shape, rows, columns
+    )
 
 
-def _exact(columns: Any, values: Any) -> Any:
+def _exact(values: Any) -> Any:
     """Narrow types would overflow, and whole floats are counts."""
     if values.dtype != np.int64:
         with np.errstate(invalid="ignore"):
             whole = values.astype(np.int64)
         values = whole if (whole == values).all() else values.astype(float)
-    return columns, values
+    return values
 
 
 def _from_sparse(table: Any, rows: Labels | None = None, columns: Labels | None = None) -> Matrix:
@@ -61,11 +66,9 @@ def _from_sparse(table: Any, rows: Labels | None = None, columns: Labels | None 
         raise InputError("Give a table with a row for each sample and a column for each species.")
     table = table.astype(float).tocsr(copy=True)
     table.sum_duplicates()
-    table.eliminate_zeros()
-    indices, values = _exact(table.indices.astype(np.int64), table.data)
-    ends = table.indptr[1:-1]
-    lines = list(zip(np.split(indices, ends), np.split(values, ends), strict=True))
-    return Matrix(lines[: table.shape[0]], table.shape[1], rows or {}, columns or {})
+    row = np.repeat(np.arange(table.shape[0]), np.diff(table.indptr))
+    entries = row, table.indices.astype(np.int64), _exact(table.data)
+    return Matrix.from_entries(entries, table.shape, rows or {}, columns or {})
 
 
 def _from_mapping(table: Mapping[Any, Any]) -> Matrix:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
+from unseen.data.spelling import spaced
 from unseen.errors import InputError
-from unseen.io.names import LATIN, spaced
+from unseen.io.names import LATIN
 from unseen.io.numbers import MISSING, Numbers, is_text
 from unseen.prose.wording import counted, quoted
 
@@ -70,6 +71,10 @@ class Grid:
     def numbers(self) -> Numbers:
         cells = (row[at] for row in self.sample for at in self.numeric)
         return Numbers(cells, self.separator, self.decimal)
+
+    @property
+    def decimal_mark(self) -> str:
+        return self.numbers.decimal or ("," if self.separator == ";" else ".")
 
     def place(self, line: int, at: int) -> str:
         column = quoted(self.headings[at]) if self.has_header and self.headings[at] else at + 1

@@ -7,11 +7,11 @@ from typing import Any
 import narwhals as nw
 from narwhals.exceptions import NarwhalsError
 
+from unseen.data.spelling import spaced
 from unseen.errors import InputError, UnseenError, option
 from unseen.io.containers.cells import Grid, Row, as_text
 from unseen.io.containers.source import Scratch
 from unseen.io.detect.header import SAMPLE_ROWS
-from unseen.io.names import spaced
 from unseen.io.numbers import is_text
 from unseen.io.options import Options
 from unseen.io.reduce.gather import Counted

@@ -1,5 +1,6 @@
 """Which columns of a table are labels, and which hold its values."""
 
+from unseen.data.labels import Numbered
 from unseen.io import names
 from unseen.io.containers.cells import Grid
 from unseen.io.detect import headings
@@ -17,7 +18,7 @@ def split_columns(
     values = {at for at in grid.numeric if grid.headings[at] not in named}
     if len(used) > 1 and used[0] in values:
         first = [row[used[0]] for row in grid.sample[:50] if row[used[0]]]
-        numbered = len(first) > 5 and first == names.Numbered(len(first))[:]
+        numbered = len(first) > 5 and first == Numbered(len(first))[:]
         is_id = names.share(grid.headings[used[0] :][:1], f"{SAMPLE_ID}|{SPECIES_ID}|{names.LATIN}")
         is_index = (numbered and not is_id) or grid.headings[used[0]] in ("", "...1")
         if is_index or (len(values) == len(used) and _names_the_sites(grid, used)):

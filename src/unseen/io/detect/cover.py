@@ -3,11 +3,12 @@
 import numpy as np
 
 from unseen.arrays import Floats
+from unseen.data.matrix import Matrix
+from unseen.data.sample import Sample, histogram
 from unseen.errors import AmbiguousInputError, option
-from unseen.io.containers.matrix import Matrix
 from unseen.io.detect import headings
 from unseen.io.numbers import PRESENT
-from unseen.io.reduce.assemble import Tally, histogram, pool
+from unseen.io.reduce.assemble import pool
 
 MEASURED = "A title or heading says that the values are percentages or measurements"
 
@@ -18,18 +19,17 @@ def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str
     measured = any(map(headings.is_measure, titles)) or all(
         map(headings.is_measure, matrix.row_names)
     )
-    if len(matrix.lines) < 2:
+    if matrix.height < 2:
         if measured:
             raise _ask(MEASURED)
         return None
-    if all((values == 1).all() for _, values in matrix.lines):
-        return "Every value is 0 or 1" if any(v.size for _, v in matrix.lines) else None
+    values = matrix.counts
+    if (values == 1).all():
+        return "Every value is 0 or 1" if values.size else None
     if not (matrix.row_labels or matrix.column_labels):
         return None  # a bare array is what its caller says it is
-    whole = all(values.dtype.kind == "i" for _, values in matrix.lines)
-    if whole and not measured and any(values.max(initial=0) > 101 for _, values in matrix.lines):
+    if values.dtype.kind == "i" and not measured and values.max() > 101:
         return None
-    values = matrix.entries()[2]
     if not (values > 0).all():
         return None
     marks, broken = (
@@ -38,7 +38,7 @@ def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str
     )
     if broken:
         # A stray fraction among counts is a slip, and is refused by its place.
-        if marks == values.size or (broken >= max(4, values.size / 10) and len(matrix.lines) > 2):
+        if marks == values.size or (broken >= max(4, values.size / 10) and matrix.height > 2):
             return "The values are marks or percentages" if marks else "The values are not whole"
         return None
     if whole_is_counted:
@@ -49,7 +49,7 @@ def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str
         return None
     if _are_classes(matrix):
         return "The values keep to a few steps, as cover classes do"
-    if _has_ceiling(values, len(matrix.lines) * matrix.width):
+    if _has_ceiling(values, matrix.height * matrix.width):
         raise _ask(f"The values stop short at {values.max():g}, as a scale of cover does")
     sums = np.array([values.sum() for _, values in matrix.lines])
     if (np.abs(sums - 100) <= 3).all() and (sums.size > 2 or (sums == 100).all()):
@@ -59,8 +59,8 @@ def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str
 
 def _are_classes(matrix: Matrix) -> bool:
     """Among counts, a common value has neighbours: 18 does not come ten times with no 17 or 19."""
-    tallies = [Tally("", *histogram(values.astype(np.int64))) for _, values in matrix.lines]
-    seen = dict(zip(*(column.tolist() for column in pool(tallies)), strict=True))
+    rows = [Sample.of_histogram(*histogram(v.astype(np.int64))) for _, v in matrix.lines]
+    seen = dict(zip(*(column.tolist() for column in pool(rows)), strict=True))
     high = {value: times for value, times in seen.items() if value > 5}
     alone = [n for v, n in high.items() if n >= 4 and v - 1 not in high and v + 1 not in high]
     return len(alone) >= 2 and sum(alone) >= max(16, 0.8 * sum(high.values()))

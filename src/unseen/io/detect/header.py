@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import dropwhile, pairwise
 
+from unseen.data.spelling import fold, spaced
 from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io.containers.cells import Grid, Row, is_numeric, is_remark
 from unseen.io.detect import headings
-from unseen.io.names import LATIN, are_latin, fold, spaced
+from unseen.io.names import LATIN, are_latin
 from unseen.io.numbers import is_number, is_text
 from unseen.io.options import Options
 from unseen.prose.wording import counted, listed, quoted

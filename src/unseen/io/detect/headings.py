@@ -181,4 +181,4 @@ def label_columns(
     for name in ("species", "by", "unit"):
         if wishes := set(map(squeezed, getattr(options, name) or ())):
             found |= {heading for heading in headings if squeezed(heading) in wishes}
-    return found
+    return found | {h for h in headings if options.order and squeezed(h) == squeezed(options.order)}

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from unseen.io.containers.matrix import Labels, Matrix
+from unseen.data.labels import Labels
+from unseen.data.matrix import Matrix
 from unseen.io.detect import headings
 from unseen.io.names import CODE, LATIN, LONG_CODE, SEQUENCE, are_words, share
 from unseen.io.options import Options
@@ -41,10 +42,10 @@ def species_in(matrix: Matrix, options: Options) -> str | None:
     by_headings = _headings_vote(rows) - _headings_vote(columns)
     if by_names * by_headings < 0:
         # A corner cell may head its row rather than its column.
-        latin = matrix.row_names if by_names > 0 else matrix.column_names
+        latin = matrix.row_names if by_names > 0 else matrix.names
         sure = abs(by_names) > 1 or (len(latin) >= 5 and share(latin, LATIN) >= 0.7)
         by_names, by_headings = by_names * sure, 0
-    vote = by_names or by_headings or _codes_vote(matrix.row_names, matrix.column_names)
+    vote = by_names or by_headings or _codes_vote(matrix.row_names, matrix.names)
     return None if not vote else "rows" if vote > 0 else "columns"
 
 

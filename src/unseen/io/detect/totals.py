@@ -6,10 +6,12 @@ import re
 import numpy as np
 
 from unseen.arrays import Floats
+from unseen.data.labels import Labels
+from unseen.data.matrix import Line, Matrix
+from unseen.data.spelling import fold
 from unseen.errors import InputError
-from unseen.io.containers.matrix import Labels, Line, Matrix
 from unseen.io.detect.headings import MAYBE_TOTAL, SUMMARY, TOTAL
-from unseen.io.names import LATIN, are_latin, are_words, fold
+from unseen.io.names import LATIN, are_latin, are_words
 from unseen.io.numbers import PRESENT
 from unseen.prose.wording import listed
 
@@ -25,7 +27,7 @@ def without_totals(matrix: Matrix) -> tuple[Matrix, list[str]]:
 
     def drop(table: Matrix, rows: list[int]) -> Matrix:
         dropped.extend(_label(table.row_labels, at) or "(no name)" for at in rows)
-        return table.without_rows(rows) if rows else table
+        return table.without_rows(rows)
 
     matrix = drop(matrix, _labelled(matrix))
     if _candidates(matrix.column_labels):
@@ -62,7 +64,7 @@ def _labelled(matrix: Matrix) -> list[int]:
     found = _candidates(matrix.row_labels)
 
     def borne_out(at: int) -> bool:
-        nearest = (*range(at - 1, -1, -1), *range(at + 1, len(matrix.lines)))
+        nearest = (*range(at - 1, -1, -1), *range(at + 1, matrix.height))
         beside = next(row for row in nearest if row not in found)
         own, other = (_dense(matrix.lines[row], matrix.width) for row in (at, beside))
         return _has_fractions(own) or bool((own >= other).all())
@@ -92,9 +94,7 @@ def _sums_up(matrix: Matrix, at: int, sums: Floats, found: Floats, enough: bool)
     """Whether a row holds the others' sums, or their number of finds, and by no accident."""
     row, label = _dense(matrix.lines[at], matrix.width), _label(matrix.row_labels, at)
     is_sum = np.allclose(row, sums, rtol=2e-3 if _has_fractions(sums) else 0, atol=0)
-    is_richness = (
-        matrix.row_labels and (row == found).all() and (row != len(matrix.lines) - 1).any()
-    )
+    is_richness = matrix.row_labels and (row == found).all() and (row != matrix.height - 1).any()
     if not (is_sum or is_richness):
         return False
     if matrix.row_labels and fold(label) in ("", *MAYBE_TOTAL):

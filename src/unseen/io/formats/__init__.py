@@ -11,6 +11,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from types import ModuleType
 
+from unseen.data.labels import Numbered
+from unseen.data.sample import POOLED
+from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError, option
 from unseen.io.containers import archive, parquet, spreadsheet
@@ -34,7 +37,6 @@ from unseen.io.formats import (
 )
 from unseen.io.layouts import counts, histogram, long, text, wide
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import POOLED, with_shared_names
 from unseen.prose.wording import listed
 
 FILES = (parquet, qiime2, darwin_archive, spreadsheet, archive, saved, biom, picard)
@@ -71,7 +73,12 @@ def read_sources(sources: Sequence[Source], options: Options) -> Survey:
         for note in survey.notes:
             files[note].append(name)
     notes = (f"{listed(names)}: {note}" for note, names in files.items())
-    return Survey(with_shared_names(samples), notes=notes)
+    # Species that have only numbers match none in another file.
+    samples = [
+        replace(s, detail=None) if s.detail and isinstance(s.detail.names, Numbered) else s
+        for s in samples
+    ]
+    return Survey(samples, notes=notes).with_one_list(str if options.exact_names else fold)
 
 
 def _are_texts(sources: Sequence[Source], options: Options) -> bool:

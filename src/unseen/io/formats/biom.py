@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from unseen.data.matrix import Matrix
 from unseen.data.survey import Survey
 from unseen.errors import InputError, UnseenError, require
-from unseen.io.containers.matrix import Matrix
 from unseen.io.containers.source import Source
 from unseen.io.layouts.table import read_matrix
 from unseen.io.options import Options

@@ -7,11 +7,11 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from unseen.data.spelling import spaced
 from unseen.errors import InputError, option
 from unseen.io.containers.cells import Grid, Row
 from unseen.io.containers.delimited import SEPARATORS, Dialect
 from unseen.io.containers.source import Source
-from unseen.io.names import spaced
 from unseen.io.options import Options
 
 OPTIONS = None

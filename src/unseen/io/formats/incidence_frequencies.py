@@ -6,17 +6,18 @@ from itertools import dropwhile
 
 import numpy as np
 
-from unseen.data.sample import Detail
+from unseen.data.matrix import Matrix, as_line
+from unseen.data.sample import POOLED, Sample, histogram
+from unseen.data.spelling import fold, spaced
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io import names
 from unseen.io.containers.cells import Grid, Row
-from unseen.io.containers.matrix import as_line
 from unseen.io.detect import headings
 from unseen.io.detect.columns import split_columns
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import POOLED, Tally, assemble, histogram
+from unseen.io.reduce.assemble import assemble
 from unseen.prose.wording import counted, quoted
 
 NAME, KIND = "incidence-frequencies", "incidence frequencies"
@@ -32,13 +33,11 @@ UNITS = (
 def _rows(rows: Iterable[Row], labels: list[int], values: list[int]) -> list[Row]:
     """From the first row with a value, and without totals."""
     rows = dropwhile(lambda row: not any(row[1][at].strip() for at in values), rows)
-    return [
-        row for row in rows if not re.fullmatch(headings.TOTAL, names.fold(_label(row, labels)))
-    ]
+    return [row for row in rows if not re.fullmatch(headings.TOTAL, fold(_label(row, labels)))]
 
 
 def _label(row: Row, labels: list[int]) -> str:
-    return names.spaced(row[1][labels[0]]) if labels else ""
+    return spaced(row[1][labels[0]]) if labels else ""
 
 
 def recognises(grid: Grid, options: Options) -> bool:
@@ -73,11 +72,11 @@ def read(grid: Grid, options: Options) -> Survey:
     if totals := sum(1 for _ in grid.rows()) - len(rows):
         grid.note(f"Set aside {counted(totals, 'rows')} of totals or titles.")
     species = [_label(row, labels) for row in rows[1:]] if labels else None
-    if species and len(set(map(names.fold, species))) < len(species):
+    if species and len(set(map(fold, species))) < len(species):
         raise InputError(
             f"{grid.name} lists a species twice, and its units cannot be added up. Keep one row."
         )
-    tallies = []
+    samples = []
     for at in values:
         # iNEXT's lists differ in length, and R pads the shorter ones with NA.
         cells = [row[at] for _, row in rows]
@@ -87,15 +86,19 @@ def read(grid: Grid, options: Options) -> Survey:
             grid.number(cell, line, at) for cell, (line, _) in zip(cells, rows, strict=False)
         ]
         counts = as_counts(np.array(numbers), lambda i: f"{grid.place(rows[i][0], at)}: the count")  # noqa: B023
-        detail = Detail(species, *as_line(counts[1:])) if species else None
+        detail = Matrix(species, *as_line(counts[1:])) if species else None
         name = grid.headings[at] if grid.has_header or len(values) > 1 else POOLED
-        tallies.append(Tally(name, *histogram(counts[1:]), int(counts[0]), detail))
+        samples.append(
+            Sample.of_histogram(
+                *histogram(counts[1:]), units=int(counts[0]), name=name, detail=detail
+            )
+        )
     label = _label(rows[0], labels)
     note = (
-        f"Read as {KIND}: {counted(len(tallies), 'samples')}, with the number of units in the "
+        f"Read as {KIND}: {counted(len(samples), 'samples')}, with the number of units in the "
         f"first row{f', {quoted(label)}' if label else ''}."
     )
     unit = next((word for word in headings.UNIT if word in label.lower()), "")
     return assemble(
-        tallies, min_count=options.min_count, terms=headings.terms_for("", unit), notes=[note]
+        samples, min_count=options.min_count, terms=headings.terms_for("", unit), notes=[note]
     )

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from unseen.data.labels import Numbered
+from unseen.data.matrix import Matrix, as_line
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, OptionError
 from unseen.io.containers.cells import Grid
-from unseen.io.containers.matrix import Matrix, as_line
 from unseen.io.detect import headings
 from unseen.io.layouts.table import read_matrix
-from unseen.io.names import Numbered
 from unseen.io.options import Options
 from unseen.prose.wording import either, quoted
 
@@ -44,7 +44,9 @@ def read(grid: Grid, options: Options) -> Survey:
             width = max(width, len(numbers) - 1)
     otus = grid.headings[3 : 3 + width]
     named = len(otus) == width and all(otus) and chosen[0] == labels[0]
-    matrix = Matrix(lines, width, {"sample": groups}, {"otu": otus if named else Numbered(width)})
+    matrix = Matrix.from_lines(
+        lines, width, {"sample": groups}, {"otu": otus if named else Numbered(width)}
+    )
     kind = f"{KIND} at the cut-off {quoted(chosen[0])}"
     return read_matrix(matrix, options, kind=kind, fixed=True)
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from unseen.arrays import Ints
-from unseen.data.checks import build_sample
-from unseen.data.sample import Terms
+from unseen.data.checks import checked
+from unseen.data.sample import Sample, Terms
 from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError
 from unseen.io.containers.source import Source
@@ -47,9 +47,8 @@ def read(source: Source, options: Options) -> Survey:
     if (np.diff(times, prepend=0) <= 0).any():
         raise source.damaged("its bins are out of order")
     found = frequencies > 0
-    sample = build_sample(
-        times[found], frequencies[found], min_count=options.min_count or 1, terms=TERMS
-    )
+    sample = Sample.of_histogram(times[found], frequencies[found], terms=TERMS)
+    sample = checked(sample, options.min_count or 1)
     held = int(times @ frequencies)
     if abs(held - sizes[column]) > sizes[column] / 1000:
         raise source.damaged(f"{column} holds {held:,} of the {sizes[column]:,} pairs examined")
@@ -66,7 +65,7 @@ def _from_totals(pairs: int, molecules: int, pooled: str) -> Survey:
         "data), so nothing can be estimated. Run a recent Picard MarkDuplicates, which writes them."
     )
     none = np.zeros(0, np.int64)
-    sample = build_sample(none, none, censored=molecules, size=pairs, terms=TERMS, notes=(caveat,))
+    sample = checked(Sample(none, none, pairs, censored=molecules, terms=TERMS, notes=(caveat,)))
     return Survey([sample], notes=[f"Read as {KIND}{pooled}: the totals alone."])
 
 

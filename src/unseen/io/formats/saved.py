@@ -7,20 +7,23 @@ reader that ignores it still gives right answers; any other change takes a new v
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from unseen.arrays import Ints
-from unseen.data.checks import build_sample, drop_below, whole_numbers, whole_option
-from unseen.data.sample import Detail, Sample, Terms
+from unseen.data.checks import checked, drop_below, whole_numbers, whole_option
+from unseen.data.labels import Label, Labels
+from unseen.data.matrix import Matrix
+from unseen.data.sample import Sample, Terms, histogram
 from unseen.data.survey import Survey
+from unseen.data.units import Units
 from unseen.errors import InputError, UnseenError
 from unseen.io.containers.source import Source
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import histogram
+from unseen.io.reduce.assemble import without_detail
 from unseen.output import write_whole
 from unseen.prose.wording import counted
 from unseen.version import __version__
@@ -43,20 +46,22 @@ def save(data: Sample | Survey, path: str | os.PathLike[str], *, detail: bool = 
 
 
 def to_json(survey: Survey, *, detail: bool = True) -> str:
-    places: dict[str, int] = {}  # one list of names, of those that any sample holds
-    samples = [_to_dict(sample, places if detail else None) for sample in survey.samples]
+    survey = survey.with_one_list() if detail else without_detail(survey)
+    details = [sample.detail.species for sample in survey.samples if sample.detail]
+    held = np.unique(np.concatenate([np.zeros(0, np.int64), *details]))
     saved = {
         "format": FORMAT,
         "version": VERSION,
         "written_by": f"unseen {__version__}",
         "notes": [note for note in survey.notes if not note.startswith(f"Read as {KIND}")],
-        "names": list(places),
-        "samples": samples,
+        "names": survey.species.names,
+        "species_labels": survey.species.columns,
+        "samples": [_to_dict(sample, held) for sample in survey.samples],
     }
     return json.dumps(saved, separators=(",", ":")) + "\n"
 
 
-def _to_dict(sample: Sample, places: dict[str, int] | None) -> dict[str, Any]:
+def _to_dict(sample: Sample, held: Ints) -> dict[str, Any]:
     saved: dict[str, Any] = {
         "name": sample.name,
         "counts": sample.counts.tolist(),
@@ -66,15 +71,23 @@ def _to_dict(sample: Sample, places: dict[str, int] | None) -> dict[str, Any]:
         "censored": sample.censored,
         "censored_above": sample.censored_above,
         "min_count": sample.min_count,
-        "terms": asdict(sample.terms),
+        "terms": vars(sample.terms),
         "notes": sample.notes,
     }
-    if places is not None and (detail := sample.detail):
-        names = map(detail.names.__getitem__, detail.species.tolist())
+    if sample.labels:
+        saved["labels"] = sample.labels
+    if detail := sample.detail:
         saved["detail"] = {
-            "species": [places.setdefault(name, len(places)) for name in names],
+            "species": held.searchsorted(detail.species).tolist(),
             "counts": detail.counts.tolist(),
             "unit": None if detail.unit is None else detail.unit.tolist(),
+        }
+    if design := sample.design:
+        saved["design"] = {
+            "names": list(design.names),
+            "position": None if design.position is None else design.position.tolist(),
+            "date": None if design.date is None else design.date.astype(str).tolist(),
+            "labels": design.labels,
         }
     return saved
 
@@ -94,8 +107,9 @@ def read(source: Source, options: Options) -> Survey:
     try:
         whole_option("version", version, least=1)
         names, notes = _texts(saved.get("names", [])), _texts(saved.get("notes", []))
-        samples = [_from_dict(sample, names) for sample in saved["samples"]]
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        labels = _labels(saved.get("species_labels", {}), len(names))
+        samples = [_from_dict(sample, names, labels) for sample in saved["samples"]]
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         why = str(error).rstrip(".") if isinstance(error, UnseenError) else repr(error)
         raise source.damaged(why) from error
     if options.min_count:
@@ -104,7 +118,7 @@ def read(source: Source, options: Options) -> Survey:
     return Survey(samples, notes=[first + " When they were counted:" * bool(notes), *notes])
 
 
-def _from_dict(saved: Mapping[str, Any], names: list[str]) -> Sample:
+def _from_dict(saved: Mapping[str, Any], names: list[str], labels: Labels) -> Sample:
     counts, frequencies = _numbers(saved, "counts"), _numbers(saved, "frequencies")
     min_count = whole_option("min_count", saved.get("min_count", 1), least=1)
     censored = whole_option("censored", saved.get("censored", 0), least=0)
@@ -115,35 +129,60 @@ def _from_dict(saved: Mapping[str, Any], names: list[str]) -> Sample:
     if censored and above < counts.max(initial=0):
         raise InputError("a censored tail overlaps its histogram")
     terms = saved.get("terms", {})
-    sample = build_sample(
+    own = _labels({title: [value] for title, value in saved.get("labels", {}).items()}, 1)
+    sample = Sample(
         counts,
         frequencies,
+        whole_option("size", saved["size"], least=0),
         units=saved.get("units"),
         censored=censored,
         censored_above=above,
-        size=saved["size"],
-        min_count=min_count,
         name=_texts([saved["name"]])[0],
-        terms=Terms(*_texts([terms.get(key, word) for key, word in asdict(Terms()).items()])),
+        terms=Terms(*_texts([terms.get(key, word) for key, word in vars(Terms()).items()])),
         notes=tuple(_texts(saved.get("notes", []))),
+        labels={title: value for title, [value] in own.items()},
     )
-    return (
-        replace(sample, detail=_detail(saved["detail"], names, sample))
-        if saved.get("detail")
-        else sample
-    )
+    sample = checked(sample, min_count)
+    if saved.get("design"):
+        sample = replace(sample, design=_design(saved["design"], sample))
+    if saved.get("detail"):
+        sample = replace(sample, detail=_detail(saved["detail"], names, labels, sample))
+    return sample
 
 
-def _detail(saved: Mapping[str, Any], names: list[str], sample: Sample) -> Detail:
+def _design(saved: Mapping[str, Any], sample: Sample) -> Units:
+    names = _texts(saved["names"])
+    position = None if saved.get("position") is None else np.array(saved["position"])
+    date = None if saved.get("date") is None else np.array(_texts(saved["date"]), "M8[s]")
+    sound = len(names) <= (sample.units or 0) and (date is None or date.size == len(names))
+    if position is not None:
+        whole = position.dtype == np.int64 and position.shape == (len(names),) == (sample.units,)
+        sound = sound and whole and bool((position[1:] >= position[:-1]).all())
+    if not sound:
+        raise InputError(f"the design of {sample.name!r} does not match its units")
+    return Units(names, position, date, _labels(saved.get("labels", {}), len(names)))
+
+
+def _labels(saved: Mapping[str, Any], length: int) -> Labels:
+    def label(value: Any) -> Label:
+        return value if value is None or isinstance(value, int | float) else _texts([value])[0]
+
+    if not all(isinstance(column, list) and len(column) == length for column in saved.values()):
+        raise InputError("a column of labels does not match its names")
+    return {_texts([title])[0]: list(map(label, column)) for title, column in saved.items()}
+
+
+def _detail(saved: Mapping[str, Any], names: list[str], labels: Labels, sample: Sample) -> Matrix:
     species, counts = _numbers(saved, "species"), _numbers(saved, "counts")
     unit = None if saved.get("unit") is None else _numbers(saved, "unit")
-    detail = Detail(names, species, counts, unit)
+    detail = Matrix(names, species, counts, unit, labels)
+    units = len(sample.design.names) if sample.design else sample.units
     keys = species[:, None] if unit is None else np.stack([species, unit], axis=1)
     sound = (
         counts.size == species.size == len(np.unique(keys, axis=0))
         and counts.all()
         and (species < len(names)).all()
-        and (unit is None or (sample.units is not None and (unit < sample.units).all()))
+        and (unit is None or (units is not None and (unit < units).all()))
         and np.array_equal(histogram(detail.totals()[1]), (sample.counts, sample.frequencies))
     )
     if not sound:
@@ -160,5 +199,5 @@ def _numbers(saved: Mapping[str, Any], key: str) -> Ints:
 
 def _texts(values: Any) -> list[str]:
     if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
-        raise InputError("a name or a note is not text")
+        raise InputError("a name, label or note is not text")
     return [value.encode(errors="replace").decode() for value in values]

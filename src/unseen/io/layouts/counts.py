@@ -4,13 +4,14 @@ from collections import Counter
 
 import numpy as np
 
+from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io.containers.cells import Grid
 from unseen.io.detect import headings
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import POOLED, Tally, add_up, assemble
+from unseen.io.reduce.assemble import add_up, assemble
 from unseen.prose.wording import quoted
 
 NAME, KIND = "counts", "a list of counts"
@@ -63,7 +64,7 @@ def read(grid: Grid, options: Options) -> Survey:
             f"{grid.name}: the last value, {last:,.0f}, is the sum of the others. Remove it if "
             f"it is their total; if it is a species, give {option('layout', NAME)}."
         )
-    tally = Tally(POOLED, counts[counts > 0], frequencies[counts > 0], options.units)
+    sample = Sample.of_histogram(counts[counts > 0], frequencies[counts > 0], units=options.units)
     under = f", under {quoted(grid.headings[columns[0]])}" if grid.has_header else ""
     note = f"Read as {KIND}, one for each of {seen.total() - seen['']:,} species{under}."
-    return assemble([tally], min_count=options.min_count, notes=[note])
+    return assemble([sample], min_count=options.min_count, notes=[note])

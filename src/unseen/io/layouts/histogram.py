@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from unseen.arrays import Floats, Ints
-from unseen.data.checks import build_sample, refuse_common_factor
-from unseen.data.sample import Sample, Terms
+from unseen.data.checks import checked, refuse_common_factor
+from unseen.data.sample import POOLED, Sample, Terms
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io import names
@@ -16,7 +16,7 @@ from unseen.io.detect import headings
 from unseen.io.detect.orientation import SAMPLE_ID, SPECIES_ID
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import POOLED, filter_note
+from unseen.io.reduce.assemble import filter_note
 
 NAME, KIND = "histogram", "a histogram"
 OPTIONS = {"units"}
@@ -187,7 +187,8 @@ def as_sample(
         notes.append(filter_note("The histogram starts at 2"))
     open_ended = open_ended and frequencies[-1] > 0
     times, frequencies = times[frequencies > 0], frequencies[frequencies > 0]
-    censored, above, size = 0, 0, None
+    censored, above = 0, 0
+    size = sum(k * f for k, f in zip(times.tolist(), frequencies.tolist(), strict=True))
     if options.units is None and times.size > 1:
         last, many = int(times[-1]), int(frequencies[-1])
         unbroken = times[-2] == last - 1
@@ -202,7 +203,6 @@ def as_sample(
             )
     if open_ended:
         censored, above = int(frequencies[-1]), int(times[-1]) - 1
-        size = sum(k * f for k, f in zip(times.tolist(), frequencies.tolist(), strict=True))
         times, frequencies = times[:-1], frequencies[:-1]
         notes.append(
             f"The last bin is a catch-all for {above + 1:,} times or more, so the size of the "
@@ -210,14 +210,5 @@ def as_sample(
         )
     else:
         refuse_common_factor(times, frequencies, options.units)
-    return build_sample(
-        times,
-        frequencies,
-        units=options.units,
-        censored=censored,
-        censored_above=above,
-        size=size,
-        min_count=min_count,
-        terms=terms,
-        notes=tuple(notes),
-    )
+    sample = Sample(times, frequencies, size, options.units, censored, above, terms=terms)
+    return checked(replace(sample, notes=tuple(notes)), min_count)

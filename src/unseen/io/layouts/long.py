@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, option
 from unseen.io import names
@@ -104,7 +105,7 @@ def _count(grid: Grid, numeric: list[str], options: Options) -> str | None:
     plain = [h for h in numeric if {headings.plain(h), headings.squeezed(h)} & set(headings.COUNT)]
     if len(set(plain)) == 1:
         return plain[0]
-    if len(numeric) == 1 and re.fullmatch(headings.TOTAL, names.fold(numeric[0])):
+    if len(numeric) == 1 and re.fullmatch(headings.TOTAL, fold(numeric[0])):
         return numeric[0]
     others = plain or [
         h

@@ -4,30 +4,26 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from unseen.arrays import Ints
-from unseen.data.sample import Detail
+from unseen.data.labels import Labels, LabelTable, Numbered
+from unseen.data.matrix import Matrix
+from unseen.data.sample import POOLED, Sample
+from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
 from unseen.io import names
-from unseen.io.containers.matrix import Labels, Matrix
 from unseen.io.detect import headings, orientation
 from unseen.io.detect.cover import why_not_counts
 from unseen.io.detect.totals import refuse_unnamed, without_totals
 from unseen.io.numbers import as_amounts, as_counts
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import (
-    POOLED,
-    Tally,
-    assemble,
-    filter_note,
-    pool,
-    tally_entries,
-    with_units,
-)
+from unseen.io.reduce.assemble import assemble, filter_note, pool, samples_of, with_units
 from unseen.io.reduce.order import Timing, arrange
+from unseen.io.site_labels import labels_of, with_labels
 from unseen.prose.wording import counted, either, listed, quoted
 
 OPTIONS = {"species", "by", "unit", "units", "ignore", "species_in", "incidence", "order"}
@@ -57,16 +53,16 @@ def read_matrix(
     if side is None:
         raise AmbiguousInputError(
             f"The species may be the rows ({listed(matrix.row_names[:3])}) or the columns "
-            f"({listed(matrix.column_names[:3])}). "
+            f"({listed(matrix.names[:3])}). "
             f"Give {either('species_in', ('rows', 'columns'))}."
         )
     matrix, notes = matrix.transposed() if side == "rows" else matrix, list[str]()
     if not fixed:
         matrix, notes = without_totals(matrix)
-    if not (matrix.lines and matrix.width):
+    if not (matrix.height and matrix.width):
         raise InputError("The table holds no counts. Give at least one sample and one species.")
     refuse_unnamed(matrix)
-    matrix, heading, naming = _name_species(matrix, options)
+    matrix, heading, described, naming = _name_species(matrix, options)
     if not (fixed or options.species_in):
         _refuse_readings(matrix, side)
     labels = {title: names.fill_down(texts) for title, texts in matrix.row_labels.items()}
@@ -78,38 +74,46 @@ def read_matrix(
     if options.incidence is None and nested and not incidence:
         incidence = True
         notes.append(replicates_note(unit[0], by[0]))
-    terms = headings.terms_for("asv" if filtered else _kind_of(matrix.column_names) or heading)
+    terms = headings.terms_for("asv" if filtered else _kind_of(matrix.names) or heading)
     if incidence:
-        tallies = _incidences(matrix, labels, by, unit, options)
+        samples, undated = _incidences(matrix, labels, by, unit, options)
+        notes += undated
         across = unit[0] if unit else next(iter(labels), "")
         terms = replace(terms, units=headings.terms_for("", across).units)
-        shape = f"{sum(t.units or 0 for t in tallies):,} {terms.units} in "
+        shape = f"{sum(t.units or 0 for t in samples):,} {terms.units} in "
         if doubt:
             notes.append(
                 f"{doubt}, so only presence is used. If these are counts of individuals, "
                 f"give {option('incidence', False)}."
             )
+    elif options.order:
+        raise OptionError(f"{option('order')} orders units. Give {option('incidence', True)}.")
     else:
-        tallies, shape = _abundances(matrix, labels, by if nested else options.by, options), ""
-        filtered = filtered or _denoised(matrix.column_names, tallies)
+        samples, shape = _abundances(matrix, labels, by if nested else options.by, options), ""
+        filtered = filtered or _denoised(matrix.names, samples)
+    if described:
+        samples = [
+            replace(s, detail=s.detail and replace(s.detail, column_labels=described))
+            for s in samples
+        ]
     floor = options.min_count
     caveats: tuple[str, ...] = ()
     if filtered and floor is None and not incidence:
         floor, caveats = 2, (filter_note(filtered),)
     way = "" if fixed else f", with {terms.species} in {side}"
-    read = f"Read as {kind}{way}: {shape}{counted(len(tallies), 'samples')}."
+    read = f"Read as {kind}{way}: {shape}{counted(len(samples), 'samples')}."
     return assemble(
-        tallies, min_count=floor, terms=terms, notes=[read, *notes, *naming], caveats=caveats
+        samples, min_count=floor, terms=terms, notes=[read, *notes, *naming], caveats=caveats
     )
 
 
 def _refuse_readings(matrix: Matrix, side: str) -> None:
     """At either end of the species, rainfall or the like has no taxon's name and no zeros."""
     for edge in (0, -1):
-        name, column = matrix.column_names[edge], edge % matrix.width
+        name, column = matrix.names[edge], edge % matrix.width
         everywhere = all(found.size and found[edge] == column for found, _ in matrix.lines)
-        odd = everywhere and len(matrix.lines) > 1 and not orientation.may_be_taxon(name)
-        if odd and orientation.are_species(matrix.column_names):
+        odd = everywhere and matrix.height > 1 and not orientation.may_be_taxon(name)
+        if odd and orientation.are_species(matrix.names):
             remedy = f"give {option('ignore', name)}" if side == "columns" else "remove its row"
             raise AmbiguousInputError(
                 f"{quoted(name)} is not named as the species are, and is never 0. If it describes "
@@ -132,24 +136,24 @@ def _kind_of(species: Sequence[str]) -> str:
     return next((k for k in ("otu", "asv") if names.share(species, f"(?i)z?{k}") >= 0.9), "")
 
 
-def _denoised(species: Sequence[str], tallies: Sequence[Tally]) -> str | None:
+def _denoised(species: Sequence[str], samples: Sequence[Sample]) -> str | None:
     if names.share(species, names.SEQUENCE) < 0.9:
         return None
-    pooled = dict(zip(*(column[:2].tolist() for column in pool(tallies)), strict=True))
+    pooled = dict(zip(*(column[:2].tolist() for column in pool(samples)), strict=True))
     if 2 * pooled.get(1, 0) > pooled.get(2, 0):
         return None
     return "These are sequence variants with next to no singletons, as DADA2 leaves them"
 
 
-def _name_species(matrix: Matrix, options: Options) -> tuple[Matrix, str, list[str]]:
-    """The table with one column for each species, their heading, and notes."""
+def _name_species(matrix: Matrix, options: Options) -> tuple[Matrix, str, Labels, list[str]]:
+    """The table with one column for each species, their heading, their labels, and notes."""
     labels = matrix.column_labels
-    if not labels:
-        return matrix, "", []
+    if not (labels or options.species):
+        return matrix, "", {}, []
     chosen = _species_labels(labels, options)
     spellings = joined(labels, chosen)
     exact = options.exact_names or (options.exact_names is None and names.are_words(spellings))
-    keys = spellings if exact else list(map(names.fold, spellings))
+    keys = spellings if exact else list(map(fold, spellings))
     merged, codes = names.merge(spellings, keys)
     notes = names.variants_note(spellings, merged, codes)
     vague = [] if exact else [at for at, k in enumerate(keys) if re.search(names.UNIDENTIFIED, k)]
@@ -164,15 +168,17 @@ def _name_species(matrix: Matrix, options: Options) -> tuple[Matrix, str, list[s
             else f"Counted as species, as the table lists them: {shown}. To set such names aside, "
             f"give {option('keep_unidentified', False)}."
         )
-    lines = matrix.lines
+    rows, columns, values = matrix.entries
     if len(merged) < len(spellings) or dropping:
-        rows, columns, values = matrix.entries()
-        as_amounts(values, lambda at: _place(matrix, rows[at], columns[at]))
+        as_amounts(values, partial(_place, matrix))
         kept = ~np.isin(columns, vague if dropping else [])
         cells, at = np.unique(rows[kept] * len(merged) + codes[columns[kept]], return_inverse=True)
-        entries = *np.divmod(cells, len(merged)), np.bincount(at, values[kept])
-        lines = Matrix.from_entries(entries, (len(lines), len(merged)), {}, {}).lines
-    return Matrix(lines, len(merged), matrix.row_labels, {"": merged}), chosen[0], notes
+        (rows, columns), values = np.divmod(cells, len(merged)), np.bincount(at, values[kept])
+    named = replace(
+        matrix, names=merged, species=columns, counts=values, unit=rows, column_labels={"": merged}
+    )
+    described = labels_of(labels, chosen, codes, len(merged), options.decimal)
+    return named, chosen[0], described, notes
 
 
 def _species_labels(labels: Labels, options: Options) -> list[str]:
@@ -213,76 +219,95 @@ def _grouping(labels: Labels, options: Options) -> tuple[list[str], list[str]]:
 
 def _groups(
     labels: Labels, titles: Sequence[str], rows: int, exact: bool
-) -> tuple[list[str], Ints]:
+) -> tuple[Sequence[str], Ints]:
     if not titles:
         return [POOLED], np.zeros(rows, np.int64)
     texts = joined(labels, titles, " / ")
-    return names.merge(texts, texts if exact else list(map(names.fold, texts)))
+    return names.merge(texts, texts if exact else list(map(fold, texts)))
 
 
 def _incidences(
     matrix: Matrix, labels: Labels, by: list[str], unit: list[str], options: Options
-) -> Sequence[Tally]:
-    rows, species, values = matrix.entries()
-    as_amounts(values, lambda at: _place(matrix, rows[at], species[at]))
-    height, exact = len(matrix.lines), bool(options.exact_names)
-    samples, sample = _groups(labels, by, height, exact)
-    unit_names, place = (
-        _groups(labels, unit, height, exact) if unit else (matrix.row_names, np.arange(height))
-    )
+) -> tuple[list[Sample], list[str]]:
+    rows, species, values = matrix.entries
+    as_amounts(values, partial(_place, matrix))
+    height, exact = matrix.height, bool(options.exact_names)
+    sample_names, sample = _groups(labels, by, height, exact)
+    if unit:
+        unit_names, place = _groups(labels, unit, height, exact)
+    else:
+        unit = _telling(labels) or []
+        unit_names, place = (
+            joined(labels, unit, " / ") if unit else Numbered(height),
+            np.arange(height),
+        )
     date = headings.find(list(labels), headings.DATE)
     if options.order:
         date = headings.choose(list(labels), "order", options.order)
-    timing = Timing(date, labels[date], bool(options.order)) if date else None
-    number, units, _ = arrange(sample, place, unit_names, len(samples), timing)
+    timing = Timing(date, labels[date], bool(options.order), options.decimal) if date else None
+    number, designs, notes = arrange(sample, place, unit_names, len(sample_names), timing)
     counts = values if (values == np.floor(values)).all() else np.ones_like(values)
     entries = sample[rows], species, counts
-    return with_units(
-        tally_entries(samples, matrix.column_names, entries, number[rows], units), options.units
-    )
+    samples = samples_of(sample_names, matrix.names, entries, number[rows], designs)
+    titles, sites, site = (by, sample_names, sample) if by else (unit, unit_names, place)
+    table = LabelTable(sites, labels_of(labels, titles, site, len(sites), options.decimal))
+    samples = with_labels(samples, table, of_units=not by)
+    return [with_units(sample, options.units) for sample in samples], notes
 
 
 def _abundances(
     matrix: Matrix, labels: Labels, by: Sequence[str] | None, options: Options
-) -> list[Tally]:
-    remedy = AS_PRESENCES if len(matrix.lines) > 1 else ""
-    lines = [
-        (species, values)
-        if values.dtype == np.int64 and values.min(initial=0) >= 0
-        else (species, as_counts(values, lambda at: _place(matrix, row, species[at]), remedy))  # noqa: B023
-        for row, (species, values) in enumerate(matrix.lines)
-    ]
-    species_names = matrix.column_names
+) -> list[Sample]:
+    remedy = AS_PRESENCES if matrix.height > 1 else ""
+    if matrix.counts.dtype != np.int64 or matrix.counts.min(initial=0) < 0:
+        matrix = replace(matrix, counts=as_counts(matrix.counts, partial(_place, matrix), remedy))
     if by is None:
-        return [
-            Tally.of(name, Detail(species_names, *line))
-            for name, line in zip(_sample_names(matrix, labels), lines, strict=True)
+        titles, sites = _sample_names(matrix, labels)
+        site = np.arange(matrix.height)
+        samples = [
+            Sample.of_detail(Matrix(matrix.names, *line), name=name)
+            for name, line in zip(sites, matrix.lines, strict=True)
         ]
-    titles = [headings.choose(list(labels), "by", wish) for wish in by]
-    samples, sample = _groups(labels, titles, len(lines), bool(options.exact_names))
-    rows, species, counts = replace(matrix, lines=lines).entries()
-    return tally_entries(samples, species_names, (sample[rows], species, counts))
+    else:
+        titles = [headings.choose(list(labels), "by", wish) for wish in by]
+        sites, site = _groups(labels, titles, matrix.height, bool(options.exact_names))
+        rows, species, counts = matrix.entries
+        samples = samples_of(sites, matrix.names, (site[rows], species, counts))
+    table = LabelTable(sites, labels_of(labels, titles, site, len(sites), options.decimal))
+    return with_labels(samples, table)
 
 
-def _sample_names(matrix: Matrix, labels: Labels) -> Sequence[str]:
-    """The first label that tells the rows apart, or the fewest that do so together."""
-    if not labels:
-        return matrix.row_names if len(matrix.lines) > 1 else [POOLED]
+def _likeliest_names(labels: Labels) -> list[str]:
     site = headings.find(list(labels), headings.SITE + headings.UNIT)
-    titles = sorted(labels, key=lambda title: title != site)
+    return sorted(labels, key=lambda title: title != site)
+
+
+def _telling(labels: Labels) -> list[str] | None:
+    """The first label that tells the rows apart, or the fewest that do so together."""
+    titles = _likeliest_names(labels)
     for end in range(1, len(titles) + 1):
         texts = joined(labels, titles[:end], " / ")
         if len(set(texts)) == len(texts):
-            return texts
-    [(twice, _)] = Counter(texts).most_common(1)
+            return titles[:end]
+    return None
+
+
+def _sample_names(matrix: Matrix, labels: Labels) -> tuple[list[str], Sequence[str]]:
+    """The headings that name the rows, and the names."""
+    if not labels:
+        return [], matrix.row_names if matrix.height > 1 else [POOLED]
+    if titles := _telling(labels):
+        return titles, joined(labels, titles, " / ")
+    titles = _likeliest_names(labels)
+    [(twice, _)] = Counter(joined(labels, titles, " / ")).most_common(1)
     raise OptionError(
         f"Several samples are named {quoted(twice)}. Rename them, or give "
         f"{option('by', titles[0] or '1')} to add them up."
     )
 
 
-def _place(matrix: Matrix, row: int, column: int) -> str:
-    species, sample = matrix.column_names[column], matrix.row_names[row]
+def _place(matrix: Matrix, at: int) -> str:
+    species, sample = matrix.names[matrix.species[at]], matrix.row_names[matrix.entries[0][at]]
     return (
         f"The count of {quoted(species) if matrix.column_labels else f'species {species}'} "
         f"in {quoted(sample) if matrix.row_labels else f'sample {sample}'}"

@@ -8,6 +8,7 @@ from pathlib import PurePath
 import numpy as np
 
 from unseen import progress
+from unseen.data.sample import POOLED
 from unseen.data.survey import Survey
 from unseen.data.units import Units
 from unseen.errors import InputError, OptionError, option
@@ -18,7 +19,7 @@ from unseen.io.detect import headings
 from unseen.io.layouts import words
 from unseen.io.numbers import is_number
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import POOLED, assemble, tally_entries
+from unseen.io.reduce.assemble import assemble, samples_of
 from unseen.prose.wording import counted
 
 NAME = KIND = "text"
@@ -76,7 +77,7 @@ def read_many(sources: Sequence[Source], options: Options) -> Survey:
         raise InputError(f"{sources[0].name} holds no words. Give counts, records or text.")
     file = np.repeat(np.arange(len(files)), [counts.shape[1] for counts in files])
     word, counts = np.concatenate(files, axis=1)
-    tallies = tally_entries(
+    samples = samples_of(
         list(by_name(sources)) if options.by else [POOLED],
         list(places),
         (file if options.by else np.zeros_like(file), word, counts),
@@ -90,7 +91,7 @@ def read_many(sources: Sequence[Source], options: Options) -> Survey:
             f"{option('by', 'file')}; to make them units, {option('unit', 'file')}."
         )
     return assemble(
-        tallies,
+        samples,
         min_count=options.min_count or 1,
         terms=headings.WORDS,
         notes=notes,

@@ -1,14 +1,16 @@
 """A table of species by sites, either way round, including BIOM's text form and DADA2's."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
+from unseen.data.matrix import Matrix, as_line
+from unseen.data.spelling import fold, spaced
 from unseen.data.survey import Survey
 from unseen.errors import InputError, option
 from unseen.io import names
 from unseen.io.containers.cells import Grid
-from unseen.io.containers.matrix import Matrix, as_line
 from unseen.io.detect import headings
 from unseen.io.detect.columns import split_columns
 from unseen.io.layouts import table
@@ -54,7 +56,8 @@ def _distinct(grid: Grid, at: int) -> bool:
 
 def read(grid: Grid, options: Options) -> Survey:
     matrix = as_matrix(grid, options)
-    usual = "rows" if matrix.width == 1 else "columns" if len(matrix.lines) == 1 else None
+    usual = "rows" if matrix.width == 1 else "columns" if matrix.height == 1 else None
+    options = replace(options, decimal=grid.decimal_mark)
     return table.read_matrix(matrix, options, usual=usual, hints=grid.hints)
 
 
@@ -71,9 +74,10 @@ def as_matrix(grid: Grid, options: Options) -> Matrix:
     unnamed = sorted(set(range(len(grid.headings))) - set(grid.used))
     lines, texts, header_rows = [], [[] for _ in labels], list(grid.below)  # type: ignore[var-annotated]
     for line, cells in grid.rows(ragged=not writes_zeros):
-        label = names.spaced(cells[labels[0]]) if labels else ""
-        if not wordy and _describes_columns(label, of_species, first=not lines):
-            header_rows.append([names.spaced(cell) for cell in cells])
+        label = spaced(cells[labels[0]]) if labels else ""
+        orders = _is_order(label, options.order)
+        if orders or (not wordy and _describes_columns(label, of_species, first=not lines)):
+            header_rows.append([spaced(cell) for cell in cells])
             continue
         if any(cells[at].strip() for at in unnamed):
             raise InputError(f"{grid.name}, line {line:,} has a value under no heading. Add one.")
@@ -86,7 +90,7 @@ def as_matrix(grid: Grid, options: Options) -> Matrix:
             grid.number(cells[at], line, at, remedy)
         lines.append(as_line(row))
         for column, at in zip(texts, labels, strict=True):
-            column.append(names.spaced(cells[at]))
+            column.append(spaced(cells[at]))
 
     row_labels = {
         grid.headings[at] if grid.has_header else " " * at: column
@@ -94,12 +98,16 @@ def as_matrix(grid: Grid, options: Options) -> Matrix:
     }
     if len(row_labels) > 1 and all(map(is_number, row_labels.get("", ["-"]))):
         del row_labels[""]  # row numbers
-    column_labels = _column_labels(grid, labels, values, header_rows)
+    column_labels = _column_labels(grid, labels, values, header_rows, options.order)
     described = [grid.headings[at] for at in sorted(set(labels[1:]) & set(grid.numeric))]
     described += [title for title in column_labels if title.strip()]
     if described and grid.has_header:
         grid.note(f"Taken as labels, not counts: {listed(described)}.")
-    return _without_blanks(Matrix(lines, len(values), row_labels, column_labels))
+    return _without_blanks(Matrix.from_lines(lines, len(values), row_labels, column_labels))
+
+
+def _is_order(label: str, order: str | None) -> bool:
+    return order is not None and fold(label) == fold(order)
 
 
 def _describes_columns(label: str, of_species: bool, *, first: bool) -> bool:
@@ -110,7 +118,7 @@ def _describes_columns(label: str, of_species: bool, *, first: bool) -> bool:
 
 
 def _column_labels(
-    grid: Grid, labels: list[int], values: list[int], below: list[list[str]]
+    grid: Grid, labels: list[int], values: list[int], below: list[list[str]], order: str | None
 ) -> dict[str, list[str]]:
     """The header, and the rows over or under it that group or describe the columns."""
     if not grid.has_header:
@@ -122,7 +130,11 @@ def _column_labels(
 
     corner, header = split(grid.headings)
     rows = list(map(split, [*grid.above, *below]))
-    found = {title: texts for title, texts in rows if headings.describes(title) and any(texts[1:])}
+    found = {
+        title: texts
+        for title, texts in rows
+        if (headings.describes(title) or _is_order(title, order)) and any(texts[1:])
+    }
     # A row without a title is told by its names: plots recur, or lie under a run of blanks.
     over = [texts for title, texts in map(split, grid.above[-1:]) if not title and texts[0]]
     under = [texts for title, texts in map(split, below[:1]) if not title and all(texts)]
@@ -149,4 +161,4 @@ def _without_blanks(matrix: Matrix) -> Matrix:
         for at, (columns, _) in enumerate(matrix.lines)
         if labels and not columns.size and not any(texts[at] for texts in labels)
     ]
-    return matrix.without_rows(blank) if blank else matrix
+    return matrix.without_rows(blank)

@@ -2,59 +2,23 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from unseen.arrays import Ints
-from unseen.data.checks import (
-    CHANCE,
-    build_sample,
-    filtered_below,
-    refuse_common_factor,
-    whole_numbers,
-)
-from unseen.data.sample import Detail, Sample, Terms
+from unseen.data.checks import CHANCE, checked, filtered_below, refuse_common_factor, whole_numbers
+from unseen.data.matrix import Entries, Matrix
+from unseen.data.sample import Sample, Terms
 from unseen.data.survey import Survey
 from unseen.data.units import Units
 from unseen.errors import InputError, OptionError, option
-from unseen.io.names import Numbered, fold
-
-POOLED = "sample"  # the name of a sample that the input does not name
-
 
 REPEATED = (
     "The counts share a factor, as if the data were repeated. If so, remove the copies: they hide "
     "what was seen only once."
 )
-
-
-@dataclass(frozen=True)
-class Tally:
-    """One sample's histogram, not yet checked."""
-
-    name: str
-    counts: Ints
-    frequencies: Ints
-    units: int | None = None
-    detail: Detail | None = None
-    design: Units | None = None
-
-    @classmethod
-    def of(cls, name: str, detail: Detail, design: Units | None = None) -> "Tally":
-        units = len(design.names) if design else None
-        return cls(name, *histogram(detail.totals()[1]), units, detail, design)
-
-
-def histogram(counts: Ints) -> tuple[Ints, Ints]:
-    """The distinct values above zero, and how often each occurs."""
-    if counts.max(initial=0) > 16 * counts.size:  # bins would be allocated by count
-        return np.unique(counts[counts > 0], return_counts=True)
-    bins = np.bincount(counts)
-    bins[:1] = 0
-    found = (bins > 0).nonzero()[0]
-    return found, bins[found]
 
 
 def add_up(keys: Ints, values: Ints) -> tuple[Ints, Ints]:
@@ -65,25 +29,25 @@ def add_up(keys: Ints, values: Ints) -> tuple[Ints, Ints]:
     return distinct, sums
 
 
-def pool(tallies: Sequence[Tally]) -> tuple[Ints, Ints]:
+def pool(samples: Sequence[Sample]) -> tuple[Ints, Ints]:
     """The sum of the histograms. Copies of a histogram are no further evidence, and count once."""
-    distinct = {(t.counts.tobytes(), t.frequencies.tobytes()): t for t in tallies}.values()
+    distinct = {(s.counts.tobytes(), s.frequencies.tobytes()): s for s in samples}.values()
     return add_up(
-        np.concatenate([tally.counts for tally in distinct]),
-        np.concatenate([tally.frequencies for tally in distinct]),
+        np.concatenate([sample.counts for sample in distinct]),
+        np.concatenate([sample.frequencies for sample in distinct]),
     )
 
 
-def tally_entries(
+def samples_of(
     samples: Sequence[str],
     names: Sequence[str],
-    entries: tuple[Ints, Ints, Ints],
+    entries: Entries,
     unit: Ints | None = None,
-    units: Sequence[Units] | None = None,
-) -> list[Tally]:
-    """A tally for each sample, from (sample, species, count) entries, which may repeat.
+    designs: Sequence[Units] | None = None,
+) -> list[Sample]:
+    """The samples, not yet checked, from (sample, species, count) entries, which may repeat.
 
-    For incidence, `unit` numbers each entry's unit within its sample, which has `units` in all.
+    For incidence, `unit` numbers each entry's unit within its sample's design.
     """
     sample, species, counts = entries
     keys = np.stack([sample, species] if unit is None else [sample, unit, species])
@@ -94,34 +58,29 @@ def tally_entries(
     counts = whole_numbers(sums, lambda at: f"The count of {names[keys[-1, at]]}")
     ends = keys[0].searchsorted(np.arange(len(samples) + 1)).tolist()
     return [
-        Tally.of(
-            name,
-            Detail(names, keys[-1, a:b], counts[a:b], None if unit is None else keys[1, a:b]),
-            units[at] if units else None,
+        Sample.of_detail(
+            Matrix(names, keys[-1, a:b], counts[a:b], None if unit is None else keys[1, a:b]),
+            designs[at] if designs else None,
+            name=name,
         )
         for at, (name, (a, b)) in enumerate(zip(samples, pairwise(ends), strict=True))
     ]
 
 
-def with_units(tallies: Sequence[Tally], units: int | None) -> Sequence[Tally]:
-    """The tallies, each in the stated number of units: those beyond its own were empty."""
-    if units is None:
-        return tallies
-    for tally in tallies:
-        if (tally.units or 0) > units:
-            raise OptionError(
-                f"{tally.name} lists {tally.units:,} units, more than {option('units', units)}."
-            )
-    return [
-        t
-        if t.units == units
-        else replace(t, units=units, design=t.design and replace(t.design, position=None))
-        for t in tallies
-    ]
+def with_units(sample: Sample, units: int | None) -> Sample:
+    """The sample in the stated number of units. Those beyond its own were empty, and undated."""
+    if units is None or units == sample.units:
+        return sample
+    if (sample.units or 0) > units:
+        raise OptionError(
+            f"{sample.name} lists {sample.units:,} units, more than {option('units', units)}."
+        )
+    design = sample.design and replace(sample.design, position=None)
+    return replace(sample, units=units, design=design)
 
 
 def assemble(
-    tallies: Sequence[Tally],
+    samples: Sequence[Sample],
     *,
     min_count: int | None = None,
     terms: Terms = Terms(),  # noqa: B008
@@ -134,47 +93,35 @@ def assemble(
     Scaling and filtering are done to whole tables, so the evidence for them is also pooled.
     `own_count` says that the counting was done here, so the counts cannot have been scaled.
     """
-    assert all(tally.counts[:1].all() for tally in tallies), "a count of 0 is no species seen"
-    if tallies and tallies[0].units is None:
-        counts, frequencies = pool(tallies)
+    assert all(sample.counts[:1].all() for sample in samples), "a count of 0 is no species seen"
+    if samples and samples[0].units is None:
+        counts, frequencies = pool(samples)
         try:
             refuse_common_factor(counts, frequencies)
-            for tally in tallies:
-                _refuse_scaled(tally, len(tallies))
+            for sample in samples:
+                _refuse_scaled(sample, len(samples))
         except InputError:
             if not own_count:
                 raise
             caveats += (REPEATED,)
         floor = filtered_below(counts, frequencies)
-        if min_count is None and len(tallies) > 1 and floor > 1:
+        if min_count is None and len(samples) > 1 and floor > 1:
             min_count = floor
             caveats += (filter_note(f"Far too few counts in all the samples are below {floor}"),)
-    samples = (
-        build_sample(
-            tally.counts,
-            tally.frequencies,
-            units=tally.units,
-            min_count=min_count,
-            name=tally.name,
-            terms=terms,
-            notes=caveats,
-            detail=tally.detail,
-            design=tally.design,
-        )
-        for tally in tallies
-    )
-    return Survey(samples, notes=notes)
+    if caveats or terms != Terms():
+        samples = [replace(s, terms=terms, notes=(*s.notes, *caveats)) for s in samples]
+    return Survey((checked(sample, min_count) for sample in samples), notes=notes)
 
 
-def _refuse_scaled(tally: Tally, samples: int) -> None:
+def _refuse_scaled(sample: Sample, samples: int) -> None:
     """Among many samples, one may share a factor by chance: it takes that much more evidence."""
-    if tally.counts.size and tally.counts[0] > 1:
-        evidence = (tally.frequencies.sum() - 1) * math.log(np.gcd.reduce(tally.counts))
+    if sample.counts.size and sample.counts[0] > 1:
+        evidence = (sample.frequencies.sum() - 1) * math.log(np.gcd.reduce(sample.counts))
         if evidence > math.log(samples / CHANCE):
             try:
-                refuse_common_factor(tally.counts, tally.frequencies)
+                refuse_common_factor(sample.counts, sample.frequencies)
             except InputError as error:
-                raise InputError(f"{tally.name}: {error}") from None
+                raise InputError(f"{sample.name}: {error}") from None
 
 
 def filter_note(evidence: str) -> str:
@@ -184,21 +131,6 @@ def filter_note(evidence: str) -> str:
     )
 
 
-def with_shared_names(samples: Sequence[Sample]) -> list[Sample]:
-    """Samples from different inputs, with one list of names. Nameless species match none."""
-    places: dict[str, int] = {}
-    names: list[str] = []
-
-    def place(name: str) -> int:
-        if (at := places.setdefault(fold(name), len(names))) == len(names):
-            names.append(name)
-        return at
-
-    def shared(detail: Detail | None) -> Detail | None:
-        if detail is None or isinstance(detail.names, Numbered):
-            return None
-        species = np.array([place(detail.names[at]) for at in detail.species.tolist()], np.int64)
-        distinct = np.unique(species).size == np.unique(detail.species).size
-        return replace(detail, names=names, species=species) if distinct else None
-
-    return [replace(sample, detail=shared(sample.detail)) for sample in samples]
+def without_detail(survey: Survey) -> Survey:
+    """Only the histograms, and the samples' own labels."""
+    return survey.with_samples(replace(s, detail=None, design=None) for s in survey.samples)

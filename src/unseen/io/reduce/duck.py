@@ -160,7 +160,7 @@ def count_text(
                     sep=dialect.separator,
                     skiprows=skip,
                     compression="gzip" if source.packing else "none",
-                    decimal=grid.numbers.decimal or ("," if dialect.separator == ";" else "."),
+                    decimal=grid.decimal_mark,
                 )
                 if dialect.quote and found.records < lines - skip:
                     deque(grid.body(), 0)  # refuses stray quotes, if they swallowed the rest

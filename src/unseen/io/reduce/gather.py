@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from unseen.arrays import Bools, Floats, Ints
+from unseen.data.sample import POOLED, Sample
+from unseen.data.spelling import fold, spaced
 from unseen.errors import option
 from unseen.io import names
 from unseen.io.numbers import as_amounts, as_counts
-from unseen.io.reduce.assemble import POOLED, Tally, tally_entries
+from unseen.io.reduce.assemble import samples_of
 from unseen.io.reduce.order import Timing, arrange
 from unseen.io.reduce.plan import BINOMIAL, ROWS, Plan, Rule
 
@@ -22,7 +24,7 @@ BLANK = "(blank)"  # the name of the sample that holds the records with none
 class Counted:
     """What the records came to. `aside` counts those set aside, by reason."""
 
-    tallies: Sequence[Tally]
+    samples: Sequence[Sample]
     records: int
     aside: Counter[str]
     notes: list[str] = field(default_factory=list)
@@ -39,8 +41,8 @@ class _Column:
     @classmethod
     def of(cls, values: Sequence[str]) -> "_Column":
         distinct, codes = names.encode(values)
-        texts, again = names.encode(list(map(names.spaced, distinct)))
-        return cls(texts, list(map(names.fold, texts)), again[codes])
+        texts, again = names.encode(list(map(spaced, distinct)))
+        return cls(texts, list(map(fold, texts)), again[codes])
 
     def breaks(self, rule: Rule) -> Bools:
         found = map(re.compile(rule.pattern).search, self.texts if rule.cased else self.folded)
@@ -92,14 +94,14 @@ def gather(
         timing = None
         if "date" in keys:
             dates = [keys["date"][i] for i in visited.nonzero()[0].tolist()]
-            timing = Timing(" and ".join(plan.keys["date"].columns), dates, plan.ordered)
+            timing = Timing(" and ".join(plan.keys["date"].columns), dates, plan.ordered, None)
         unit_names, places, _ = columns["unit"].merged(visited, records, plan)
         unit, units, undated = arrange(sample, places, unit_names, len(samples), timing)
         notes += undated
         unit = unit[found[visited]]
     entries = sample[found[visited]], species, counts[counts > 0]
-    tallies = tally_entries(samples, species_names, entries, unit, units)
-    return Counted(tallies, int(records.sum()), +aside, notes)
+    made = samples_of(samples, species_names, entries, unit, units)
+    return Counted(made, int(records.sum()), +aside, notes)
 
 
 def check(totals: Floats, plan: Plan, place: Callable[[int], str]) -> Ints:

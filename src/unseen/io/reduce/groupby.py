@@ -16,9 +16,10 @@ import narwhals as nw
 import numpy as np
 
 from unseen.data.checks import whole_numbers
+from unseen.data.sample import POOLED, Sample
+from unseen.data.spelling import SPACES, fold, spaced
 from unseen.errors import InputError, option
 from unseen.io import names
-from unseen.io.reduce.assemble import POOLED, Tally
 from unseen.io.reduce.gather import BLANK, Counted, check, gather
 from unseen.io.reduce.order import natural
 from unseen.io.reduce.plan import BINOMIAL, Key, Plan, Rule
@@ -158,7 +159,7 @@ def _histograms(engine: Engine, groups: Frame, plan: Plan) -> Counted:
     for sample, name in sorted(census.samples.items(), key=lambda item: natural(item[1])):
         pairs = whole_numbers(sorted(bins[sample]), lambda _: "A count").reshape(-1, 2)
         counts, frequencies = pairs.T.copy()
-        tallies.append(Tally(name, counts, frequencies, units.get(sample)))
+        tallies.append(Sample.of_histogram(counts, frequencies, units=units.get(sample), name=name))
     notes = [f"Merged {counted(merged, 'variants')} of a name."] if merged else []
     notes.append(
         "Only histograms were kept, so shared species and a backtest in order are not available. "
@@ -212,7 +213,7 @@ def _flags(plan: Plan, key: str) -> dict[str, Rule]:
 def _judged(engine: Engine, groups: Frame, plan: Plan, key: str) -> Frame:
     """Each distinct text of a key: its records, its name once tidied, and the rules it breaks."""
     texts = groups.group_by(key).agg(nw.col("records").sum())
-    text = nw.col(key).str.replace_all(names.SPACES, " ").str.strip_chars(" ")
+    text = nw.col(key).str.replace_all(SPACES, " ").str.strip_chars(" ")
     folded = nw.col("text").str.to_lowercase().str.replace_all("[. ]+$", "")
     texts = texts.with_columns(text=text).with_columns(folded=folded)
     name = nw.col("text" if plan.exact else "folded")
@@ -229,7 +230,7 @@ def _normalised(engine: Engine, texts: Frame, plan: Plan) -> Frame:
     unusual = name.str.contains("[^ -~]")
     forms = defaultdict(list)
     for [form] in engine.rows(_distinct(texts.filter(unusual), "name")):
-        forms[names.spaced(form) if plan.exact else names.fold(form)].append(form)
+        forms[spaced(form) if plan.exact else fold(form)].append(form)
     changes = {
         form: normal
         for normal, found in forms.items()
@@ -297,5 +298,5 @@ def _census(engine: Engine, groups: Frame, flags: dict[str, Rule], plan: Plan) -
         if broken:
             found.aside[broken[0].reason] += int(number)
         if labels and not any(rule.wholly for rule in broken):
-            found.samples[row[0]] = names.spaced(row[1]) or BLANK
+            found.samples[row[0]] = spaced(row[1]) or BLANK
     return found

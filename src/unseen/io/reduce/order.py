@@ -8,10 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 from unseen.arrays import Floats, Ints
+from unseen.data.spelling import spaced
 from unseen.data.units import Units
 from unseen.errors import InputError, option
 from unseen.io.dates import as_seconds
-from unseen.io.names import encode, spaced
+from unseen.io.names import encode
 from unseen.io.numbers import MISSING, as_values
 from unseen.prose.wording import quoted
 
@@ -25,7 +26,7 @@ class Timing:
     heading: str
     texts: Sequence[str]
     asked: bool
-    decimal: str = "."
+    decimal: str | None
 
 
 def arrange(

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from unseen.data.sample import Terms
+from unseen.data.spelling import fold
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
 from unseen.io import names
 from unseen.io.containers.cells import Grid, is_numeric
@@ -173,7 +174,7 @@ def make_plan(
     for wish, values in (options.where or {}).items():
         [column] = chosen("where", [str(wish)])
         values = [values] if isinstance(values, str | int | float) else values
-        kept = [names.fold(str(value)) + point for value in values for point in ("", ".0")]
+        kept = [fold(str(value)) + point for value in values for point in ("", ".0")]
         reason = f"where {quoted(column)} is not {listed(map(str, values))}"
 
         plan = plan.with_rule(column, one_of(*kept), reason, unless=True, wholly=True)
@@ -206,7 +207,7 @@ def _rules(
         among_latin = f"|^(?:total|sum) | total$|{one_of(*headings.MAYBE_TOTAL)}"
         rules.append(Rule("species", summary + among_latin * latin, TOTALS, wholly=True))
     if grid.has_header and not wordy:
-        heading = one_of(names.fold(" ".join(species)))
+        heading = one_of(fold(" ".join(species)))
         rules.append(Rule("species", heading, "repeating the header", wholly=True))
     rules.append(Rule("species", "^(?:NA)?$" if grid.na_is_missing else "^$", NAMELESS, cased=True))
     if "unit" in keys:

@@ -24,17 +24,16 @@ def read_records(grid: Grid, plan: Plan, options: Options) -> Survey:
         return grid.engine(plan) if grid.engine and grid.sample else count_rows(grid, plan)
 
     found = count(plan)
-    if plan.guessed_unit and all(tally.units == 1 for tally in found.tallies):
+    if plan.guessed_unit and all(sample.units == 1 for sample in found.samples):
         found = count(plan := plan.without_unit())
-    found.tallies = [t for t in found.tallies if t.name != BLANK or t.counts.size]
-    if found.records == found.aside.total() or not found.tallies:
+    found.samples = [t for t in found.samples if t.name != BLANK or t.counts.size]
+    if found.records == found.aside.total() or not found.samples:
         raise InputError(" ".join([f"{grid.name} has no records to count.", *aside_note(found)]))
     notes = [_summary(grid, plan, found), *plan.notes, *found.notes, *aside_note(found)]
     if plan.guessed_unit:
         notes.append(replicates_note(plan.keys["unit"].columns[0], plan.keys["sample"].columns[0]))
-    tallies = with_units(found.tallies, options.units)
     return assemble(
-        tallies,
+        [with_units(sample, options.units) for sample in found.samples],
         min_count=options.min_count,
         terms=plan.terms,
         notes=notes,
@@ -60,7 +59,7 @@ def _summary(grid: Grid, plan: Plan, found: Counted) -> str:
     elif not plan.count:
         parts.append("each record counted once")
     parts.append(
-        f"{counted(len(found.tallies), 'samples')} by {plan.heading('sample')}"
+        f"{counted(len(found.samples), 'samples')} by {plan.heading('sample')}"
         if "sample" in plan.keys
         else "one pooled sample"
     )

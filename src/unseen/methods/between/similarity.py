@@ -13,15 +13,6 @@ from unseen.methods.numerics.resample import REPLICATES
 
 
 @dataclass(frozen=True)
-class Listing:
-    """A sample's species, numbered across the survey, and their counts."""
-
-    sample: Sample
-    species: Ints
-    counts: Floats
-
-
-@dataclass(frozen=True)
 class Pairs:
     """Pairs of samples. A species seen in both of pair `pair[i]` has the counts `x[i]` and `y[i]`.
 
@@ -51,33 +42,25 @@ class Pairs:
         return self.pair.searchsorted(np.arange(self.effort.shape[1] + 1))
 
 
-def listings(samples: Sequence[Sample]) -> Iterator[Listing]:
-    """Match the species of samples that have their detail, by name."""
-    numbers: dict[str, int] = {}
-    renumbered: dict[int, Ints] = {}  # by the identity of a list of names, which samples may share
-    for sample in samples:
-        assert sample.detail
-        names = sample.detail.names
-        if id(names) not in renumbered:
-            known = [numbers.setdefault(name, len(numbers)) for name in names]
-            renumbered[id(names)] = np.array(known, int)
-        species, counts = sample.detail.totals()
-        yield Listing(sample, renumbered[id(names)][species], counts.astype(float))
+def _totals(sample: Sample) -> tuple[Ints, Floats]:
+    assert sample.detail
+    species, counts = sample.detail.totals()
+    return species, counts.astype(float)
 
 
-def with_later(listed: Sequence[Listing]) -> Iterator[Pairs]:
-    """Each sample in turn, paired with all the later ones."""
-    species = np.concatenate([one.species for one in listed])
-    counts = np.concatenate([one.counts for one in listed])
-    owner = np.repeat(np.arange(len(listed)), [one.species.size for one in listed])
-    effort, size = np.array([(one.sample.effort, one.sample.size) for one in listed], float).T
+def with_later(samples: Sequence[Sample]) -> Iterator[Pairs]:
+    """Each sample in turn, paired with all the later ones. They share one list of species."""
+    found, totals = zip(*map(_totals, samples), strict=True)
+    species, counts = np.concatenate(found), np.concatenate(totals)
+    owner = np.repeat(np.arange(len(samples)), [own.size for own in found])
+    effort, size = np.array([(sample.effort, sample.size) for sample in samples], float).T
     everyone = species.max(initial=0) + 1
-    for at, first in enumerate(listed[:-1]):
+    for at in range(len(samples) - 1):
         own = np.zeros(everyone)
-        own[first.species] = first.counts
+        own[found[at]] = totals[at]
         start = owner.searchsorted(at + 1)
         both = start + np.flatnonzero((own > 0)[species[start:]])
-        later = np.arange(at + 1, len(listed))
+        later = np.arange(at + 1, len(samples))
         members = np.array([np.full_like(later, at), later])
         yield Pairs(
             owner[both] - at - 1,
@@ -109,7 +92,7 @@ def similarities(pairs: Pairs) -> dict[str, Floats]:
 
 
 def similarity(
-    index: str, pairs: Pairs, first: Listing, others: Sequence[Listing], confidence: Confidence
+    index: str, pairs: Pairs, first: Sample, others: Sequence[Sample], confidence: Confidence
 ) -> Estimate:
     """One of the similarities of `first` to each of the others, with a bootstrap interval."""
     value = similarities(pairs)[index]
@@ -119,13 +102,13 @@ def similarity(
     return Estimate.of(value, (value - margin).clip(0), (value + margin).clip(max=1), se=se)
 
 
-def _resampled(one: Listing, other: Listing, confidence: Confidence) -> Pairs:
+def _resampled(one: Sample, other: Sample, confidence: Confidence) -> Pairs:
     """Bootstrap replicates of one pair."""
-    everyone = np.union1d(one.species, other.species)
+    (these, x), (those, y) = _totals(one), _totals(other)
+    everyone = np.union1d(these, those)
     first, second = np.zeros((2, everyone.size))
-    first[everyone.searchsorted(one.species)] = one.counts
-    second[everyone.searchsorted(other.species)] = other.counts
-    effort = np.array([one.sample.effort, other.sample.effort], float).clip(1)
+    first[everyone.searchsorted(these)], second[everyone.searchsorted(those)] = x, y
+    effort = np.array([one.effort, other.effort], float).clip(1)
     # The order of the two samples, and of their species, must not change the draws.
     ways = [np.array(way)[:, np.lexsort(way)] for way in ((first, second), (second, first))]
     if (effort[0], ways[0].tolist()) > (effort[1], ways[1].tolist()):
@@ -135,7 +118,7 @@ def _resampled(one: Listing, other: Listing, confidence: Confidence) -> Pairs:
     drawn, sizes = [], []
     for counts, n in zip((first, second), effort.astype(np.int64), strict=True):
         kept, rest = counts[both] / n, counts[~both] / n
-        if one.sample.units is not None:
+        if one.units is not None:
             drawn.append(rng.binomial(n, kept, (REPLICATES, kept.size)))
             chances, species = np.unique(rest, return_counts=True)
             others = rng.binomial(n * species, chances, (REPLICATES, chances.size))

@@ -8,7 +8,8 @@ from scipy.special import betaincc, softmax
 
 from unseen.arrays import Ints
 from unseen.data.checks import drop_below
-from unseen.data.sample import Detail, Sample
+from unseen.data.matrix import Matrix
+from unseen.data.sample import Sample
 from unseen.methods.base import Undefined, censored_below
 from unseen.methods.numerics.censoring import spread_tail
 from unseen.methods.units import has_units
@@ -55,7 +56,7 @@ def by_units(sample: Sample, hidden: float, rank: Ints) -> Split:
     assert detail.unit is not None
     unit = rank[detail.unit]
     early = unit < keep
-    part = Detail(detail.names, detail.species[early], detail.counts[early], unit[early])
+    part = Matrix(detail.names, detail.species[early], detail.counts[early], unit[early])
     counts, frequencies = np.unique(part.totals()[1], return_counts=True)
     return _split(sample, counts, frequencies, keep, sample.effort / keep - 1, part)
 
@@ -73,7 +74,7 @@ def _split(
     frequencies: Ints,
     units: int,
     ratio: float,
-    detail: Detail | None = None,
+    detail: Matrix | None = None,
 ) -> Split:
     size = int(counts @ frequencies)
     kept = Sample(counts, frequencies, size, sample.units and units, terms=sample.terms)

@@ -1,0 +1,18 @@
+"""When two names are one."""
+
+import re
+import unicodedata
+
+SPACES = "[\\s\\x00\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff]+"
+
+
+def spaced(name: str) -> str:
+    """A name with single plain spaces between its words."""
+    if name.isascii() and name.isprintable():
+        return " ".join(name.split())
+    return re.sub(SPACES, " ", unicodedata.normalize("NFC", name)).strip()
+
+
+def fold(name: str) -> str:
+    """What the variants of one name have in common."""
+    return unicodedata.normalize("NFKC", spaced(name)).lower().rstrip(". ")
