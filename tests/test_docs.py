@@ -166,7 +166,7 @@ def test_the_reference_has_every_public_name():
 
 
 def test_the_reference_has_each_question_with_its_keywords():
-    common = {"method", "level", "rng"}
+    common = {"method", "level", "rng", "workers"}
     for function, _, keywords in rows_of("docs/library.md", "Questions"):
         [name] = names_in(function)
         assert names_in(keywords) - common == keywords_of(getattr(unseen, name)) - common, name
@@ -175,7 +175,7 @@ def test_the_reference_has_each_question_with_its_keywords():
 def test_the_reference_has_each_method_with_its_class_and_options():
     listed = {
         name: kind
-        for names, kinds, _ in rows_of("docs/library.md", "Methods")
+        for names, kinds, _ in (r for r in rows_of("docs/library.md", "Methods") if len(r) == 3)
         for name, kind in zip(
             *(re.findall("`(.+?)`", cell) for cell in (names, kinds)), strict=True
         )
@@ -186,6 +186,8 @@ def test_the_reference_has_each_method_with_its_class_and_options():
         return type(method).__name__ + (f"({options})" if options else "")
 
     assert listed == {name: spelled(method) for name, method in methods.METHODS.items()}
+    classes = {name for name, kind in vars(methods).items() if isinstance(kind, type)}
+    assert classes <= set(re.findall(r"`(\w+)", prose_of("docs/library.md")))
 
 
 def test_the_reference_has_each_command_with_exactly_its_flags():

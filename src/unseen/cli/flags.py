@@ -12,7 +12,7 @@ import click
 from unseen.cli.printing import prints_result
 from unseen.cli.reading import reads_survey
 from unseen.io.options import Options
-from unseen.questions.choice import answering
+from unseen.questions.common.choice import answering
 
 Function: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Function], Function]
@@ -122,6 +122,9 @@ extra_option = amount_option(
 )
 ratio_option = amount_option("--extra-ratio", "--extra-ratio 2 is the same as --extra 2x.")
 rng_option = click.option("--rng", type=int, metavar="SEED", help="Another seed for random draws.")
+workers_option = click.option(
+    "--workers", type=int, metavar="N", help="Processes to use.  [default: as many as repay it]"
+)
 
 
 def asks(question: Function, protocol: type, *own: Decorator) -> Callable[[Function], Command]:
@@ -141,7 +144,14 @@ def asks(question: Function, protocol: type, *own: Decorator) -> Callable[[Funct
 
     def decorate(described: Function) -> Command:
         run: Function = wraps(described)(lambda data, **options: question(data, **given(options)))
-        common = method_option, level_option, rng_option, prints_result, reads_survey
+        common = (
+            method_option,
+            level_option,
+            rng_option,
+            workers_option,
+            prints_result,
+            reads_survey,
+        )
         for flag in reversed((*own, *common)):
             run = flag(run)
         return command(question)(run)

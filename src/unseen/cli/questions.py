@@ -130,7 +130,7 @@ def diversity() -> None:
     unseen.curve,
     protocols.EstimatesDiversity,
     orders_option(),
-    option("--points", type=int, help="How many points to give."),
+    option("--points", type=int, help="How many points to give.  [default: 40]"),
     option("--end", metavar="AMOUNT", help="The effort in all at which to stop.  [default: 2x]"),
     amount_option("--size", "Instead, these totals of individuals or units."),
     option("--times", type=int, help="Count only the species seen at least this often."),
@@ -175,6 +175,8 @@ def compare() -> None:
 )
 def shared() -> None:
     """The species that samples share, the unseen included.
+
+    The method is chao-shared unless one is given, or for an index chao-similarity.
 
     \b
       unseen shared beetles.xlsx

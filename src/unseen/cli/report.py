@@ -48,6 +48,7 @@ def _reads_survey_or_model(command: Callable[..., None]) -> Callable[..., None]:
 @flags.so_far_option
 @flags.cost_option
 @flags.level_option
+@flags.workers_option
 @click.option("--title", help="The page's title, and not the name of the file.")
 @_reads_survey_or_model
 def report(data: Survey | Model, output: Path, title: str | None, **options: Any) -> None:

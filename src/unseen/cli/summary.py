@@ -24,6 +24,7 @@ NEXT = "For more, see: unseen predict, effort, curve, backtest or report, each w
 @flags.so_far_option
 @flags.cost_option
 @flags.level_option
+@flags.workers_option
 @format_option
 @reads_survey
 def summary(survey: Survey, form: str, **options: Any) -> None:

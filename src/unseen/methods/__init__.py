@@ -13,6 +13,7 @@ from unseen.methods.protocols import EstimatesCoverage as EstimatesCoverage
 from unseen.methods.protocols import EstimatesDiversity as EstimatesDiversity
 from unseen.methods.protocols import EstimatesRichness as EstimatesRichness
 from unseen.methods.protocols import EstimatesShared as EstimatesShared
+from unseen.methods.protocols import EstimatesSimilarity as EstimatesSimilarity
 from unseen.methods.protocols import PlansEffort as PlansEffort
 from unseen.methods.protocols import PlansFraction as PlansFraction
 from unseen.methods.protocols import PredictsRareSpecies as PredictsRareSpecies
@@ -63,6 +64,7 @@ from unseen.methods.between.shared import ChaoShared as ChaoShared
 from unseen.methods.between.shared import ChaoSharedCorrected as ChaoSharedCorrected
 from unseen.methods.between.shared import HomogeneousShared as HomogeneousShared
 from unseen.methods.between.shared import ACEShared as ACEShared
+from unseen.methods.between.shared import ChaoSimilarity as ChaoSimilarity
 
 METHODS: dict[str, Method] = {
     kind.name: kind()

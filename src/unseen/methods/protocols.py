@@ -91,3 +91,16 @@ class ReachesCoverage(EstimatesDiversity, EstimatesCoverage, PlansEffort, Protoc
 class EstimatesShared(Protocol):
     def shared(self, pairs: Pairs, confidence: Confidence) -> Estimate:
         """The species that both communities hold, one point a pair."""
+
+
+@runtime_checkable
+class EstimatesSimilarity(Protocol):
+    def similarity(
+        self,
+        index: str,
+        pairs: Pairs,
+        first: Sample,
+        others: Sequence[Sample],
+        confidence: Confidence,
+    ) -> Estimate:
+        """The index, "jaccard" or "sorensen", between the first sample and each of the others."""

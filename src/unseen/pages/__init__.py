@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from unseen.errors import OptionError, option
 from unseen.output import write_whole
-from unseen.questions.amounts import Given
-from unseen.questions.ask import Data, as_survey
+from unseen.questions.common.arguments import Given
+from unseen.questions.common.ask import Data, as_survey
 
 if TYPE_CHECKING:
     from unseen.bounds import Model
@@ -26,6 +26,7 @@ def report(
     cost: float | None = None,
     level: float | None = None,
     title: str | None = None,
+    workers: int | None = None,
 ) -> Path:
     """Write the answers in plain words, the figures, the tables and a methods paragraph.
 
@@ -41,7 +42,7 @@ def report(
         title: By default the name of the file or of the model.
     """
     options = {"coverage": coverage, "extra": extra, "so_far": so_far, "cost": cost, "level": level}
-    return write(data, path, title, options)
+    return write(data, path, title, options | {"workers": workers})
 
 
 def write(

@@ -1,5 +1,7 @@
 """The report on a sample or a survey."""
 
+from typing import Any
+
 import numpy as np
 
 from unseen.data.survey import Survey
@@ -12,8 +14,9 @@ from unseen.prose.captions import PARAGRAPHS, filled
 from unseen.prose.outlook import MULTIPLES, depth_answer, is_sequencing, outlook_table
 from unseen.prose.summary import answers
 from unseen.prose.wording import gathered, percent
-from unseen.questions.amounts import Given, as_amounts
 from unseen.questions.backtest import backtest
+from unseen.questions.common.amounts import as_amounts
+from unseen.questions.common.arguments import Given
 from unseen.questions.compare import compare
 from unseen.questions.curve import curve
 from unseen.questions.describe import describe
@@ -39,15 +42,15 @@ def survey_page(
     so_far: float | str | None = None,
     cost: float | None = None,
     level: float = 0.95,
+    workers: int | None = None,
 ) -> Page:
+    common: dict[str, Any] = {"level": level, "workers": workers}
     amounts = as_amounts("extra", extra, so_far=so_far)
     first = f"{float(amounts.numbers[0])!r}{'x' if amounts.is_ratio[0] else ''}"
     if len(survey) <= MOST_KEPT and not any(isinstance(s, Fit) for s in survey.samples):
-        survey = fit(survey)
-    headline = summary(
-        survey, extra=first, coverage=coverage, so_far=so_far, cost=cost, level=level
-    )
-    ahead, opening = outlook(survey, extra, so_far, cost, level), answers(headline)
+        survey = fit(survey, workers=workers)
+    headline = summary(survey, extra=first, coverage=coverage, so_far=so_far, cost=cost, **common)
+    ahead, opening = outlook(survey, extra, so_far, cost, **common), answers(headline)
     able = [sample for sample in survey.samples if not Mixture().objection(sample)]
     if not able:
         return Page(
@@ -58,11 +61,11 @@ def survey_page(
         opening.insert(1, depth_answer(survey, ahead))
         extra = [f"{multiple - 1}x" for multiple in MULTIPLES] if extra is None else extra
     some, few = (Survey(spread(able, most)) for most in (MOST_CURVED, MOST_TESTED))
-    new = new_species(known, extra=extra, so_far=so_far, level=level)
-    needed = effort(known, coverage=goal, so_far=so_far, level=level)
-    rare = new_rare_species(some, extra=first, times=range(1, 7), level=level)
-    totals = richness(known, method=_suitable(ESTIMATORS, known), level=level)
-    tested = backtest(few, method=_suitable(PREDICTORS, known), level=level)
+    new = new_species(known, extra=extra, so_far=so_far, **common)
+    needed = effort(known, coverage=goal, so_far=so_far, **common)
+    rare = new_rare_species(some, extra=first, times=range(1, 7), **common)
+    totals = richness(known, method=_suitable(ESTIMATORS, known), **common)
+    tested = backtest(few, method=_suitable(PREDICTORS, known), **common)
     sections: dict[str, list[Part]] = {}
     if len(survey) > 1:
         sections["Sample by sample"] = [
@@ -84,7 +87,7 @@ def survey_page(
         Figure.of("richness", known, totals if len(known) <= 3 else totals.where(method="mixture")),
         Download("richness", tables.richness(known, totals), totals),
     ]
-    sections["Diversity"] = _diversity(known, some, level)
+    sections["Diversity"] = _diversity(known, some, common)
     sections["Backtest"] = _backtest(known, tested)
     sections |= _reading(survey, True)
     methods = manuscript.of_survey(survey, goal, level, totals, tested)
@@ -104,16 +107,18 @@ def _notes(result: Result) -> Notes:
     return Notes.of(gathered(zip(result["sample"], result["note"], strict=True)))
 
 
-def _diversity(survey: Survey, some: Survey, level: float) -> list[Part]:
+def _diversity(survey: Survey, some: Survey, common: dict[str, Any]) -> list[Part]:
     sizes = None
     if min(sample.effort for sample in some.samples) * WITHIN[0] >= 1:
         sizes = multiples(np.r_[WITHIN, np.linspace(1, 2, 9)[1:]])
     parts: list[Part] = []
     for base in ("size", "coverage"):
-        curves = curve(some, q=[0, 1, 2], size=sizes, points=30, base=base, level=level)
+        curves = curve(
+            some, q=[0, 1, 2], size=sizes, points=None if sizes else 30, base=base, **common
+        )
         parts.append(Figure.of(f"hill-by-{base}", survey, curves))
     if len(survey) > 1:
-        ranked = compare(survey, level=level)
+        ranked = compare(survey, **common)
         table = Download("compare", tables.compare(survey, ranked), ranked)
         parts += [Figure.of("compare", survey, ranked), table]
     return [filled(PARAGRAPHS["diversity"], survey, curves), *parts]

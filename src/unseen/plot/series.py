@@ -16,7 +16,7 @@ from unseen.plot.canvas.rows import arranged, spread, survey_of
 from unseen.plot.canvas.scales import Scale
 from unseen.plot.canvas.sheet import Sheet
 from unseen.prose.wording import effort_term
-from unseen.questions.points import effort_of
+from unseen.questions.common.ask import effort_of
 from unseen.results import Result, Row
 
 MOST_ASKED = 100  # samples for which a figure asks further questions

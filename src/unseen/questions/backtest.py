@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,15 +12,17 @@ from unseen.arrays import Floats, Seed
 from unseen.data.checks import whole_option
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
+from unseen.methods import Fit, Mixture
 from unseen.methods.base import Confidence, Estimate, Undefined, attempt
 from unseen.methods.protocols import PredictsSpecies, PredictsThroughFilter
 from unseen.methods.units import has_units
 from unseen.methods.validation.drift import drift_p_value
 from unseen.methods.validation.splits import Split, at_random, by_units
 from unseen.prose.wording import sample_notes
-from unseen.questions.ask import Data, as_survey, ask
-from unseen.questions.choice import MethodChoice, choose
-from unseen.questions.options import Given, as_confidence, as_numbers, as_shares
+from unseen.questions.common.arguments import Given, as_confidence, as_numbers, as_shares
+from unseen.questions.common.ask import Data, as_survey, ask
+from unseen.questions.common.batches import Batch, in_batches
+from unseen.questions.common.choice import MethodChoice, choose
 from unseen.questions.predict import hold
 from unseen.results import Columns, Result
 
@@ -39,6 +42,7 @@ def backtest(
     method: MethodChoice = "all",
     level: float = 0.95,
     rng: Seed = None,
+    workers: int | None = None,
 ) -> Result:
     """Hide part of the data, predict its new species from the rest, and score each method.
 
@@ -56,7 +60,12 @@ def backtest(
     if repeats is None:
         repeats = min(20, math.ceil(100 / len(survey)))
     draws = whole_option("repeats", repeats, least=1, most=1000)
-    drift = {s.name: drift_p_value(s, confidence.rng()) for s in survey.samples if _ordered(s)}
+
+    def drifts(batch: Batch) -> list[tuple[str, float]]:
+        return [(s.name, drift_p_value(s, confidence.rng())) for s in batch]
+
+    ordered = list(filter(_ordered, survey.samples))
+    drift = dict(chain(*in_batches(drifts, ordered, "drift", workers)))
 
     def designs(sample: Sample) -> list[tuple[str, float]]:
         kinds = (RANDOM, IN_ORDER) if has_units(sample) else (RANDOM,)
@@ -86,10 +95,14 @@ def backtest(
         return replace(found, more=more)
 
     def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
+        if isinstance(sample, Fit) and isinstance(method, Mixture):
+            method = replace(method, prior=sample.posterior.prior)  # for the parts that are kept
         return Estimate.join(row(method, sample, *design) for design in designs(sample))
 
     methods = choose(method, PredictsSpecies, survey)
-    result = ask("backtest", survey, methods, confidence, points, estimate, batch_size=TOGETHER)
+    result = ask(
+        "backtest", survey, methods, confidence, workers, points, estimate, batch_size=TOGETHER
+    )
     caveats = Survey(replace(s, notes=_caveats(s, drift.get(s.name))) for s in survey.samples)
     return replace(result, notes=(*result.notes, *_verdict(result), *sample_notes(caveats)))
 

@@ -13,22 +13,22 @@ from unseen.errors import InputError, OptionError, option
 from unseen.methods.base import Confidence, attempt
 from unseen.methods.protocols import EstimatesDiversity, ReachesCoverage
 from unseen.methods.settings import one_of
-from unseen.questions.amounts import as_amounts
-from unseen.questions.ask import Data, as_result, as_survey
-from unseen.questions.batches import Batch, in_batches
-from unseen.questions.choice import MethodChoice, choose
-from unseen.questions.diversity import diversity
-from unseen.questions.options import (
+from unseen.questions.common.amounts import as_amounts
+from unseen.questions.common.arguments import (
     Given,
     as_confidence,
     as_orders,
     as_shares,
     at_most_one,
+    limit_pairs,
+    need_two,
     only_one,
 )
-from unseen.questions.pairs import limit_pairs, need_two
-from unseen.questions.points import with_kinds
-from unseen.questions.tables import of_rows
+from unseen.questions.common.ask import Data, as_result, as_survey
+from unseen.questions.common.batches import Batch, in_batches
+from unseen.questions.common.choice import MethodChoice, choose
+from unseen.questions.common.tables import of_rows
+from unseen.questions.diversity import diversity
 from unseen.results import Result, Row, show
 
 DIFFERENCE = ("difference", "difference_low", "difference_high")
@@ -45,6 +45,7 @@ def compare(
     method: MethodChoice = "mixture",
     level: float = 0.95,
     rng: Seed = None,
+    workers: int | None = None,
 ) -> Result:
     """The samples ranked by diversity at equal coverage, which is fair to the richer ones.
 
@@ -78,19 +79,16 @@ def compare(
     for each in methods:
         place = goal
         if place is None:
-            place, reason = _common_ground(each, survey, base, confidence)
+            place, reason = _common_ground(each, survey, base, confidence, workers)
             notes.append(f"{each.label}: {reason}" if len(methods) > 1 else reason)
-        at: Row = {base: place}
-        table = diversity(
-            survey, q=orders.tolist(), method=each, level=level, rng=confidence.seed, **at
-        )
+        asked: Row = {base: place, "level": level, "rng": confidence.seed, "workers": workers}
+        table = diversity(survey, q=orders.tolist(), method=each, **asked)
         for order in dict.fromkeys(orders.tolist()):
             ranked = _ranked(table.where(q=order).to_dicts())
             rows += _pairs(ranked, base) if pairs else ranked
     if not pairs:
         notes.append("difference is each sample's lead over the next in rank.")
-    result = as_result("compare", of_rows(rows), survey, confidence, notes, methods)
-    return result if pairs else with_kinds(result, survey, methods)
+    return as_result("compare", of_rows(rows), survey, confidence, notes, methods)
 
 
 def _as_goal(coverage: float | str | None, size: float | str | None) -> float | None:
@@ -107,7 +105,7 @@ def _as_goal(coverage: float | str | None, size: float | str | None) -> float | 
 
 
 def _common_ground(
-    method: Any, survey: Survey, base: str, confidence: Confidence
+    method: Any, survey: Survey, base: str, confidence: Confidence, workers: int | None
 ) -> tuple[float, str]:
     """How far all samples reach when doubled. One with no repeats drags no others down."""
     able = [sample for sample in survey.samples if not method.objection(sample)]
@@ -124,7 +122,7 @@ def _common_ground(
     def work(batch: Batch) -> list[tuple[str, float]]:
         return [(sample.name, doubled(sample)) for sample in method.fit(batch)]
 
-    reach = {name: far for name, far in chain(*in_batches(work, able, base)) if far > 0}
+    reach = {name: far for name, far in chain(*in_batches(work, able, base, workers)) if far > 0}
     if not reach:
         return 0.5 if base == "coverage" else 1, f"No sample can set the {base} to compare at."
     name = min(reach, key=reach.__getitem__)

@@ -10,11 +10,10 @@ from unseen.data.sample import Sample
 from unseen.methods.base import Estimate
 from unseen.methods.protocols import EstimatesCoverage
 from unseen.prose.wording import occurrences
-from unseen.questions.amounts import as_amounts
-from unseen.questions.ask import Data, as_survey, ask
-from unseen.questions.choice import MethodChoice, choose
-from unseen.questions.options import Given, as_confidence, at_most_one
-from unseen.questions.points import effort_of
+from unseen.questions.common.amounts import as_amounts
+from unseen.questions.common.arguments import Given, as_confidence, at_most_one
+from unseen.questions.common.ask import Data, as_survey, ask, effort_of
+from unseen.questions.common.choice import MethodChoice, choose
 from unseen.results import Columns, Result
 
 
@@ -28,6 +27,7 @@ def coverage(
     method: MethodChoice = "mixture",
     level: float = 0.95,
     rng: Seed = None,
+    workers: int | None = None,
 ) -> Result:
     """The chance that the next individual is of a species already seen, now or later.
 
@@ -63,4 +63,4 @@ def coverage(
         f"already seen. It is not the share of the {terms.species} found, which richness gives."
     )
     methods = choose(method, EstimatesCoverage, survey)
-    return ask("coverage", survey, methods, confidence, points, estimate, [note])
+    return ask("coverage", survey, methods, confidence, workers, points, estimate, [note])

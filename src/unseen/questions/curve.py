@@ -1,6 +1,5 @@
 """The discovery curve: rarefaction up to the sample, and prediction beyond it."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,11 +17,17 @@ from unseen.methods.protocols import (
     ReachesCoverage,
 )
 from unseen.methods.settings import one_of
-from unseen.questions.amounts import Amounts, as_amounts
-from unseen.questions.ask import Data, as_survey, ask
-from unseen.questions.choice import MethodChoice, choose
-from unseen.questions.options import MAX_POINTS, Given, as_confidence, as_orders, at_most_one
-from unseen.questions.points import effort_of, hill_quantities, with_kinds
+from unseen.questions.common.amounts import Amounts, as_amounts
+from unseen.questions.common.arguments import (
+    MAX_POINTS,
+    Given,
+    as_confidence,
+    as_orders,
+    at_most_one,
+)
+from unseen.questions.common.ask import Data, as_survey, ask, effort_of
+from unseen.questions.common.choice import MethodChoice, choose
+from unseen.questions.diversity import hill_quantities
 from unseen.results import Columns, Result
 
 MAX_TIMES = 1000
@@ -32,7 +37,7 @@ def curve(
     data: Data,
     *,
     q: Given = 0,
-    points: int = 40,
+    points: int | None = None,
     size: Given = None,
     end: float | str | None = None,
     times: int = 1,
@@ -40,6 +45,7 @@ def curve(
     method: MethodChoice = "mixture",
     level: float = 0.95,
     rng: Seed = None,
+    workers: int | None = None,
 ) -> Result:
     """Species, or other Hill numbers, against effort and coverage.
 
@@ -47,7 +53,8 @@ def curve(
 
     Args:
         q: One order or several; 0 counts species.
-        points: How many, from 1 individual or unit to the end. The sample itself is one of them.
+        points: How many, from 1 individual or unit to the end; by default 40. The sample itself
+            is one of them.
         size: Instead, these totals of individuals or units, or multiples such as "0.5x".
         end: The total effort at which to stop. By default it is "2x", twice the sample.
         times: Count only the species seen at least this often, such as bases covered 10 times.
@@ -57,7 +64,8 @@ def curve(
     """
     survey, confidence, orders = as_survey(data), as_confidence(level, rng), as_orders(q)
     at_most_one(size=size, end=end)
-    count = whole_option("points", points, least=2, most=MAX_POINTS)
+    at_most_one(size=size, points=points)
+    count = whole_option("points", 40 if points is None else points, least=2, most=MAX_POINTS)
     times = whole_option("times", times, least=1, most=MAX_TIMES)
     by_coverage = one_of("base", base, ("size", "coverage")) == "coverage"
     amounts = as_amounts("size", size) if size is not None else _as_end(end)
@@ -96,20 +104,14 @@ def curve(
                 method, sample, orders, np.nan_to_num(covered.value), confidence, sizes
             )
             found = Estimate.of(found.value, there.low, there.high, found.notes)
-        shares = {
-            "coverage": covered.value,
-            "coverage_low": covered.low,
-            "coverage_high": covered.high,
-        }
-        return replace(
-            found, more=found.more | {k: np.tile(v, orders.size) for k, v in shares.items()}
-        )
+        share, low, high = np.tile([covered.value, covered.low, covered.high], orders.size)
+        return found.with_columns(coverage=share, coverage_low=low, coverage_high=high)
 
     protocol = (
         PredictsRepeats if times > 1 else ReachesCoverage if by_coverage else EstimatesDiversity
     )
     methods = choose(method, protocol, survey)
-    return with_kinds(ask("curve", survey, methods, confidence, rows, estimate), survey, methods)
+    return ask("curve", survey, methods, confidence, workers, rows, estimate, on_curve=True)
 
 
 def _as_end(end: float | str | None) -> Amounts:

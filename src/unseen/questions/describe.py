@@ -1,7 +1,7 @@
 """What was seen."""
 
-from unseen.questions.ask import Data, as_result, as_survey
-from unseen.questions.tables import of_rows
+from unseen.questions.common.ask import Data, as_result, as_survey
+from unseen.questions.common.tables import of_rows
 from unseen.results import Cell, Result
 
 

@@ -1,7 +1,6 @@
 """Hill numbers: the effective number of species."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,12 +14,17 @@ from unseen.methods.diversity.at_coverage import at_coverage
 from unseen.methods.histograms import Histograms
 from unseen.methods.protocols import EstimatesDiversity, ReachesCoverage
 from unseen.methods.settings import one_of
-from unseen.questions.amounts import as_amounts
-from unseen.questions.ask import Data, as_survey, ask
-from unseen.questions.choice import MethodChoice, choose
-from unseen.questions.options import Given, as_confidence, as_orders, as_shares, at_most_one
-from unseen.questions.points import effort_of, hill_quantities, with_kinds
-from unseen.results import Columns, Result
+from unseen.questions.common.amounts import as_amounts
+from unseen.questions.common.arguments import (
+    Given,
+    as_confidence,
+    as_orders,
+    as_shares,
+    at_most_one,
+)
+from unseen.questions.common.ask import Data, as_survey, ask, effort_of
+from unseen.questions.common.choice import MethodChoice, choose
+from unseen.results import Cell, Columns, Result
 
 PROFILE = np.arange(0, 3.1, 0.25)
 
@@ -51,6 +55,7 @@ def diversity(
     method: MethodChoice = "mixture",
     level: float = 0.95,
     rng: Seed = None,
+    workers: int | None = None,
 ) -> Result:
     """The Hill number of order q: how many equally common species would be as diverse.
 
@@ -99,18 +104,21 @@ def diversity(
             found = at_coverage(method, sample, orders, shares, confidence)
         plain = _observed(sample, orders).repeat(found.value.size // orders.size)
         if not chosen:
-            return replace(found, more={**found.more, "observed": plain})
+            return found.with_columns(observed=plain)
         low, high = np.sort([chosen.of(found.low), chosen.of(found.high)], axis=0)
         kept = {name: column for name, column in found.more.items() if name == "size"}
         return Estimate.of(
             chosen.of(found.value), low, high, found.notes, **kept, observed=chosen.of(plain)
         )
 
-    return with_kinds(
-        ask("diversity", survey, methods, confidence, points, estimate), survey, methods
-    )
+    return ask("diversity", survey, methods, confidence, workers, points, estimate, on_curve=True)
 
 
 def _observed(sample: Sample, orders: Floats) -> Floats:
     h = Histograms.of([sample])
     return np.array([np.nan if q and sample.censored else hill.observed(h, q)[0] for q in orders])
+
+
+def hill_quantities(orders: Floats) -> list[Cell]:
+    """What the Hill number of each order is, in plain words."""
+    return ["effective_species" if order else "species" for order in orders]

@@ -11,10 +11,10 @@ from unseen.data.sample import Sample
 from unseen.errors import OptionError, option
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.protocols import PlansEffort, PlansFraction
-from unseen.questions.amounts import OwnUnit, as_amounts
-from unseen.questions.ask import Data, as_survey, ask
-from unseen.questions.choice import MethodChoice, choose
-from unseen.questions.options import Given, as_confidence, as_shares
+from unseen.questions.common.amounts import OwnUnit, as_amounts
+from unseen.questions.common.arguments import Given, as_confidence, as_shares
+from unseen.questions.common.ask import Data, as_survey, ask
+from unseen.questions.common.choice import MethodChoice, choose
 from unseen.results import Cell, Columns, Result
 
 COMPLETE = "100% coverage cannot be reached: a rarer species may always remain. Try 99%."
@@ -30,6 +30,7 @@ def effort(
     method: MethodChoice | None = None,
     level: float = 0.95,
     rng: Seed = None,
+    workers: int | None = None,
 ) -> Result:
     """The extra individuals or units that a target needs: a whole number, with an interval.
 
@@ -74,7 +75,7 @@ def effort(
 
     protocol, default = (PlansEffort, "mixture") if fraction is None else (PlansFraction, "chao")
     methods = choose(default if method is None else method, protocol, survey)
-    result = ask("effort", survey, methods, confidence, points, estimate)
+    result = ask("effort", survey, methods, confidence, workers, points, estimate)
     whole = {name: list(map(_whole, result[name])) for name in ("value", "low", "high")}
     return replace(result, columns={**result.columns, **whole})
 

@@ -8,15 +8,17 @@ from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.errors import InputError
 from unseen.methods.mixture import DEFAULT_PRIOR, Fit, Mixture, Prior
-from unseen.questions.ask import Data, as_survey
-from unseen.questions.batches import in_batches
+from unseen.questions.common.ask import Data, as_survey
+from unseen.questions.common.batches import in_batches
 
 
 @overload
-def fit(data: Sample, *, prior: Prior = ...) -> Fit: ...
+def fit(data: Sample, *, prior: Prior = ..., workers: int | None = ...) -> Fit: ...
 @overload
-def fit(data: Survey | Mapping[str, Sample], *, prior: Prior = ...) -> Survey: ...
-def fit(data: Data, *, prior: Prior = DEFAULT_PRIOR) -> Fit | Survey:
+def fit(
+    data: Survey | Mapping[str, Sample], *, prior: Prior = ..., workers: int | None = ...
+) -> Survey: ...
+def fit(data: Data, *, prior: Prior = DEFAULT_PRIOR, workers: int | None = None) -> Fit | Survey:
     """Fit the default model. Every question and figure takes the fit in place of the data.
 
     A sample gives a `Fit`: print it for its weights, and its expected and observed frequencies. A
@@ -26,7 +28,7 @@ def fit(data: Data, *, prior: Prior = DEFAULT_PRIOR) -> Fit | Survey:
         prior: Other constants for the model. The fit keeps them for the questions asked of it.
     """
     survey, method = as_survey(data), Mixture(prior)
-    fits = list(chain(*in_batches(method.refit, survey.samples, "fit")))
+    fits = list(chain(*in_batches(method.refit, survey.samples, "fit", workers)))
     if not isinstance(data, Sample):
         return Survey(fits, notes=survey.notes, paths=survey.paths)
     if not isinstance(fits[0], Fit):

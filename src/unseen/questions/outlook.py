@@ -5,24 +5,35 @@ from typing import Any
 from unseen.data.survey import Survey
 from unseen.prose.outlook import MULTIPLES
 from unseen.prose.wording import ESTIMATE
+from unseen.questions.common.arguments import Given
 from unseen.questions.coverage import coverage
 from unseen.questions.curve import curve
-from unseen.questions.options import Given
 from unseen.questions.predict import new_species
 from unseen.results import Result, Row
 
 
 def outlook(
-    survey: Survey, extra: Given, so_far: float | str | None, cost: float | None, level: float
+    survey: Survey,
+    extra: Given,
+    so_far: float | str | None,
+    cost: float | None,
+    level: float,
+    workers: int | None,
 ) -> Result:
     """new_species, now and later, with the total and the share of the next draws that is new."""
     ratios = [0, *(multiple - 1 for multiple in MULTIPLES)]
-    asked: dict[str, Any] = {"extra": extra, "extra_ratio": ratios, "so_far": so_far}
+    asked: dict[str, Any] = {
+        "extra": extra,
+        "extra_ratio": ratios,
+        "so_far": so_far,
+        "workers": workers,
+    }
     new = new_species(survey, **asked, cost=cost, level=level)
     covered = coverage(survey, **asked, level=level)
     seen = {sample.name: float(sample.species) for sample in survey.samples}
     if filtered := [sample for sample in survey.samples if sample.min_count > 1]:
-        seen |= {row["sample"]: row["value"] for row in curve(Survey(filtered), size="1x")}
+        now = curve(Survey(filtered), size="1x", workers=workers)
+        seen |= {row["sample"]: row["value"] for row in now}
     rows: dict[str, dict[float, Row]] = {}
     for row, share in zip(new, covered, strict=True):
         note, base = row.pop("note"), seen[row["sample"]]

@@ -13,11 +13,10 @@ from unseen.data.sample import Sample
 from unseen.errors import LimitError
 from unseen.methods.base import Estimate
 from unseen.methods.protocols import PredictsRareSpecies, PredictsSpecies
-from unseen.questions.amounts import MAX_AMOUNT, as_amounts
-from unseen.questions.ask import Data, as_survey, ask
-from unseen.questions.choice import MethodChoice, choose
-from unseen.questions.options import MAX_POINTS, Given, as_confidence, as_numbers, only_one
-from unseen.questions.points import effort_of
+from unseen.questions.common.amounts import MAX_AMOUNT, as_amounts
+from unseen.questions.common.arguments import MAX_POINTS, Given, as_confidence, as_numbers, only_one
+from unseen.questions.common.ask import Data, as_survey, ask, effort_of
+from unseen.questions.common.choice import MethodChoice, choose
 from unseen.results import Columns, Result, show
 
 
@@ -31,6 +30,7 @@ def new_species(
     method: MethodChoice = "mixture",
     level: float = 0.95,
     rng: Seed = None,
+    workers: int | None = None,
 ) -> Result:
     """How many species not yet seen more sampling will find, with a prediction interval.
 
@@ -57,7 +57,7 @@ def new_species(
         return _with_costs(found, asked, price)
 
     methods = choose(method, PredictsSpecies, survey)
-    return ask("new_species", survey, methods, confidence, points, estimate)
+    return ask("new_species", survey, methods, confidence, workers, points, estimate)
 
 
 def new_rare_species(
@@ -72,6 +72,7 @@ def new_rare_species(
     method: MethodChoice = "mixture",
     level: float = 0.95,
     rng: Seed = None,
+    workers: int | None = None,
 ) -> Result:
     """How many new species the further sample will hold only a few times.
 
@@ -107,19 +108,19 @@ def new_rare_species(
         return _with_costs(hold(found, sample, further, fewest), asked, price)
 
     methods = choose(method, PredictsRareSpecies, survey)
-    return ask("new_rare_species", survey, methods, confidence, points, estimate)
+    return ask("new_rare_species", survey, methods, confidence, workers, points, estimate)
 
 
 def hold(found: Estimate, sample: Sample, extra: Floats, fewest: Any = 1) -> Estimate:
     """Keep a prediction to what `extra` can hold, when each species takes `fewest` of it."""
     most = extra / fewest if sample.units is None else np.full(extra.shape, math.inf)
     most = np.where((extra == 0) | ((fewest > 1) & (extra <= fewest - 1)), 0, most)
-    value, low, high = (np.clip(x, 0, most) + 0.0 for x in (found.value, found.low, found.high))
-    notes = list(found.notes)
-    for at in np.flatnonzero(abs(value - found.value) > 1e-6 * np.maximum(value, 1)):
-        held = f"The formula gives {show(float(found.value[at]))}, which cannot be; it is held to "
-        notes[at] = f"{notes[at]} {held}{show(float(value[at]))}.".lstrip()
-    return Estimate(value, low, high, notes, found.more)
+    held, notes = found.within(0, most), list(found.notes)
+    for at in np.flatnonzero(abs(held.value - found.value) > 1e-6 * np.maximum(held.value, 1)):
+        raw, kept = show(float(found.value[at])), show(float(held.value[at]))
+        said = f"The formula gives {raw}, which cannot be; it is held to {kept}."
+        notes[at] = f"{notes[at]} {said}".lstrip()
+    return replace(held, notes=notes)
 
 
 def _as_counts(name: str, given: Any) -> list[int]:
@@ -142,10 +143,7 @@ def _with_costs(found: Estimate, asked: Columns, price: float | None) -> Estimat
         return found
     total = price * np.array(asked.get("extra_own", asked["extra"]), float)
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):  # no species, at any cost
-        costs = {
-            "cost": total,
-            "cost_per_species": total / found.value,
-            "cost_per_species_low": total / found.high,
-            "cost_per_species_high": total / found.low,
-        }
-    return replace(found, more={**found.more, **costs})
+        each, low, high = total / np.array([found.value, found.high, found.low])
+    return found.with_columns(
+        cost=total, cost_per_species=each, cost_per_species_low=low, cost_per_species_high=high
+    )

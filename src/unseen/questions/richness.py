@@ -1,6 +1,5 @@
 """How many species there are in all."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,11 +11,11 @@ from unseen.methods import FisherAlpha
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.protocols import EstimatesRichness
 from unseen.prose.wording import occurrences
-from unseen.questions.ask import Data, as_result, as_survey
-from unseen.questions.batches import Batch, in_batches
-from unseen.questions.choice import MethodChoice, choose, wishes
-from unseen.questions.options import as_confidence
-from unseen.questions.tables import as_table, interleaved, stacked
+from unseen.questions.common.arguments import as_confidence
+from unseen.questions.common.ask import Data, as_result, as_survey
+from unseen.questions.common.batches import Batch, in_batches
+from unseen.questions.common.choice import MethodChoice, choose, wishes
+from unseen.questions.common.tables import as_table, interleaved, stacked
 from unseen.results import Columns, Result, show
 
 NAMED = 5  # samples in a note
@@ -24,7 +23,12 @@ TOGETHER = 256  # samples that a formula takes at once
 
 
 def richness(
-    data: Data, *, method: MethodChoice = "mixture", level: float = 0.95, rng: Seed = None
+    data: Data,
+    *,
+    method: MethodChoice = "mixture",
+    level: float = 0.95,
+    rng: Seed = None,
+    workers: int | None = None,
 ) -> Result:
     """How many species there are in all, seen and unseen.
 
@@ -42,7 +46,7 @@ def richness(
     def work(batch: Batch) -> Columns:
         return interleaved([_table(each, batch, confidence) for each in methods])
 
-    table = stacked(in_batches(work, survey.samples, "richness", TOGETHER))
+    table = stacked(in_batches(work, survey.samples, "richness", workers, TOGETHER))
     terms, notes = survey.terms, []
     values = zip(table["quantity"], table["value"], strict=True)
     if any(quantity == "richness" and value == value for quantity, value in values):
@@ -84,8 +88,6 @@ def _table(method: Any, samples: Batch, confidence: Confidence) -> Columns:
     if quantity == "richness":
         share, most = np.divide(seen, [found.value, found.low])
         share[(share == 1) & np.isinf(found.high)] = np.nan  # nothing was estimated
-        found = replace(
-            found, more={**found.more, "share_found": share, "share_found_at_most": most}
-        )
+        found = found.with_columns(share_found=share, share_found_at_most=most)
     asked: Columns = {"quantity": [quantity] * len(samples), "observed": seen}
     return as_table([sample.name for sample in samples], method.label, asked, found)

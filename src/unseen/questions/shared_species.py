@@ -8,18 +8,18 @@ import numpy as np
 from unseen.arrays import Seed
 from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError, option
-from unseen.methods.between.similarity import Pairs, similarities, similarity, with_later
-from unseen.methods.protocols import EstimatesShared
+from unseen.methods.between.similarity import Pairs, similarities, with_later
+from unseen.methods.protocols import EstimatesShared, EstimatesSimilarity
 from unseen.methods.settings import one_of
-from unseen.progress import track
-from unseen.questions.ask import Data, as_result, as_survey
-from unseen.questions.choice import MethodChoice, choose
-from unseen.questions.options import as_confidence, as_list
-from unseen.questions.pairs import limit_pairs, need_two
-from unseen.questions.tables import as_table, interleaved, stacked
+from unseen.questions.common.arguments import as_confidence, as_list, limit_pairs, need_two
+from unseen.questions.common.ask import Data, as_result, as_survey
+from unseen.questions.common.batches import in_batches
+from unseen.questions.common.choice import MethodChoice, choose
+from unseen.questions.common.tables import as_table, interleaved, stacked
 from unseen.results import Columns, Result
 
 INDICES = ("jaccard", "sorensen")
+BATCHES = 16  # at most, since each lists the later samples' species afresh
 
 
 def shared_species(
@@ -27,9 +27,10 @@ def shared_species(
     *,
     pair: Sequence[str] | None = None,
     index: str | None = None,
-    method: MethodChoice = "chao-shared",
+    method: MethodChoice | None = None,
     level: float = 0.95,
     rng: Seed = None,
+    workers: int | None = None,
 ) -> Result:
     """How many species each pair of communities shares, the unseen included: a lower bound.
 
@@ -39,22 +40,23 @@ def shared_species(
     Args:
         pair: The names of two samples. By default, every pair.
         index: `jaccard` or `sorensen` makes that similarity the value, with a bootstrap interval.
+        method: By default `chao-shared`; for an index, `chao-similarity`.
     """
     survey, confidence = _chosen(as_survey(data), pair), as_confidence(level, rng)
-    methods = choose(method, EstimatesShared, survey)
     if index is not None:
         one_of("index", index, INDICES)
-        methods = methods[:1]  # the similarities do not depend on the method
+    protocol = EstimatesSimilarity if index else EstimatesShared
+    methods = choose("chao" if method is None else method, protocol, survey)
     samples = survey.samples
     objections = {each: [each.objection(sample) for sample in samples] for each in methods}
 
     def table(each: Any, at: int, pairs: Pairs) -> Columns:
         """The rows of the sample at this place, paired with each later one."""
         if index:
-            found = similarity(index, pairs, samples[at], samples[at + 1 :], confidence)
+            found = each.similarity(index, pairs, samples[at], samples[at + 1 :], confidence)
         else:
             found = each.shared(pairs, confidence)
-            found.more.update({f"chao_{name}": x for name, x in similarities(pairs).items()})
+            found = found.with_columns(**{f"chao_{k}": x for k, x in similarities(pairs).items()})
         own, *later = objections[each][at:]
         refused = [own or reason for reason in later]
         for reason in filter(None, set(refused)):
@@ -66,11 +68,12 @@ def shared_species(
         }
         return as_table([samples[at].name] * len(later), each.label, asked, found)
 
-    places = track(range(len(samples) - 1), "shared species")
-    tables = [
-        interleaved([table(each, at, pairs) for each in methods])
-        for at, pairs in zip(places, with_later(samples), strict=True)
-    ]
+    def work(places: Sequence[int]) -> Columns:
+        rows = zip(places, with_later(samples[places[0] :]), strict=False)
+        return stacked([interleaved([table(each, *row) for each in methods]) for row in rows])
+
+    firsts = range(len(samples) - 1)
+    tables = in_batches(work, firsts, "shared species", workers, len(firsts) // BATCHES + 1)
     note = (
         "These estimates run low where many species are rare. The intervals show sampling error "
         "alone, so the truth may lie above them."

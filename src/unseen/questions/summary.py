@@ -8,15 +8,15 @@ import numpy as np
 
 from unseen.data.survey import Survey
 from unseen.methods import Mixture
-from unseen.questions.amounts import as_amounts
-from unseen.questions.ask import Data, as_result, as_survey
-from unseen.questions.batches import Batch, in_batches
+from unseen.questions.common.amounts import as_amounts
+from unseen.questions.common.arguments import Given, as_confidence, as_shares, only_one
+from unseen.questions.common.ask import Data, as_result, as_survey
+from unseen.questions.common.batches import Batch, in_batches
+from unseen.questions.common.tables import of_rows
 from unseen.questions.coverage import coverage as coverage_now
 from unseen.questions.effort import effort
-from unseen.questions.options import Given, as_confidence, as_shares, only_one
 from unseen.questions.predict import new_rare_species, new_species
 from unseen.questions.richness import richness
-from unseen.questions.tables import of_rows
 from unseen.results import Cell, Result
 
 KEPT = 256  # fits, of about 50 kB each, that serve both passes and the figure
@@ -32,6 +32,7 @@ def summary(
     so_far: float | str | None = None,
     cost: float | None = None,
     level: float = 0.95,
+    workers: int | None = None,
 ) -> Result:
     """The headline answers by the default method, six rows a sample. `in_words` words them.
 
@@ -51,7 +52,7 @@ def summary(
         only_one("coverage", as_shares("coverage", coverage))
     if len(survey) <= KEPT:
         survey = Survey(Mixture().fit(survey.samples), notes=survey.notes, paths=survey.paths)
-    now = coverage_now(survey, level=level)
+    now = coverage_now(survey, level=level, workers=workers)
     if coverage is None:
         lacking = 1 - np.median([value for value in now["value"] if not math.isnan(value)] or 0)
         coverage = next((goal for goal in TARGETS if 1 - goal < 0.8 * lacking), TARGETS[-1])
@@ -67,7 +68,7 @@ def summary(
         )
         return list(zip(*answers, strict=True))
 
-    answers = chain(*in_batches(later, survey.samples, "summary"))
+    answers = chain(*in_batches(later, survey.samples, "summary", workers))
     rows: list[dict[str, Cell]] = []
     for sample, covered, others in zip(survey.samples, now, answers, strict=True):
         seen = {"sample": sample.name, "quantity": "species_seen", "method": "observed", "note": ""}

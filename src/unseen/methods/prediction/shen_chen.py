@@ -14,6 +14,7 @@ from unseen.methods.histograms import Histograms
 from unseen.methods.numerics.censoring import filled_in
 from unseen.methods.numerics.margins import with_scatter
 from unseen.methods.numerics.resample import Resampling, draw
+from unseen.methods.numerics.roots import crossing, peak
 
 THETAS = np.r_[0, np.geomspace(1e-7, 1, 64)]
 MAX_TERMS = 300  # of a sum over "at most k"
@@ -56,18 +57,21 @@ class Shares:
 
     def _solve(self) -> Floats:
         """The first root in [0, 1], or the nearest approach. Replicates need only the grid."""
-        grid = THETAS
-        for _ in range(7 if len(self.table) == 1 else 1):
-            residual = self._residual(grid)
-            crosses = np.diff(np.sign(residual)) != 0
-            rooted = crosses.any(axis=1)
-            at = np.where(rooted, crosses.argmax(axis=1), abs(residual).argmin(axis=1))
-            rows, after = np.arange(at.size), np.minimum(at + 1, grid.size - 1)
-            here, there = residual[rows, at], residual[rows, after]
+        residual = self._residual(THETAS)
+        crosses = np.diff(np.sign(residual)) != 0
+        rooted = crosses.any(axis=1)
+        at = np.where(rooted, crosses.argmax(axis=1), abs(residual).argmin(axis=1))
+        rows, after = np.arange(at.size), np.minimum(at + 1, THETAS.size - 1)
+        here, there = residual[rows, at], residual[rows, after]
+        low, high = THETAS[at], THETAS[after]
+        if at.size > 1:
             part = np.divide(here, here - there, out=np.zeros(at.size), where=rooted)
-            theta = grid[at] + part * (grid[after] - grid[at])
-            grid = np.linspace(grid[max(at[0] - 1, 0)], grid[after[0]], THETAS.size)
-        return np.asarray(theta)
+            return np.asarray(low + part * (high - low))
+        if rooted[0]:
+            rising = np.sign(there - here)
+            return crossing(lambda x: rising * self._residual(x.ravel()).T, low, high, 24)
+        start = THETAS[max(at[0] - 1, 0)]
+        return np.array([peak(lambda x: -abs(self._residual(x)[0]), start, high[0])]).clip(0, 1)
 
 
 class ShenChen(Resampling):

@@ -10,7 +10,7 @@ from unseen.data.survey import Survey
 from unseen.errors import OptionError, option
 from unseen.methods import METHODS
 from unseen.methods.base import Method
-from unseen.questions.options import as_list
+from unseen.questions.common.arguments import as_list
 
 MethodChoice: TypeAlias = str | Method | Sequence[str | Method]
 
@@ -36,12 +36,14 @@ def choose(choice: MethodChoice, protocol: type, survey: Survey) -> list[Any]:
         if isinstance(wish, Method) and isinstance(wish, protocol):
             chosen.append(wish)
             continue
-        text, _, settings = str(wish.name if isinstance(wish, Method) else wish).partition(":")
-        name = text.lower().replace("_", "-")
+        text, _, settings = str(wish.label if isinstance(wish, Method) else wish).partition(":")
+        name = "" if isinstance(wish, Method) else text.lower().replace("_", "-")
         # An alias serves only where its method suits the data: chao1 of incidence is chao2.
         named = [m for m in suited if name in (m.name, *m.aliases)]
         named += [m for m in able if name == m.name]
         if name == "all":
+            if settings:
+                raise OptionError(f"all takes no options. Name the method that has {settings}.")
             chosen += [method for method in suited if method.listed]
         elif named:
             chosen.append(_configured(named[0], settings))
@@ -67,6 +69,8 @@ def _configured(method: Method, settings: str) -> Method:
         if name not in known:
             has = f"It has: {', '.join(known)}." if known else "It has none."
             raise OptionError(f"{method.name} has no option {name!r}. {has}")
+        if name in changes:
+            raise OptionError(f"{method.name} was given {name} twice. Give it once.")
         try:
             changes[name] = int(text) if text.lstrip("-").isdecimal() else float(text)
         except ValueError:

@@ -1,19 +1,23 @@
 """What every question does: run its methods over a survey, and build the table."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeAlias
 
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.errors import InputError
-from unseen.methods.base import Confidence, Estimate, attempt
+from unseen.methods.base import Confidence, Estimate, Method, attempt
 from unseen.prose.wording import sample_notes
-from unseen.questions.batches import BATCH, Batch, in_batches
-from unseen.questions.tables import as_table, stacked
+from unseen.questions.common.batches import BATCH, Batch, in_batches
+from unseen.questions.common.tables import as_table, stacked
 from unseen.results import Columns, Result
 
 Data: TypeAlias = Sample | Survey | Mapping[str, Sample]
+
+LEADING = ("sample", "quantity", "method", "rank", "q", "times", "size", "coverage", "point")
 
 
 def as_survey(data: Data) -> Survey:
@@ -35,15 +39,18 @@ def ask(
     survey: Survey,
     methods: Sequence[Any],
     confidence: Confidence,
+    workers: int | None,
     points: Callable[[Any, Sample], Columns],
     estimate: Callable[[Any, Sample, Columns], Estimate],
     notes: Iterable[str] = (),
     batch_size: int = BATCH,
+    on_curve: bool = False,
 ) -> Result:
     """Run each method on each sample.
 
     `points` gives the rows to fill for a method and a sample: `quantity` and the question's own
-    columns. `estimate` fills them; where it cannot, they are NaN with the reason.
+    columns. `estimate` fills them; where it cannot, they are NaN with the reason. Rows `on_curve`
+    also say whether their size is interpolated, observed, predicted or the limit.
     """
 
     def answer(method: Any, sample: Sample, asked: Columns) -> Estimate:
@@ -53,13 +60,16 @@ def ask(
     def table(method: Any, sample: Sample) -> Columns:
         asked = points(method, sample)
         found = attempt(answer, method, sample, asked, points=len(asked["quantity"]))
-        return as_table([sample.name] * found.value.size, method.label, asked, found)
+        rows = as_table([sample.name] * found.value.size, method.label, asked, found)
+        if not (on_curve and "size" in rows):
+            return rows
+        return {**rows, "point": list(map(partial(_kind, effort_of(method, sample)), rows["size"]))}
 
     def work(batch: Batch) -> Columns:
         fits = zip(*(method.fit(batch) for method in methods), strict=True)
         return stacked([table(*pair) for own in fits for pair in zip(methods, own, strict=True)])
 
-    tables = in_batches(work, survey.samples, question.replace("_", " "), batch_size)
+    tables = in_batches(work, survey.samples, question.replace("_", " "), workers, batch_size)
     return as_result(question, stacked(tables), survey, confidence, notes, methods)
 
 
@@ -72,7 +82,19 @@ def as_result(
     methods: Iterable[Any] = (),
 ) -> Result:
     """The table, with `note` last and the samples' own notes among its remarks."""
-    columns = dict(sorted(table.items(), key=lambda column: column[0] == "note"))
+    first = [name for name in LEADING if name in table] if "point" in table else []
+    names = sorted(dict.fromkeys([*first, *table]), key="note".__eq__)
+    columns = {name: table[name] for name in names}
     remarks = tuple(dict.fromkeys([*sample_notes(survey), *notes]))
     level = confidence.level if confidence else None
     return Result(question, columns, remarks, level, survey, {m.label: m for m in methods})
+
+
+def effort_of(method: Method, sample: Sample) -> float:
+    return sample.effort if method.objection(sample) else method.effort(sample)
+
+
+def _kind(effort: float, size: Any) -> str | None:
+    if not math.isfinite(size):
+        return "limit" if size > 0 else None
+    return "interpolated" if size < effort else "observed" if size == effort else "predicted"

@@ -10,8 +10,7 @@ import numpy as np
 
 from unseen.arrays import Bools, Floats
 from unseen.errors import OptionError, option
-from unseen.questions.options import Given as Given
-from unseen.questions.options import as_list, as_numbers
+from unseen.questions.common.arguments import Given, as_list, as_numbers
 from unseen.results import Cell
 
 MAX_AMOUNT = 1e18

@@ -1,4 +1,4 @@
-"""Checks on the options that the questions share."""
+"""Checks on the arguments that the questions share."""
 
 import math
 from collections.abc import Iterable, Sized
@@ -9,13 +9,15 @@ import numpy as np
 
 from unseen.arrays import Floats, Seed
 from unseen.data.checks import whole_option
-from unseen.errors import LimitError, OptionError, option
+from unseen.data.survey import Survey
+from unseen.errors import InputError, LimitError, OptionError, option
 from unseen.methods.base import Confidence
 from unseen.methods.diversity.hill import MAX_ORDER
 
 Given: TypeAlias = float | str | Iterable[float | str] | None
 
 MAX_POINTS = 10_000
+MAX_PAIRS = 500_000
 
 
 def as_confidence(level: float, rng: Seed = None) -> Confidence:
@@ -84,3 +86,17 @@ def at_most_one(**options: object) -> None:
 def only_one(name: str, values: Sized) -> None:
     if len(values) > 1:
         raise OptionError(f"{option(name)} takes one value here.")
+
+
+def need_two(survey: Survey) -> None:
+    if len(survey) < 2:
+        raise InputError(
+            f"This question needs two samples or more. In records, name them with {option('by')}."
+        )
+
+
+def limit_pairs(survey: Survey, rows_each: int = 1) -> None:
+    if (count := len(survey) * (len(survey) - 1) // 2 * rows_each) > MAX_PAIRS:
+        raise LimitError(
+            f"That is {count:,} pairs, and the limit is {MAX_PAIRS:,}. Take fewer samples."
+        )

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from unseen import OptionError
-from unseen.questions.amounts import as_amounts
+from unseen.questions.common.amounts import as_amounts
 
 
 @pytest.mark.parametrize(

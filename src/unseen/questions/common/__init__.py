@@ -1,0 +1,1 @@
+"""What the questions share: checking their arguments, running methods, and building tables."""
