@@ -29,3 +29,20 @@ def named_counts(sample):
 def said(survey):
     """Everything that the reading had to say."""
     return " ".join([*survey.notes, *(n for sample in survey.samples for n in sample.notes)])
+
+
+def everything(survey):
+    """All that a survey holds but its notes, in order, as plain values."""
+
+    def listed(values):
+        return None if values is None else [str(value) for value in values]
+
+    found = [list(survey.sites.items()), list(survey.species.items())]
+    for sample in survey.samples:
+        found.append((sample.name, sample.units, sample.histogram, sample.labels))
+        if design := sample.design:
+            found.append(list(map(listed, (design.names, design.position, design.date))))
+        if detail := sample.detail:
+            names = [detail.names[at] for at in detail.species]
+            found.append((names, listed(detail.counts), listed(detail.unit)))
+    return found

@@ -1,9 +1,6 @@
 """Every engine, with names and without, against counting by hand."""
 
 import gzip
-import os
-import shutil
-import sys
 import tempfile
 from collections import Counter
 
@@ -216,42 +213,12 @@ def test_spill_is_removed_however_counting_ends(read, large, monkeypatch, fault,
         read("species,n\noak,1\n")
 
 
-@pytest.fixture(scope="module")
-def spark(tmp_path_factory):
-    """A master and two worker processes, all on loopback."""
-    pyspark = pytest.importorskip("pyspark")
-    if not shutil.which("java"):
-        pytest.skip("needs Java")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-        patch.setenv("SPARK_LOCAL_HOSTNAME", "127.0.0.1")
-        patch.setenv("SPARK_HOME", os.path.dirname(pyspark.__file__))  # noqa: PTH120
-        patch.setenv("SPARK_SCALA_VERSION", "2.13" if pyspark.__version__ >= "4" else "2.12")
-        patch.setenv("PYSPARK_PYTHON", sys.executable)
-        patch.setenv("SPARK_WORKER_DIR", str(tmp_path_factory.mktemp("spark")))
-        session = (
-            pyspark.sql.SparkSession.builder.master("local-cluster[2,1,1024]")
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.driver.bindAddress", "127.0.0.1")
-            .config("spark.ui.enabled", "false")
-            .config("spark.sql.shuffle.partitions", "2")
-            .config("spark.sql.adaptive.enabled", "false")
-            .config("spark.sql.codegen.wholeStage", "false")
-            .config("spark.locality.wait", "0")
-            .config("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1")
-            .config("spark.driver.extraJavaOptions", "-XX:TieredStopAtLevel=1")
-            .getOrCreate()
-        )
-        yield session
-        session.stop()
-
-
 def test_spark_equals_duckdb(spark, tmp_path):
     path = tmp_path / "records.parquet"
     pl.DataFrame(COLUMNS).write_parquet(path)
     frame = spark.read.parquet(str(path)).repartition(4)
     for options in ({"count": "n"}, {"count": "n", "unit": "box"}):
-        survey = unseen.from_records(frame, species=ODD, by="site", **options)
+        survey = unseen.from_records(frame, species=ODD, by="site", detail=False, **options)
         assert incidences(survey) == incidences(
             unseen.read(path, species=ODD, by="site", **options)
         )

@@ -1,11 +1,12 @@
 import json
 from dataclasses import asdict, replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import unseen
-from tests.io.helpers import named_counts
+from tests.io.helpers import incidences, named_counts
 from tests.io.test_files import EXAMPLES
 
 # A file of the first version. Every release must read it: never edit it.
@@ -78,3 +79,32 @@ def test_samples_made_apart_keep_their_species(tmp_path):
     for name, sample in back.items():
         names = [sample.detail.names[at] for at in sample.detail.species]
         assert dict(zip(names, sample.detail.counts, strict=True)) == counts[name]
+
+
+@pytest.mark.parametrize("name", ["plots", "beetles"])
+def test_counts_that_the_first_release_saved(name):
+    old = unseen.read(Path(__file__).parent / "first_release" / f"{name}.json")
+    new = unseen.read(EXAMPLES / f"{name}.csv")
+    assert incidences(old) == incidences(new)
+    assert (set(old.species), list(old.sites)) == (set(new.species), list(new))
+    for before, after in zip(old.samples, new.samples, strict=True):
+        assert named_counts(before) == named_counts(after)
+        np.testing.assert_equal(before.detail.unit, after.detail.unit)
+        assert before.design is None
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        '"design":{"names":["a","b","c","d","e"]}',
+        '"design":{"names":["a","b"]}',
+        '"design":{"names":["a","b","c","d"],"position":[2,1,3,4]}',
+        '"design":{"names":["a","b","c","d"],"position":[1,2,3,4.5]}',
+        '"design":{"names":["a","b","c","d"],"date":["2020-01-01"]}',
+        '"design":{"names":["a","b","c","d"],"labels":{"soil":["clay"]}}',
+        '"labels":{"soil":["clay"]}',
+    ],
+)
+def test_a_damaged_design_is_noticed(read, key):
+    with pytest.raises(unseen.InputError, match="damaged"):
+        read(VERSION_1.replace('"size":3', f'"size":3,{key}'))

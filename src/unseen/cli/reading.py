@@ -4,17 +4,12 @@ import sys
 from collections.abc import Callable
 from dataclasses import fields
 from functools import wraps
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from unseen.data.checks import drop_below
-from unseen.data.survey import Survey
-from unseen.datasets import BUNDLED
-from unseen.errors import InputError
+from unseen.io.dispatch import NAMES
 from unseen.io.files import read
-from unseen.io.formats import NAMES
 from unseen.io.options import Options
 
 T = TypeVar("T")
@@ -46,6 +41,7 @@ OPTIONS = (
     _columns("--unit", "The column that names the plots, traps or other units."),
     click.option("--units", type=int, help="How many units there were, if not all are listed."),
     click.option("--order", metavar="COLUMN", help="The numbers or dates that order the units."),
+    click.option("--sites", metavar="FILE", help="A table with a row of labels for each site."),
     click.option(
         "--where",
         multiple=True,
@@ -78,7 +74,8 @@ def reads_survey(command: Callable[..., T]) -> Callable[..., T]:
     @wraps(command)
     def run(files: tuple[str, ...], **options: Any) -> T:
         given = {field.name: options.pop(field.name) for field in fields(Options)}
-        return command(_read(files, {k: v for k, v in given.items() if v != ()}), **options)
+        inputs = [sys.stdin.buffer if file == "-" else file for file in files]
+        return command(read(inputs, **{k: v for k, v in given.items() if v != ()}), **options)
 
     # Click lists these last, after the command's own options.
     own = getattr(command, "__click_params__", [])
@@ -87,17 +84,3 @@ def reads_survey(command: Callable[..., T]) -> Callable[..., T]:
         option(run)
     run.__click_params__ += own  # type: ignore[attr-defined]
     return click.argument("files", metavar="FILE", nargs=-1, required=True)(run)
-
-
-def _read(files: tuple[str, ...], given: dict[str, Any]) -> Survey:
-    missing = [file for file in files if file != "-" and not Path(file).exists()]
-    if len(missing) == len(files) and set(files) <= BUNDLED.keys():
-        options = Options.among(given)
-        options.allow((), "a bundled data set")
-        return Survey(drop_below(BUNDLED[file](), options.min_count or 1) for file in files)
-    if missing:
-        raise InputError(
-            f"There is no file {missing[0]!r}. Give a file, - for standard input, or one of: "
-            f"{', '.join(BUNDLED)}."
-        )
-    return read([sys.stdin.buffer if file == "-" else file for file in files], **given)

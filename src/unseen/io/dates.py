@@ -55,7 +55,7 @@ def _seconds(parts: Sequence[str | None], way: str) -> float:
     else:
         fields = dict(zip(way, (one, two, three), strict=True))
     year, month, day = (fields.get(field) or "1" for field in "ymd")
-    if len(year) == 2 and three:
+    if len(year) == 2 and three and not (way == "ymd" and month.isalpha()):
         year = ("20" if year < "69" else "19") + year
     if len(year) != 4:
         raise ValueError

@@ -12,14 +12,13 @@ from unseen.data.checks import whole_numbers
 from unseen.data.labels import Numbered
 from unseen.data.matrix import Matrix, as_line
 from unseen.data.sample import POOLED, Sample
-from unseen.data.spelling import fold, spaced
+from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import InputError
-from unseen.io.containers.arrays import as_array, as_matrix
-from unseen.io.containers.cells import Grid, as_text
+from unseen.io.containers.arrays import as_array, as_matrix, plain_records
 from unseen.io.containers.source import Scratch
 from unseen.io.detect import headings
-from unseen.io.formats import RECORDS, read_grid
+from unseen.io.dispatch import RECORDS, read_grid
 from unseen.io.layouts.table import read_matrix
 from unseen.io.layouts.words import count_words
 from unseen.io.names import are_latin
@@ -28,6 +27,7 @@ from unseen.io.options import Columns, Options
 from unseen.io.reduce.assemble import assemble
 from unseen.io.reduce.plan import ROWS, make_plan
 from unseen.io.reduce.records import aside_note, count_rows
+from unseen.io.site_table import finished
 from unseen.prose.wording import quoted
 
 
@@ -70,7 +70,7 @@ def from_counts(
     )
     if labels and (are_latin(labels) or _ends_in_total(labels, values)):
         # Variants, totals and names such as "Parus sp." are dealt with as in any records.
-        grid = _plain_records({"species": labels, "count": values.tolist()})
+        grid = plain_records({"species": labels, "count": values.tolist()})
         plan = make_plan(
             grid,
             Options(keep_unidentified=keep_unidentified),
@@ -105,6 +105,7 @@ def from_table(
     unit: Columns = None,
     units: int | None = None,
     order: str | None = None,
+    sites: Any = None,
     ignore: Columns = None,
     min_count: int | None = None,
     exact_names: bool | None = None,
@@ -122,7 +123,7 @@ def from_table(
         headings.find(titles, kind) for kind in (headings.SPECIES, headings.SITE + headings.UNIT)
     ):
         raise InputError("This has a row for each species in each place. Use from_records.")
-    return read_matrix(matrix, options, usual="columns")
+    return finished(read_matrix(matrix, options, usual="columns"), options)
 
 
 def from_records(
@@ -134,6 +135,7 @@ def from_records(
     unit: Columns = None,
     units: int | None = None,
     order: str | None = None,
+    sites: Any = None,
     where: Mapping[str, Any] | None = None,
     incidence: bool | None = None,
     min_count: int | None = None,
@@ -156,14 +158,15 @@ def from_records(
         if not (isinstance(records, Mapping) or hasattr(type(records), "columns")):
             records = _as_rows(records, (options.species or ("label",))[0])
         if isinstance(records, Mapping | list):
-            grid = _plain_records(records)
+            grid = plain_records(records)
         else:
             from unseen.io.containers.frames import as_grid
 
             grid = as_grid("The frame", records, options, scratch)
         if options.species and not (count or headings.find(grid.headings, headings.COUNT)):
             options = replace(options, count=ROWS) if ROWS not in grid.headings else options
-        return read_grid(grid, options, RECORDS)
+        survey = read_grid(grid, options, RECORDS)
+    return finished(survey, options)
 
 
 def _as_rows(records: Any, title: str) -> Any:
@@ -172,21 +175,6 @@ def _as_rows(records: Any, title: str) -> Any:
         raise InputError(f"Give records, not a {type(records).__name__}. For a file, use read.")
     rows = records.to_pylist() if hasattr(records, "to_pylist") else list(records)
     return rows if any(np.ndim(row) or hasattr(row, "keys") for row in rows[:1]) else {title: rows}
-
-
-def _plain_records(records: Any) -> Grid:
-    try:
-        if isinstance(records, Mapping):
-            titles, rows = list(records), list(zip(*records.values(), strict=True))
-        else:
-            titles = list(dict.fromkeys(key for record in records for key in record.keys()))  # noqa: SIM118
-            rows = [tuple(map(record.get, titles)) for record in records]
-    except (AttributeError, TypeError, ValueError):
-        raise InputError("Give a frame, a list of dicts, or a dict of equal columns.") from None
-    cells = [[spaced(as_text(cell)) for cell in row] for row in rows]
-    return Grid(
-        "The data", list(map(str, titles)), cells[:1000], lambda: enumerate(cells, 1), decimal="."
-    )
 
 
 def from_text(

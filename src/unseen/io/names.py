@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
 from unseen.arrays import Ints
 from unseen.errors import option
 from unseen.prose.wording import counted, quoted
+
+T = TypeVar("T")
 
 GENUS_ONLY = r"[ ._](?:spp?|indet)$"
 UNIDENTIFIED = rf"{GENUS_ONLY}|^(?:unknown|unidentified|undetermined|indet)(?: species)?$"
@@ -39,27 +42,29 @@ def are_words(names: Iterable[str]) -> bool:
     return len(COMMON_WORDS.intersection(names)) >= 3
 
 
-def encode(values: Sequence[str]) -> tuple[list[str], Ints]:
+def encode(values: Sequence[T]) -> tuple[list[T], Ints]:
     """The distinct values in order of appearance, and each value's place among them."""
     places = {value: at for at, value in enumerate(dict.fromkeys(values))}
     return list(places), np.fromiter(map(places.__getitem__, values), np.int64, len(values))
 
 
 def preference(spelling: str) -> tuple[bool, str]:
-    """A key that sorts the spellings of one name alike for any engine: Oak, OAK, oak."""
-    return spelling[:1].islower(), spelling.swapcase()
+    """A key that sorts the spellings of one name alike for any engine: Oak, oak, OAK."""
+    return spelling.isupper(), spelling
 
 
 def merge(
-    spellings: Sequence[str], keys: Sequence[str], weights: Ints | None = None
+    spellings: Sequence[str], keys: Sequence[str], weights: Sequence[float] | None = None
 ) -> tuple[list[str], Ints]:
-    """One name for each key, its commonest spelling, and each spelling's place among the names."""
+    """One name for each key, its weightiest or else first spelling, and each spelling's place."""
     distinct, codes = encode(keys)
     if len(distinct) == len(spellings):
         return list(spellings), codes
-    order = np.argsort(codes if weights is None else -weights, kind="stable")
-    best = order[np.unique(codes[order], return_index=True)[1]]
-    return [spellings[at] for at in best.tolist()], codes
+    order = list(range(len(spellings)))
+    if weights is not None:
+        order.sort(key=lambda at: (-weights[at], preference(spellings[at])))
+    best = {keys[at]: spellings[at] for at in reversed(order)}
+    return [best[key] for key in distinct], codes
 
 
 def variants_note(spellings: Sequence[str], names: Sequence[str], codes: Ints) -> list[str]:

@@ -10,8 +10,8 @@ from unseen.errors import OptionError, option
 
 Columns: TypeAlias = str | Sequence[str] | None
 
-# These say how to get at the data, or what to keep of it, and suit any input.
-GENERAL = {"layout", "min_count", "encoding", "sheet", "header", "decimal", "detail", "memory"}
+GENERAL = {"min_count", "sites", "detail", "memory"}  # these suit any input
+OPENING = {"layout", "sheet", "header", "decimal", "encoding"}  # how to get at the cells
 CHOICES = {"species_in": ("rows", "columns"), "decimal": (".", ",")}
 
 
@@ -25,6 +25,7 @@ class Options:
     by: tuple[str, ...] | None = None
     unit: tuple[str, ...] | None = None
     order: str | None = None
+    sites: Any = None
     where: Mapping[str, Any] | None = None
     ignore: tuple[str, ...] | None = None
     species_in: str | None = None
@@ -67,6 +68,12 @@ class Options:
             raise OptionError(
                 f"With {option('incidence', False)} there are no units. Leave one out."
             )
+        if given.get("detail") is False and "order" in given:
+            raise OptionError(f"With {option('detail', False)} no order is kept. Leave one out.")
+        if "order" in given:
+            if isinstance(given["order"], list | tuple):
+                raise OptionError(f"{option('order')} takes one column, of numbers or dates.")
+            given["order"] = str(given["order"])
         if "memory" in given:
             as_bytes(given["memory"])
         return cls(**given)
@@ -76,6 +83,11 @@ class Options:
         for name, value in vars(self).items():
             if value is not None and name not in GENERAL and name not in names:
                 raise OptionError(f"{option(name)} does not apply to {what}. Leave it out.")
+
+
+def all_but(*names: str) -> set[str]:
+    """The options that a container uses, or passes on to what it holds."""
+    return {field.name for field in fields(Options)} - set(names)
 
 
 def as_bytes(memory: object) -> int:

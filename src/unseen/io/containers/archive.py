@@ -2,12 +2,11 @@
 
 from unseen.errors import InputError
 from unseen.io.containers.source import Source
-from unseen.io.options import Options
+from unseen.io.format import Format
+from unseen.io.options import Options, all_but
 
-OPTIONS = None
 
-
-def recognises(source: Source) -> bool:
+def recognises(source: Source, options: Options) -> bool:
     return source.start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
@@ -17,3 +16,6 @@ def read(source: Source, options: Options) -> list[Source]:
     if not source.members:
         raise InputError(f"{source.name} holds no files.")
     return [source.member(name) for name in source.members]
+
+
+FORMAT = Format("a zip archive", recognises, read, all_but())

@@ -1,4 +1,4 @@
-"""Arrays, sparse matrices, mappings and frames, as matrices."""
+"""Arrays, mappings and frames as matrices, and plain Python records as a grid."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,7 +10,7 @@ from unseen.data.labels import Labels
 from unseen.data.matrix import Matrix
 from unseen.data.spelling import spaced
 from unseen.errors import InputError, OptionError, option
-from unseen.io.containers.cells import as_text, is_numeric
+from unseen.io.containers.cells import Grid, as_text, is_numeric
 from unseen.io.detect import headings
 from unseen.io.options import Options
 from unseen.prose.wording import quoted
@@ -89,7 +89,7 @@ def _from_frame(native: Any, options: Options) -> Matrix:
     frame = wrap(native)
     frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
     index = nw.maybe_get_index(frame)
-    rows = {} if index is None else _index_labels(index)
+    rows = {} if index is None else index_labels(index)
     titles = [spaced(str(column)) for column in frame.columns]
     first = {titles[0]: list(map(as_text, frame[:1000, 0].to_list()))} if titles else {}
     named = headings.label_columns(
@@ -113,7 +113,7 @@ def _from_frame(native: Any, options: Options) -> Matrix:
         rows[title] = texts
     columns = {"": [titles[at] for at in numeric]}
     if index is not None:
-        columns = _index_labels(native.columns[numeric])
+        columns = index_labels(native.columns[numeric])
         part = native if len(numeric) == len(titles) else native.iloc[:, numeric]
         if numeric and hasattr(part, "sparse"):
             if any(dtype.fill_value != 0 for dtype in part.dtypes):
@@ -126,7 +126,7 @@ def _from_frame(native: Any, options: Options) -> Matrix:
     return _from_dense(array, rows, columns)
 
 
-def _index_labels(index: Any) -> dict[str, list[str]]:
+def index_labels(index: Any) -> dict[str, list[str]]:
     if index.names == [None] and index.dtype.kind == "i" and list(index) == list(range(len(index))):
         return {}
     return {
@@ -135,3 +135,18 @@ def _index_labels(index: Any) -> dict[str, list[str]]:
         ]
         for level, name in enumerate(index.names)
     }
+
+
+def plain_records(records: Any) -> Grid:
+    try:
+        if isinstance(records, Mapping):
+            titles, rows = list(records), list(zip(*records.values(), strict=True))
+        else:
+            titles = list(dict.fromkeys(key for record in records for key in record.keys()))  # noqa: SIM118
+            rows = [tuple(map(record.get, titles)) for record in records]
+    except (AttributeError, TypeError, ValueError):
+        raise InputError("Give a frame, a list of dicts, or a dict of equal columns.") from None
+    cells = [[spaced(as_text(cell)) for cell in row] for row in rows]
+    return Grid(
+        "The data", list(map(str, titles)), cells[:1000], lambda: enumerate(cells, 1), decimal="."
+    )

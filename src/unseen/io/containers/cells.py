@@ -164,4 +164,5 @@ def as_text(cell: object) -> str:
         return cell
     if isinstance(cell, float):
         return "" if cell != cell else f"{cell:.0f}" if cell.is_integer() else str(cell)
-    return "" if cell is None or str(cell) in ("<NA>", "NaT") else str(cell)
+    missing = cell is None or str(cell) in ("<NA>", "NaT")
+    return "" if missing else str(cell).removesuffix(" 00:00:00")

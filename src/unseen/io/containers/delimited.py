@@ -9,10 +9,11 @@ from functools import partial
 
 from unseen.errors import InputError
 from unseen.io.containers.cells import Grid, Row
-from unseen.io.containers.source import MAX_LINE, Source
+from unseen.io.containers.source import MAX_LINE, Source, refuse_other_kinds
 from unseen.io.detect.header import find_table
+from unseen.io.format import Format
 from unseen.io.numbers import is_number
-from unseen.io.options import Options
+from unseen.io.options import Options, all_but
 
 SEPARATORS = "\t;|, "  # the likelier to occur within a cell, the later
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
@@ -137,7 +138,10 @@ def _spaces_separate(lines: list[str], rows: list[list[str]], source: Source) ->
     return len(counted) >= 0.7 * len(rows) and len(set(names)) >= 0.8 * len(names) <= len(rows)
 
 
-def as_grid(source: Source, options: Options, dialect: Dialect) -> Grid:
+def read(source: Source, options: Options) -> Grid:
+    refuse_other_kinds(source)
+    dialect = find_dialect(source)
+
     def rows() -> Iterator[Row]:
         return dialect.rows(source.first_lines if source.is_small else source.lines(), source.name)
 
@@ -149,3 +153,6 @@ def as_grid(source: Source, options: Options, dialect: Dialect) -> Grid:
 
         grid.engine = partial(count_text, source, dialect, grid, options)
     return grid
+
+
+FORMAT = Format("text with separators", lambda source, options: True, read, all_but("sheet"))

@@ -1,21 +1,21 @@
 """Data frames of any library, as grids of records."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import narwhals as nw
 from narwhals.exceptions import NarwhalsError
 
 from unseen.data.spelling import spaced
-from unseen.errors import InputError, UnseenError, option
+from unseen.errors import InputError, OptionError, UnseenError, option
 from unseen.io.containers.cells import Grid, Row, as_text
 from unseen.io.containers.source import Scratch
 from unseen.io.detect.header import SAMPLE_ROWS
 from unseen.io.numbers import is_text
 from unseen.io.options import Options
+from unseen.io.reduce.engine import Engine, SparkEngine, as_frame
 from unseen.io.reduce.gather import Counted
-from unseen.io.reduce.groupby import Engine, Frame, count_records
+from unseen.io.reduce.groupby import count_records
 from unseen.io.reduce.plan import Plan
 from unseen.prose.wording import listed, quoted
 
@@ -47,29 +47,27 @@ def as_grid(
     if frame.implementation.is_duckdb():
         from unseen.io.reduce import duck
 
-        frame = nw.from_native(duck.numbered(frame.to_native()))
+        relation = duck.with_plain_names(frame.to_native())
         ours = database or duck.Database(scratch, options.memory)
         scratch.enter_context(duck.explained(name))
-        engine = Engine(frame, columns, ours.keep if database else ours.adopt, duck.fetch)
-    elif frame.implementation.is_spark_like():
-        frame = nw.from_native(frame.to_native().toDF(*numbered))
-        engine = Engine(frame, columns, partial(_persist, scratch), _collect, remote=True)
-    else:
-        frame = frame.rename(dict(zip(frame.columns, numbered, strict=True)))
-        position = "position" if isinstance(frame, nw.DataFrame) else None
-        engine = Engine(
-            (frame.with_row_index(position) if position else frame).lazy(),
-            columns,
-            lambda frame: frame.collect().lazy(),
-            lambda frame: frame.collect().rows(),
-            position,
+        engine: Engine = duck.DuckEngine(relation, columns, ours, foreign=not database)
+    elif options.memory:
+        raise OptionError(
+            f"{option('memory')} limits DuckDB, and not this frame's library. Leave it out."
         )
+    elif frame.implementation.is_spark_like():
+        engine = SparkEngine(as_frame(frame.to_native().toDF(*numbered)), columns, scratch)
+    else:
+        engine = Engine(
+            frame.rename(dict(zip(frame.columns, numbered, strict=True))).lazy(), columns
+        )
+    frame = engine.frame
     # DuckDB needs further packages to hand over some types, such as times with a zone.
     plain = frame.select(nw.all().cast(nw.String)) if frame.implementation.is_duckdb() else frame
-    first = engine.rows(plain.head(SAMPLE_ROWS).lazy())
+    first = engine.rows(plain.head(SAMPLE_ROWS))
 
     def body() -> Iterator[Row]:
-        for line, cells in enumerate(engine.rows(plain.lazy()), start=1):
+        for line, cells in enumerate(engine.rows(plain), start=1):
             yield line, list(map(as_text, cells))
 
     def count(plan: Plan) -> Counted:
@@ -91,14 +89,3 @@ def as_grid(
     sample = [[spaced(as_text(cell)) for cell in cells] for cells in first]
     grid = Grid(name, headings, sample, body, decimal=".", engine=count)
     return grid
-
-
-def _persist(scratch: Scratch, frame: Frame) -> Frame:
-    kept = frame.to_native().persist()
-    scratch.callback(kept.unpersist)
-    return nw.from_native(kept)  # type: ignore[no-any-return]
-
-
-def _collect(frame: Frame) -> list[Any]:
-    rows: list[Any] = frame.to_native().collect()
-    return rows

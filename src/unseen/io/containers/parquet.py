@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from unseen.errors import InputError
 from unseen.io.containers.cells import Grid
 from unseen.io.containers.source import Source
-from unseen.io.options import Options
+from unseen.io.format import Format
+from unseen.io.options import Options, all_but
 
-OPTIONS = None
 
-
-def recognises(source: Source) -> bool:
+def recognises(source: Source, options: Options) -> bool:
     return source.start.startswith(b"PAR1")
 
 
@@ -24,7 +23,7 @@ def read_many(sources: Sequence[Source], options: Options) -> Grid:
     from unseen.io.reduce import duck
 
     for source in sources:
-        if not recognises(source):
+        if not recognises(source, options):
             raise InputError(f"{source.name} is not Parquet, as the other files are. Leave it out.")
     scratch, paths = sources[0].scratch, [source.file for source in sources]
     name = sources[0].name if len(paths) == 1 else os.path.commonpath([p.absolute() for p in paths])
@@ -34,3 +33,6 @@ def read_many(sources: Sequence[Source], options: Options) -> Grid:
         database = duck.Database(scratch, options.memory)
         relation = database.parquet(paths, partitioned=partitioned)
         return frames.as_grid(name, relation, options, scratch, database)
+
+
+FORMAT = Format("Parquet", recognises, read, all_but("sheet", "header", "decimal", "encoding"))

@@ -8,14 +8,14 @@ from unseen.io.containers.sheet_errors import XLS, error_cells
 from unseen.io.containers.source import Source
 from unseen.io.detect import headings
 from unseen.io.detect.header import find_table
-from unseen.io.options import Options
+from unseen.io.format import Format
+from unseen.io.options import Options, all_but
 from unseen.prose.wording import either, listed, quoted
 
-OPTIONS = None
 ERROR = "#ERROR!"
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: Source, options: Options) -> bool:
     telling = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
     return source.start.startswith(XLS) or not telling.isdisjoint(source.members)
 
@@ -94,3 +94,6 @@ def _has_data(source: Source, name: str, cells: list[list[Any]], options: Option
         return True
     species = headings.find(grid.headings, headings.SPECIES)
     return bool(species) and len(set(grid.column(species or ""))) < len(grid.sample)
+
+
+FORMAT = Format("a workbook", recognises, read, all_but("encoding"))

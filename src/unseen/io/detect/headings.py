@@ -57,7 +57,7 @@ PLACES = words(
 # Usual headings of text, which show that a row is the header.
 LABEL = words("name label title work item type category family genus country region")
 
-# These match folded names, and also run in DuckDB and Spark.
+# These match folded names.
 TOTAL = (
     "(?:(?:grand |sub[ -]?)?(?:totals?|totale|totaal|totaux|totalt|sums?)|total g[eé]n?[eé]?ral"
     "|summe|gesamt(?:ergebnis|summe)?|insgesamt|razem|celkem|yhteensä|итого|всего|合計|合计|σ)"

@@ -6,14 +6,14 @@ from unseen.data.sample import Terms
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, option
 from unseen.io.containers.cells import Grid
+from unseen.io.format import Format
 from unseen.io.options import Options
 from unseen.io.reduce import plan
 from unseen.io.reduce.plan import ROWS, make_plan
 from unseen.io.reduce.records import read_records
 from unseen.prose.wording import either
 
-NAME, KIND = "airr", "AIRR rearrangements"
-OPTIONS = plan.OPTIONS
+KIND = "AIRR rearrangements"
 
 
 def recognises(grid: Grid, options: Options) -> bool:
@@ -35,3 +35,6 @@ def read(grid: Grid, options: Options) -> Survey:
     made = make_plan(grid, options, KIND, species=clone, site=repertoire[0] if repertoire else None)
     terms = Terms("clones", "copies" if made.count else "sequences", made.terms.units)
     return read_records(grid, replace(made, terms=terms), options)
+
+
+FORMAT = Format(KIND, recognises, read, plan.OPTIONS, name="airr")

@@ -6,10 +6,10 @@ from unseen.data.survey import Survey
 from unseen.errors import InputError, option
 from unseen.io.containers.cells import Grid
 from unseen.io.detect import headings
-from unseen.io.options import Options
+from unseen.io.format import Format
+from unseen.io.options import Options, all_but
 
 KIND = "an accumulation curve"
-OPTIONS = None
 PRESEQ = ("distinctreads", "expecteddistinct", "expectedcoveredbases")
 
 
@@ -37,3 +37,6 @@ def read(grid: Grid, options: Options) -> Survey:
         "were seen only once. Give the counts or the histogram that it was made from; if it is "
         f"something else, name its {option('layout')}."
     )
+
+
+FORMAT = Format(KIND, recognises, read, all_but())

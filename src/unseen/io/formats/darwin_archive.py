@@ -12,12 +12,11 @@ from unseen.errors import InputError, option
 from unseen.io.containers.cells import Grid, Row
 from unseen.io.containers.delimited import SEPARATORS, Dialect
 from unseen.io.containers.source import Source
-from unseen.io.options import Options
+from unseen.io.format import Format
+from unseen.io.options import Options, all_but
 
-OPTIONS = None
 
-
-def recognises(source: Source) -> bool:
+def recognises(source: Source, options: Options) -> bool:
     return _descriptor(source) is not None and "mimetype" not in source.members  # as in .ods
 
 
@@ -98,3 +97,6 @@ def _as_grid(files: list[Source], table: Any, options: Options) -> Grid:
 
         grid.engine = partial(count_text, files[0], dialect, grid, options)
     return grid
+
+
+FORMAT = Format("a Darwin Core Archive", recognises, read, all_but("sheet", "header", "decimal"))

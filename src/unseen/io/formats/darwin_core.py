@@ -6,14 +6,14 @@ from unseen.data.survey import Survey
 from unseen.errors import option
 from unseen.io.containers.cells import Grid
 from unseen.io.detect import headings
+from unseen.io.format import Format
 from unseen.io.names import share
 from unseen.io.options import Options
 from unseen.io.reduce import plan
 from unseen.io.reduce.plan import VAGUE, Key, make_plan, one_of, to_species
 from unseen.io.reduce.records import read_records
 
-NAME, KIND = "darwin-core", "Darwin Core occurrences"
-OPTIONS = plan.OPTIONS
+KIND = "Darwin Core occurrences"
 
 TELLING = headings.words("gbifid taxonrank occurrenceid basisofrecord occurrencestatus taxonkey")
 ABOVE_SPECIES = "(?:kingdom|phylum|division|class|order|family|tribe|genus|section|series)$"
@@ -65,3 +65,6 @@ def _count(grid: Grid) -> str | None:
         terms.append("organismquantity")
     columns = filter(None, (headings.find(grid.headings, [term]) for term in terms))
     return next((c for c in columns if 10 * grid.column(c).count("") < len(grid.sample)), None)
+
+
+FORMAT = Format(KIND, recognises, read, plan.OPTIONS, name="darwin-core")

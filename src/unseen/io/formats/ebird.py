@@ -6,13 +6,13 @@ from unseen.data.survey import Survey
 from unseen.errors import OptionError, option
 from unseen.io.containers.cells import Grid
 from unseen.io.detect import headings
+from unseen.io.format import Format
 from unseen.io.options import Options
 from unseen.io.reduce import plan
 from unseen.io.reduce.plan import VAGUE, Key, make_plan, one_of, to_species
 from unseen.io.reduce.records import read_records
 
-NAME, KIND = "ebird", "eBird records"
-OPTIONS = plan.OPTIONS
+KIND = "eBird records"
 
 CHECKLIST = ("samplingeventidentifier", "submissionid")
 
@@ -47,3 +47,6 @@ def read(grid: Grid, options: Options) -> Survey:
     if not options.unit:
         made = replace(made, terms=replace(made.terms, units="checklists"))
     return read_records(grid, made, options)
+
+
+FORMAT = Format(KIND, recognises, read, plan.OPTIONS, name="ebird")

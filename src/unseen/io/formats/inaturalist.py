@@ -5,13 +5,13 @@ from dataclasses import replace
 from unseen.data.survey import Survey
 from unseen.io.containers.cells import Grid
 from unseen.io.detect import headings
+from unseen.io.format import Format
 from unseen.io.options import Options
 from unseen.io.reduce import plan
 from unseen.io.reduce.plan import Key, make_plan, to_species
 from unseen.io.reduce.records import read_records
 
-NAME, KIND = "inaturalist", "an iNaturalist export"
-OPTIONS = plan.OPTIONS
+KIND = "an iNaturalist export"
 
 
 def recognises(grid: Grid, options: Options) -> bool:
@@ -27,3 +27,6 @@ def read(grid: Grid, options: Options) -> Survey:
         made = to_species(made, options)
     made = replace(made, terms=replace(made.terms, individuals="observations"))
     return read_records(grid, made, options)
+
+
+FORMAT = Format(KIND, recognises, read, plan.OPTIONS, name="inaturalist")

@@ -15,13 +15,13 @@ from unseen.io import names
 from unseen.io.containers.cells import Grid, Row
 from unseen.io.detect import headings
 from unseen.io.detect.columns import split_columns
+from unseen.io.format import Format
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble
 from unseen.prose.wording import counted, quoted
 
 NAME, KIND = "incidence-frequencies", "incidence frequencies"
-OPTIONS = {"incidence", "ignore"}
 
 _UNIT = "(?:sampling)?(?:unit|plot|trap|quadrat|sample|site|visit|checklist)"
 UNITS = (
@@ -102,3 +102,6 @@ def read(grid: Grid, options: Options) -> Survey:
     return assemble(
         samples, min_count=options.min_count, terms=headings.terms_for("", unit), notes=[note]
     )
+
+
+FORMAT = Format(KIND, recognises, read, {"incidence", "ignore"}, name=NAME)

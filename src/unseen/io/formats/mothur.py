@@ -8,12 +8,12 @@ from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, OptionError
 from unseen.io.containers.cells import Grid
 from unseen.io.detect import headings
+from unseen.io.format import Format
 from unseen.io.layouts.table import read_matrix
 from unseen.io.options import Options
 from unseen.prose.wording import either, quoted
 
-NAME, KIND = "mothur", "a mothur shared file"
-OPTIONS = {"cutoff", "incidence", "units", "by"}
+KIND = "a mothur shared file"
 
 
 def recognises(grid: Grid, options: Options) -> bool:
@@ -53,3 +53,6 @@ def read(grid: Grid, options: Options) -> Survey:
 
 def _is_cutoff(label: str, wish: str | float | None, grid: Grid) -> bool:
     return wish is None or label == str(wish) or grid.numbers[label] == grid.numbers[str(wish)]
+
+
+FORMAT = Format(KIND, recognises, read, {"cutoff", "incidence", "units", "by"}, name="mothur")

@@ -8,16 +8,16 @@ from unseen.data.sample import Sample, Terms
 from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError
 from unseen.io.containers.source import Source
+from unseen.io.format import Format
 from unseen.io.numbers import Numbers, as_counts
 from unseen.io.options import Options
 from unseen.prose.wording import counted, either
 
 KIND = "Picard's duplication metrics"
-OPTIONS = {"count"}
 TERMS = Terms("molecules", "read pairs")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: Source, options: Options) -> bool:
     return b"## METRICS CLASS" in source.head[: 2**17] and b"DuplicationMetrics" in source.head
 
 
@@ -88,3 +88,6 @@ def _counts(source: Source, columns: dict[str, list[str]], name: str) -> Ints:
     numbers = Numbers(columns[name], "\t", None)
     values = np.array([numbers[cell] for cell in columns[name]])
     return as_counts(values, lambda at: f"{source.name}: value {at + 1} of {name}")
+
+
+FORMAT = Format(KIND, recognises, read, {"count", "encoding"})

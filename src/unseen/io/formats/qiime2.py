@@ -5,15 +5,15 @@ import re
 from unseen.data.survey import Survey
 from unseen.errors import InputError
 from unseen.io.containers.source import Source
+from unseen.io.format import Format
 from unseen.io.formats import biom
 from unseen.io.options import Options
 
 KIND = "a QIIME 2 feature table"
-OPTIONS = biom.OPTIONS
 DENOISERS = {"dada2": "DADA2", "deblur": "Deblur"}
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: Source, options: Options) -> bool:
     return all(_member(source, name) for name in ("VERSION", "metadata.yaml"))
 
 
@@ -39,3 +39,6 @@ def read(source: Source, options: Options) -> Survey:
     used = [name for plugin, name in DENOISERS.items() if plugin.encode() in plugins]
     filtered = f"The table was made by {used[0]}, which removes singletons" if used else None
     return biom.read(source.member(table), options, KIND, filtered)
+
+
+FORMAT = Format(KIND, recognises, read, biom.FORMAT.options)

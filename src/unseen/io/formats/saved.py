@@ -22,6 +22,7 @@ from unseen.data.survey import Survey
 from unseen.data.units import Units
 from unseen.errors import InputError, UnseenError
 from unseen.io.containers.source import Source
+from unseen.io.format import Format
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import without_detail
 from unseen.output import write_whole
@@ -29,8 +30,7 @@ from unseen.prose.wording import counted
 from unseen.version import __version__
 
 KIND = "saved counts"
-OPTIONS: set[str] = set()
-FORMAT, VERSION = "unseen-counts", 1
+SIGNATURE, VERSION = "unseen-counts", 1
 
 
 def save(data: Sample | Survey, path: str | os.PathLike[str], *, detail: bool = True) -> Path:
@@ -50,7 +50,7 @@ def to_json(survey: Survey, *, detail: bool = True) -> str:
     details = [sample.detail.species for sample in survey.samples if sample.detail]
     held = np.unique(np.concatenate([np.zeros(0, np.int64), *details]))
     saved = {
-        "format": FORMAT,
+        "format": SIGNATURE,
         "version": VERSION,
         "written_by": f"unseen {__version__}",
         "notes": [note for note in survey.notes if not note.startswith(f"Read as {KIND}")],
@@ -92,8 +92,10 @@ def _to_dict(sample: Sample, held: Ints) -> dict[str, Any]:
     return saved
 
 
-def recognises(source: Source) -> bool:
-    return source.is_json and isinstance(source.json, dict) and source.json.get("format") == FORMAT
+def recognises(source: Source, options: Options) -> bool:
+    return (
+        source.is_json and isinstance(source.json, dict) and source.json.get("format") == SIGNATURE
+    )
 
 
 def read(source: Source, options: Options) -> Survey:
@@ -201,3 +203,6 @@ def _texts(values: Any) -> list[str]:
     if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
         raise InputError("a name, label or note is not text")
     return [value.encode(errors="replace").decode() for value in values]
+
+
+FORMAT = Format(KIND, recognises, read)

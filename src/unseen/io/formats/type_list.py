@@ -3,12 +3,12 @@
 from unseen.data.survey import Survey
 from unseen.io.containers.cells import Grid
 from unseen.io.detect import headings
+from unseen.io.format import Format
 from unseen.io.options import Options
 from unseen.io.reduce.plan import Key, Plan
 from unseen.io.reduce.records import read_records
 
 KIND = "a type frequency list"
-OPTIONS: set[str] = set()
 
 
 def recognises(grid: Grid, options: Options) -> bool:
@@ -22,3 +22,6 @@ def read(grid: Grid, options: Options) -> Survey:
     types = Key(("type" if "type" in grid.headings else "k",))
     plan = Plan(KIND, {"species": types}, "f", terms=headings.WORDS, exact=True)
     return read_records(grid, plan, options)
+
+
+FORMAT = Format(KIND, recognises, read)

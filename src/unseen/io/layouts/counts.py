@@ -9,13 +9,13 @@ from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io.containers.cells import Grid
 from unseen.io.detect import headings
+from unseen.io.format import Format
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import add_up, assemble
 from unseen.prose.wording import quoted
 
 NAME, KIND = "counts", "a list of counts"
-OPTIONS = {"units"}
 
 
 def recognises(grid: Grid, options: Options) -> bool:
@@ -68,3 +68,6 @@ def read(grid: Grid, options: Options) -> Survey:
     under = f", under {quoted(grid.headings[columns[0]])}" if grid.has_header else ""
     note = f"Read as {KIND}, one for each of {seen.total() - seen['']:,} species{under}."
     return assemble([sample], min_count=options.min_count, notes=[note])
+
+
+FORMAT = Format(KIND, recognises, read, {"units"}, name=NAME)

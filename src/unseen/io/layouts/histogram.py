@@ -14,12 +14,12 @@ from unseen.io import names
 from unseen.io.containers.cells import Grid
 from unseen.io.detect import headings
 from unseen.io.detect.orientation import SAMPLE_ID, SPECIES_ID
+from unseen.io.format import Format
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import filter_note
 
 NAME, KIND = "histogram", "a histogram"
-OPTIONS = {"units"}
 
 TIMES = headings.words("times timesseen timesobserved multiplicity setsize familysize m k r j")
 MAYBE_TIMES = (*headings.COUNT, "depth", "coverage", "size", "bin", "duplicates", "i", "x")
@@ -212,3 +212,6 @@ def as_sample(
         refuse_common_factor(times, frequencies, options.units)
     sample = Sample(times, frequencies, size, options.units, censored, above, terms=terms)
     return checked(replace(sample, notes=tuple(notes)), min_count)
+
+
+FORMAT = Format(KIND, recognises, read, {"units"}, name=NAME)

@@ -9,6 +9,7 @@ from unseen.errors import AmbiguousInputError, option
 from unseen.io import names
 from unseen.io.containers.cells import Grid
 from unseen.io.detect import headings
+from unseen.io.format import Format
 from unseen.io.numbers import is_number
 from unseen.io.options import Options
 from unseen.io.reduce import plan
@@ -16,8 +17,7 @@ from unseen.io.reduce.plan import ROWS, Key, make_plan
 from unseen.io.reduce.records import read_records
 from unseen.prose.wording import either, listed, quoted
 
-NAME = KIND = "records"
-OPTIONS = plan.OPTIONS
+KIND = "records"
 
 
 def recognises(grid: Grid, options: Options) -> bool:
@@ -63,7 +63,7 @@ def read(grid: Grid, options: Options) -> Survey:
             f"No species is counted twice in one {quoted(site)}, so these are taken as presences. "
             f"If they are counts of individuals, give {option('incidence', False)}."
         )
-        return Survey(survey.samples, notes=[*survey.notes, note])
+        return survey.with_notes([*survey.notes, note])
     return survey
 
 
@@ -159,3 +159,6 @@ def _not_counts(grid: Grid, heading: str) -> AmbiguousInputError:
         "to tell which species were seen only once. To use only presence, name the column of "
         f"units with {option('unit')}; if they are counts, give {option('count', heading)}."
     )
+
+
+FORMAT = Format(KIND, recognises, read, plan.OPTIONS, name=KIND)

@@ -23,7 +23,7 @@ from unseen.io.numbers import as_amounts, as_counts
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble, filter_note, pool, samples_of, with_units
 from unseen.io.reduce.order import Timing, arrange
-from unseen.io.site_labels import labels_of, with_labels
+from unseen.io.reduce.site_labels import labels_of, with_labels
 from unseen.prose.wording import counted, either, listed, quoted
 
 OPTIONS = {"species", "by", "unit", "units", "ignore", "species_in", "incidence", "order"}
@@ -46,7 +46,8 @@ def read_matrix(
     Args:
         usual: Where the species are if the labels do not say.
         hints: Titles, which may say that the values are not counts.
-        fixed: The format has species in columns, no totals, and counts if whole.
+        fixed: The format has species in columns, ids as its first labels, no totals, and counts
+            if whole.
         filtered: What shows that singletons were removed, if the format tells.
     """
     side = "columns" if fixed else orientation.species_in(matrix, options) or usual
@@ -62,11 +63,13 @@ def read_matrix(
     if not (matrix.height and matrix.width):
         raise InputError("The table holds no counts. Give at least one sample and one species.")
     refuse_unnamed(matrix)
-    matrix, heading, described, naming = _name_species(matrix, options)
+    matrix, heading, described, naming = _name_species(matrix, options, fixed)
     if not (fixed or options.species_in):
         _refuse_readings(matrix, side)
-    labels = {title: names.fill_down(texts) for title, texts in matrix.row_labels.items()}
-    by, unit = _grouping(labels, options)
+    labels = matrix.row_labels if fixed else _site_first(matrix.row_labels)
+    by, unit = _grouping(
+        {title: labels[title] for title in matrix.row_labels}, options, guess=not fixed
+    )
     nested = bool(by and unit)
     stated = options.incidence is not None or options.unit or options.units
     doubt = None if stated else why_not_counts(matrix, hints, whole_is_counted=fixed)
@@ -78,7 +81,7 @@ def read_matrix(
     if incidence:
         samples, undated = _incidences(matrix, labels, by, unit, options)
         notes += undated
-        across = unit[0] if unit else next(iter(labels), "")
+        across = unit[0] if unit else next(iter(matrix.row_labels), "")
         terms = replace(terms, units=headings.terms_for("", across).units)
         shape = f"{sum(t.units or 0 for t in samples):,} {terms.units} in "
         if doubt:
@@ -145,12 +148,14 @@ def _denoised(species: Sequence[str], samples: Sequence[Sample]) -> str | None:
     return "These are sequence variants with next to no singletons, as DADA2 leaves them"
 
 
-def _name_species(matrix: Matrix, options: Options) -> tuple[Matrix, str, Labels, list[str]]:
+def _name_species(
+    matrix: Matrix, options: Options, fixed: bool
+) -> tuple[Matrix, str, Labels, list[str]]:
     """The table with one column for each species, their heading, their labels, and notes."""
     labels = matrix.column_labels
     if not (labels or options.species):
         return matrix, "", {}, []
-    chosen = _species_labels(labels, options)
+    chosen = list(labels)[:1] if fixed else _species_labels(labels, options)
     spellings = joined(labels, chosen)
     exact = options.exact_names or (options.exact_names is None and names.are_words(spellings))
     keys = spellings if exact else list(map(fold, spellings))
@@ -202,11 +207,19 @@ def joined(labels: Labels, titles: Sequence[str], between: str = " ") -> Sequenc
     return names.joined([labels[title] for title in titles], between)
 
 
-def _grouping(labels: Labels, options: Options) -> tuple[list[str], list[str]]:
+def _site_first(labels: Labels) -> Labels:
+    """The labels in every row, with that which is likeliest to name the rows at their head."""
+    site = headings.find(list(labels), headings.SITE + headings.UNIT)
+    return {t: names.fill_down(labels[t]) for t in sorted(labels, key=lambda title: title != site)}
+
+
+def _grouping(labels: Labels, options: Options, guess: bool) -> tuple[list[str], list[str]]:
     """The labels that group the rows into samples, and those that name the units within them."""
     titles = list(labels)
     unit = [headings.choose(titles, "unit", wish) for wish in options.unit or ()]
     by = [headings.choose(titles, "by", wish) for wish in options.by or ()]
+    if not guess:
+        return by, unit
     if options.by is None:
         site = headings.find([title for title in titles if title not in unit], headings.SITE)
         by = [site] if site and len(set(labels[site])) < len(labels[site]) else []
@@ -243,14 +256,14 @@ def _incidences(
         )
     date = headings.find(list(labels), headings.DATE)
     if options.order:
-        date = headings.choose(list(labels), "order", options.order)
+        date = headings.choose(list(matrix.row_labels), "order", options.order)
     timing = Timing(date, labels[date], bool(options.order), options.decimal) if date else None
     number, designs, notes = arrange(sample, place, unit_names, len(sample_names), timing)
     counts = values if (values == np.floor(values)).all() else np.ones_like(values)
     entries = sample[rows], species, counts
     samples = samples_of(sample_names, matrix.names, entries, number[rows], designs)
     titles, sites, site = (by, sample_names, sample) if by else (unit, unit_names, place)
-    table = LabelTable(sites, labels_of(labels, titles, site, len(sites), options.decimal))
+    table = _site_table(matrix, labels, titles, sites, site, options)
     samples = with_labels(samples, table, of_units=not by)
     return [with_units(sample, options.units) for sample in samples], notes
 
@@ -269,22 +282,30 @@ def _abundances(
             for name, line in zip(sites, matrix.lines, strict=True)
         ]
     else:
-        titles = [headings.choose(list(labels), "by", wish) for wish in by]
+        titles = [headings.choose(list(matrix.row_labels), "by", wish) for wish in by]
         sites, site = _groups(labels, titles, matrix.height, bool(options.exact_names))
         rows, species, counts = matrix.entries
         samples = samples_of(sites, matrix.names, (site[rows], species, counts))
-    table = LabelTable(sites, labels_of(labels, titles, site, len(sites), options.decimal))
+    table = _site_table(matrix, labels, titles, sites, site, options)
     return with_labels(samples, table)
 
 
-def _likeliest_names(labels: Labels) -> list[str]:
-    site = headings.find(list(labels), headings.SITE + headings.UNIT)
-    return sorted(labels, key=lambda title: title != site)
+def _site_table(
+    matrix: Matrix,
+    labels: Labels,
+    naming: list[str],
+    sites: Sequence[str],
+    site: Ints,
+    options: Options,
+) -> LabelTable:
+    """Only the labels that name the sites are filled down: any other blank may be unknown."""
+    columns = {**matrix.row_labels, **{title: labels[title] for title in naming}}
+    return LabelTable(sites, labels_of(columns, naming, site, len(sites), options.decimal))
 
 
 def _telling(labels: Labels) -> list[str] | None:
     """The first label that tells the rows apart, or the fewest that do so together."""
-    titles = _likeliest_names(labels)
+    titles = list(labels)
     for end in range(1, len(titles) + 1):
         texts = joined(labels, titles[:end], " / ")
         if len(set(texts)) == len(texts):
@@ -298,7 +319,7 @@ def _sample_names(matrix: Matrix, labels: Labels) -> tuple[list[str], Sequence[s
         return [], matrix.row_names if matrix.height > 1 else [POOLED]
     if titles := _telling(labels):
         return titles, joined(labels, titles, " / ")
-    titles = _likeliest_names(labels)
+    titles = list(labels)
     [(twice, _)] = Counter(joined(labels, titles, " / ")).most_common(1)
     raise OptionError(
         f"Several samples are named {quoted(twice)}. Rename them, or give "

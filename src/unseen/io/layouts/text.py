@@ -16,17 +16,17 @@ from unseen.io import names
 from unseen.io.containers.delimited import TABLE_SUFFIXES, find_dialect
 from unseen.io.containers.source import Source
 from unseen.io.detect import headings
+from unseen.io.format import Format
 from unseen.io.layouts import words
 from unseen.io.numbers import is_number
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble, samples_of
 from unseen.prose.wording import counted
 
-NAME = KIND = "text"
-OPTIONS = {"word", "exact_names", "by", "unit", "incidence"}
+KIND = "text"
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: Source, options: Options) -> bool:
     """Lines of several words that form no table, and are no list of names."""
     if source.suffix in TABLE_SUFFIXES:
         return False
@@ -57,7 +57,6 @@ def read(source: Source, options: Options) -> Survey:
 
 
 def read_many(sources: Sequence[Source], options: Options) -> Survey:
-    options.allow(OPTIONS, KIND)
     for name in ("by", "unit"):
         if getattr(options, name) not in (None, (), ("file",)):
             raise OptionError(f"Texts can be told apart only by file. Give {option(name, 'file')}.")
@@ -107,3 +106,12 @@ def by_name(sources: Sequence[Source]) -> dict[str, Source]:
         if len(named) == len(sources):
             return named
     raise InputError("A file is given twice. Give each once.")
+
+
+FORMAT = Format(
+    KIND,
+    recognises,
+    read,
+    {"layout", "encoding", "word", "exact_names", "by", "unit", "incidence"},
+    name=KIND,
+)

@@ -13,13 +13,13 @@ from unseen.io import names
 from unseen.io.containers.cells import Grid
 from unseen.io.detect import headings
 from unseen.io.detect.columns import split_columns
+from unseen.io.format import Format
 from unseen.io.layouts import table
 from unseen.io.numbers import is_number
 from unseen.io.options import Options
 from unseen.prose.wording import listed
 
-NAME, KIND = "table", "a table"
-OPTIONS = table.OPTIONS
+KIND = "a table"
 
 
 def recognises(grid: Grid, options: Options) -> bool:
@@ -162,3 +162,6 @@ def _without_blanks(matrix: Matrix) -> Matrix:
         if labels and not columns.size and not any(texts[at] for texts in labels)
     ]
     return matrix.without_rows(blank)
+
+
+FORMAT = Format(KIND, recognises, read, table.OPTIONS, name="table")

@@ -3,17 +3,17 @@
 import csv
 import glob
 import itertools
+import json
 import os
 import re
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
-import narwhals as nw
 import numpy as np
 
 from unseen import progress
@@ -21,8 +21,9 @@ from unseen.errors import InputError, LimitError, option
 from unseen.io.containers.cells import Grid, is_remark
 from unseen.io.containers.source import Scratch, Source
 from unseen.io.options import Options, as_bytes
+from unseen.io.reduce.engine import BATCH, Engine, Frame, Rows, as_frame
 from unseen.io.reduce.gather import Counted
-from unseen.io.reduce.groupby import Engine, Frame, count_records
+from unseen.io.reduce.groupby import count_records
 from unseen.io.reduce.plan import Plan
 from unseen.io.reduce.records import needs_filling, plan_rows
 
@@ -43,7 +44,6 @@ class Database:
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "memory_limit": f"{limit}B",
-            "preserve_insertion_order": False,
             "temp_directory": str(scratch.folder / "spill"),
             "threads": max(1, min(cores, limit // PER_THREAD)),
         }
@@ -56,24 +56,16 @@ class Database:
 
     def keep(self, frame: Frame) -> Frame:
         name = next(self._tables)
+        self.connection.execute("SET preserve_insertion_order = false")  # which saves memory
         with self._watched():
             frame.to_native().create(name)
-        return nw.from_native(self.connection.table(name))
-
-    def adopt(self, frame: Frame) -> Frame:
-        """Compute a frame of someone else's connection, in which nothing may be left behind."""
-        path = self.scratch.new_path()
-        frame.to_native().to_parquet(str(path))
-        kept: Frame = nw.from_native(self.parquet([path]))
-        return kept
+        self.connection.execute("RESET preserve_insertion_order")
+        return as_frame(self.connection.table(name))
 
     def parquet(self, paths: Sequence[Path], *, partitioned: bool = False) -> Any:
         return self.connection.read_parquet(
             list(map(literal, paths)), hive_partitioning=partitioned, union_by_name=len(paths) > 1
         )
-
-    def engine(self, relation: Any, columns: dict[str, str]) -> Engine:
-        return Engine(nw.from_native(relation), columns, self.keep, fetch)
 
     @contextmanager
     def _watched(self) -> Iterator[None]:
@@ -93,17 +85,50 @@ class Database:
             watcher.join()
 
 
+class DuckEngine(Engine):
+    """`foreign` is a relation of someone else's connection, in which nothing may be left behind."""
+
+    def __init__(
+        self, relation: Any, columns: Mapping[str, str], database: Database, foreign: bool = False
+    ) -> None:
+        super().__init__(as_frame(relation), columns)
+        self._database, self._foreign = database, foreign
+
+    def keep(self, frame: Frame) -> Frame:
+        if not self._foreign:
+            return self._database.keep(frame)
+        path = self._database.scratch.new_path()
+        frame.to_native().to_parquet(str(path))
+        return as_frame(self._database.parquet([path]))
+
+    def rows(self, frame: Frame) -> Rows:
+        return list(frame.to_native().fetchall())
+
+    def stream(self, frame: Frame) -> Iterator[Sequence[Any]]:
+        result = self._database.connection.execute(frame.to_native().sql_query())
+        return itertools.chain.from_iterable(iter(lambda: result.fetchmany(BATCH), []))
+
+    def upload(self, columns: Mapping[str, Sequence[str]]) -> Frame:
+        path = self._database.scratch.new_path()
+        with path.open("x") as file:
+            for row in zip(*columns.values(), strict=True):
+                print(json.dumps(dict(zip(columns, row, strict=True))), file=file)
+        types = dict.fromkeys(columns, "VARCHAR")
+        table = self._database.connection.read_json(
+            literal(path), columns=types, format="newline_delimited", hive_partitioning=False
+        )
+        return self._database.keep(as_frame(table))
+
+    def numbered(self, frame: Frame) -> Frame:
+        return as_frame(frame.to_native().project("*, row_number() OVER () AS position"))
+
+
 def literal(path: Path) -> str:
     """DuckDB takes every path for a pattern."""
     return glob.escape(str(path.absolute()))
 
 
-def fetch(frame: Frame) -> list[Any]:
-    rows: list[Any] = frame.to_native().fetchall()
-    return rows
-
-
-def numbered(relation: Any) -> Any:
+def with_plain_names(relation: Any) -> Any:
     """The columns as c0, c1 and so on, so that their own names never become SQL."""
     return relation.project(", ".join(f"#{at + 1} AS c{at}" for at in range(len(relation.columns))))
 
@@ -147,7 +172,7 @@ def count_text(
             **how,
         )
         columns = {heading: f"c{at}" for heading, at in places.items()}
-        return count_records(database.engine(relation, columns), plan, options.detail)
+        return count_records(DuckEngine(relation, columns, database), plan, options.detail)
 
     skip = next(iter(grid.body()))[0] - 1
     with explained(source.name):

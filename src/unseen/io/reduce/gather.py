@@ -1,6 +1,5 @@
-"""Records, or groups of like records, to a survey that keeps the names and the units."""
+"""Records, or groups of like records, to samples that keep the names and the units."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,57 +8,29 @@ import numpy as np
 
 from unseen.arrays import Bools, Floats, Ints
 from unseen.data.sample import POOLED, Sample
-from unseen.data.spelling import fold, spaced
-from unseen.errors import option
 from unseen.io import names
-from unseen.io.numbers import as_amounts, as_counts
 from unseen.io.reduce.assemble import samples_of
 from unseen.io.reduce.order import Timing, arrange
-from unseen.io.reduce.plan import BINOMIAL, ROWS, Plan, Rule
+from unseen.io.reduce.plan import Plan
+from unseen.io.reduce.verdicts import Judged, as_record_counts, set_aside, show_a_visit
 
 BLANK = "(blank)"  # the name of the sample that holds the records with none
 
 
 @dataclass
 class Counted:
-    """What the records came to. `aside` counts those set aside, by reason."""
+    """What the records came to.
+
+    Attributes:
+        aside: How many were set aside, by reason.
+        labels: For each column that is constant within the sites, its text by a site's identity.
+    """
 
     samples: Sequence[Sample]
     records: int
     aside: Counter[str]
     notes: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class _Column:
-    """The rules are applied once to each distinct text."""
-
-    texts: list[str]
-    folded: list[str]
-    codes: Ints
-
-    @classmethod
-    def of(cls, values: Sequence[str]) -> "_Column":
-        distinct, codes = names.encode(values)
-        texts, again = names.encode(list(map(spaced, distinct)))
-        return cls(texts, list(map(fold, texts)), again[codes])
-
-    def breaks(self, rule: Rule) -> Bools:
-        found = map(re.compile(rule.pattern).search, self.texts if rule.cased else self.folded)
-        hits: Bools = np.fromiter(map(bool, found), bool, len(self.texts)) != rule.unless
-        return hits[self.codes]
-
-    def merged(self, rows: Bools, weights: Ints, plan: Plan) -> tuple[list[str], Ints, list[str]]:
-        """The names among some rows, each of those rows' place among them, and a note."""
-        present, codes = np.unique(self.codes[rows], return_inverse=True)
-        spellings = [self.texts[at] for at in present.tolist()]
-        keys = spellings if plan.exact else [self.folded[at] for at in present.tolist()]
-        merged, places = names.merge(spellings, keys, np.bincount(codes, weights[rows]))
-        return merged, places[codes], names.variants_note(spellings, merged, places)
-
-    def binomials(self) -> "_Column":
-        short = _Column.of([re.sub(BINOMIAL, r"\1 \2", text) for text in self.texts])
-        return _Column(short.texts, short.folded, short.codes[self.codes])
+    labels: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 def gather(
@@ -69,48 +40,45 @@ def gather(
     plan: Plan,
     place: Callable[[int], str],
 ) -> Counted:
-    """Count groups, each with its keys, its number of records and their total count."""
-    columns = {key: _Column.of(values) for key, values in keys.items()}
-    kept, visited = np.ones(records.size, bool), np.ones(records.size, bool)
-    aside: Counter[str] = Counter()
-    for rule in plan.rules:
-        hit = columns[rule.key].breaks(rule)
-        aside[rule.reason] += int(records[hit & kept].sum())
-        kept &= ~hit
-        visited &= ~(hit & rule.wholly)
+    """Count groups, each with its keys, its number of records and their total count.
 
-    at = kept.nonzero()[0]
-    counts = records[kept] if totals is None else check(totals[kept], plan, lambda i: place(at[i]))
-    found = kept.copy()
-    found[kept] = counts > 0
-    spelled = columns["species"].binomials() if plan.binomial else columns["species"]
-    species_names, species, notes = spelled.merged(found, records, plan)
-    samples, sample = [POOLED], np.zeros(visited.sum(), np.int64)
-    if "sample" in columns:
-        samples, sample, merged = columns["sample"].merged(visited, records, plan)
-        samples, notes = [name or BLANK for name in samples], notes + merged
-    unit = units = None
-    if "unit" in columns:
+    Of their order, all that matters is where each combination of the plan's `place_keys` first is.
+    """
+    judged = {key: Judged.of(key, labels, plan) for key, labels in keys.items() if key != "date"}
+    broken = np.bitwise_or.reduce([key.broken for key in judged.values()])
+    counts = np.where(broken == 0, records, 0)
+    if totals is not None:
+        kept = np.flatnonzero(broken == 0)
+        counts[kept] = as_record_counts(totals[kept], plan, lambda at: place(kept[at]))
+    found, visited = counts > 0, show_a_visit(broken, plan)
+    species_names, species, notes = judged["species"].named(broken == 0, records, by_name=True)
+    sample_names, sample, merged = name_samples(judged.get("sample"), visited, records)
+    notes += merged
+    unit = designs = None
+    if "unit" in judged:
+        unit_names, unit, _ = judged["unit"].named(visited, records)
+        _, first = names.encode(list(zip(*(keys[key] for key in plan.place_keys), strict=True)))
+        rows = np.flatnonzero(visited)[first[visited].argsort(kind="stable")]
         timing = None
         if "date" in keys:
-            dates = [keys["date"][i] for i in visited.nonzero()[0].tolist()]
-            timing = Timing(" and ".join(plan.keys["date"].columns), dates, plan.ordered, None)
-        unit_names, places, _ = columns["unit"].merged(visited, records, plan)
-        unit, units, undated = arrange(sample, places, unit_names, len(samples), timing)
-        notes += undated
-        unit = unit[found[visited]]
-    entries = sample[found[visited]], species, counts[counts > 0]
-    made = samples_of(samples, species_names, entries, unit, units)
-    return Counted(made, int(records.sum()), +aside, notes)
+            heading, dates = " and ".join(plan.keys["date"].columns), keys["date"]
+            timing = Timing(
+                heading, [dates[at] for at in rows.tolist()], plan.ordered, plan.decimal
+            )
+        unit[rows], designs, undated = arrange(
+            sample[rows], unit[rows], unit_names, len(sample_names), timing
+        )
+        unit, notes = unit[found], notes + undated
+    entries = sample[found], species[found], counts[found]
+    samples = samples_of(sample_names, species_names, entries, unit, designs)
+    return Counted(samples, int(records.sum()), set_aside(broken, records, plan), notes)
 
 
-def check(totals: Floats, plan: Plan, place: Callable[[int], str]) -> Ints:
-    """The totals as counts. In units, any amount is a presence."""
-    if np.isnan(totals).any():
-        remedy = f"To count rows instead, give {option('count', ROWS)}."
-    elif "unit" in plan.keys:
-        as_amounts(totals, place)
-        return np.where(totals % 1 == 0, totals, 1).astype(np.int64)
-    else:
-        remedy = f"To use them as presences, name the column of units with {option('unit')}."
-    return as_counts(totals, place, remedy)
+def name_samples(
+    judged: Judged | None, visited: Bools, records: Ints
+) -> tuple[list[str], Ints, list[str]]:
+    """The samples that were visited, each row's place among them, and a note."""
+    if judged is None:
+        return [POOLED], np.zeros_like(records), []
+    found, sample, notes = judged.named(visited, records)
+    return [name or BLANK for name in found], sample, notes

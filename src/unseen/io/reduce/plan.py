@@ -4,6 +4,7 @@ A plan is data, so that a format states its rules once, wherever the counting th
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -18,6 +19,7 @@ from unseen.prose.wording import either, listed, quoted
 
 OPTIONS = {"species", "count", "by", "unit", "units", "where", "ignore", "incidence", "order"}
 OPTIONS |= {"exact_names", "keep_unidentified"}
+NAMING = ("species", "sample", "unit")  # the keys whose variants are merged
 ROWS = "rows"  # as the count: one individual a row
 VAGUE = "not identified to species"
 TOTALS = "of totals"
@@ -25,7 +27,6 @@ NAMELESS = "with no species named"
 EMPTY_UNIT = (
     "^(?:no (?:catch|captures?|species|birds|fish|animals|records?)|nothing(?: .*)?|empty)$"
 )
-BINOMIAL = r"^(\S+) (?:\(\S+\) )?(\S+).*$"
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ class Plan:
         blank_count: What a blank count stands for; by default it is refused.
         binomial: A name is its first two words, so subspecies roll up and authors go.
         guessed_unit: The units were not asked for, and go if no sample has more than one.
+        ordered: The user named the column of the key "date", which may also hold numbers.
+        labels: Columns that may prove constant within each site.
     """
 
     kind: str
@@ -75,13 +78,26 @@ class Plan:
     exact: bool = False
     guessed_unit: bool = False
     ordered: bool = False
+    labels: tuple[str, ...] = ()
+    decimal: str | None = None
     notes: tuple[str, ...] = ()
 
     @property
     def columns(self) -> list[str]:
         """Every column that is needed, with that of the counts last."""
         needed = dict.fromkeys(column for key in self.keys.values() for column in key.columns)
-        return [*needed, *filter(None, [self.count])]
+        return [*(needed | dict.fromkeys(self.labels)), *filter(None, [self.count])]
+
+    @property
+    def place_keys(self) -> list[str]:
+        """The sample, the unit, and the keys by which records are selected."""
+        selecting = [r.key for r in self.rules if r.wholly and r.key not in NAMING]
+        return [key for key in ("sample", "unit") if key in self.keys] + selecting
+
+    @property
+    def site_keys(self) -> list[str]:
+        """The same, where only the site matters: the sample, or if there is just one, the unit."""
+        return [key for key in self.place_keys if key != "unit" or "sample" not in self.keys]
 
     def with_rule(self, column: str | None, pattern: str, reason: str, **how: bool) -> "Plan":
         """The plan with a rule on a column, if there is such a column."""
@@ -126,6 +142,8 @@ def make_plan(
     def chosen(name: str, wishes: Sequence[str]) -> tuple[str, ...]:
         return tuple(headings.choose(grid.headings, name, wish) for wish in wishes)
 
+    ignored = chosen("ignore", options.ignore or ())
+    free = [grid.headings[at] for at in grid.used if grid.headings[at] not in ignored]
     named = chosen("species", options.species) if options.species else tuple(filter(None, species))
     if not named:
         raise AmbiguousInputError(
@@ -148,7 +166,7 @@ def make_plan(
     keys = {"species": Key(named, " ")} | ({"sample": Key(by)} if by else {})
     if unit and (asked or (in_units and options.incidence is None)):
         order = options.order and {"date": Key(chosen("order", [options.order]))}
-        keys |= {"unit": unit} | (order or _date(grid.headings))
+        keys |= {"unit": unit} | (order or _date(free))
     elif options.order:
         raise OptionError(f"{option('order')} orders units. Name them with {option('unit')}.")
     for column in (count, *(column for key in keys.values() for column in key.columns)):
@@ -170,6 +188,8 @@ def make_plan(
         headings.terms_for("word" if wordy else named[0], unit.columns[-1] if unit else ""),
         exact=wordy if options.exact_names is None else options.exact_names,
         ordered=bool(options.order),
+        labels=_spare(free, keys, count),
+        decimal=grid.decimal_mark,
     )
     for wish, values in (options.where or {}).items():
         [column] = chosen("where", [str(wish)])
@@ -183,6 +203,16 @@ def make_plan(
 
 def one_of(*texts: str) -> str:
     return "^(?:{})$".format("|".join(re.sub(r"([][.^$*+?(){}|\\])", r"\\\1", t) for t in texts))
+
+
+def _spare(free: list[str], keys: dict[str, Key], count: str | None) -> tuple[str, ...]:
+    """The columns that may describe the sites. Those that name them together do so, too."""
+    if not (site := keys.get("sample") or keys.get("unit")):
+        return ()
+    taken = {"", count, *keys["species"].columns, *site.columns * (len(site.columns) == 1)}
+    return tuple(
+        title for title, times in Counter(free).items() if times == 1 and title not in taken
+    )
 
 
 def _date(columns: list[str]) -> dict[str, Key]:

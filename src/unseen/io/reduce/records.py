@@ -1,21 +1,26 @@
 """Carrying out a plan on a grid of records, and saying what was done."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from unseen.data.labels import LabelTable
+from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.errors import InputError, option
 from unseen.io import names
 from unseen.io.containers.cells import Grid
 from unseen.io.layouts.table import replicates_note
-from unseen.io.numbers import MISSING
+from unseen.io.numbers import MISSING, as_values
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble, with_units
 from unseen.io.reduce.gather import BLANK, Counted, gather
 from unseen.io.reduce.plan import VAGUE, Plan
+from unseen.io.reduce.site_labels import constant, with_labels
+from unseen.io.reduce.verdicts import judge, site_of_each
 from unseen.prose.wording import counted, quoted
 
 
@@ -23,22 +28,51 @@ def read_records(grid: Grid, plan: Plan, options: Options) -> Survey:
     def count(plan: Plan) -> Counted:
         return grid.engine(plan) if grid.engine and grid.sample else count_rows(grid, plan)
 
+    first_rows = {column: grid.column(column) for column in plan.columns}
+    plan = replace(plan, labels=tuple(_constant_labels(first_rows, plan)))
     found = count(plan)
-    if plan.guessed_unit and all(sample.units == 1 for sample in found.samples):
+    if plan.guessed_unit and not plan.ordered and all(s.units == 1 for s in found.samples):
         found = count(plan := plan.without_unit())
-    found.samples = [t for t in found.samples if t.name != BLANK or t.counts.size]
+    found.samples = [s for s in found.samples if s.name != BLANK or s.counts.size]
     if found.records == found.aside.total() or not found.samples:
         raise InputError(" ".join([f"{grid.name} has no records to count.", *aside_note(found)]))
     notes = [_summary(grid, plan, found), *plan.notes, *found.notes, *aside_note(found)]
     if plan.guessed_unit:
         notes.append(replicates_note(plan.keys["unit"].columns[0], plan.keys["sample"].columns[0]))
     return assemble(
-        [with_units(sample, options.units) for sample in found.samples],
+        [with_units(sample, options.units) for sample in _labelled(found, plan)],
         min_count=options.min_count,
         terms=plan.terms,
         notes=notes,
         own_count=not plan.count,
     )
+
+
+def _labelled(found: Counted, plan: Plan) -> Sequence[Sample]:
+    if not found.labels:
+        return found.samples
+    design = None if "sample" in plan.keys else found.samples[0].design
+    sites = design.names if design else [sample.name for sample in found.samples]
+    identities = judge(plan.site_keys[0], sites, plan).identities
+    columns = {
+        title: as_values(cells, plan.decimal)
+        for title, texts in found.labels.items()
+        if any(cells := [texts.get(identity, "") for identity in identities])
+    }
+    return with_labels(found.samples, LabelTable(sites, columns), of_units=bool(design))
+
+
+def _keys(columns: Mapping[str, Sequence[str]], plan: Plan) -> dict[str, Sequence[str]]:
+    return {
+        name: names.joined([columns[column] for column in key.columns], key.between)
+        for name, key in plan.keys.items()
+    }
+
+
+def _constant_labels(columns: Mapping[str, Sequence[str]], plan: Plan) -> dict[str, dict[str, str]]:
+    sites = site_of_each(_keys(columns, plan), plan) if plan.labels else []
+    found = {title: constant(zip(sites, columns[title], strict=True)) for title in plan.labels}
+    return {title: texts for title, texts in found.items() if texts is not None}
 
 
 def aside_note(found: Counted) -> list[str]:
@@ -99,10 +133,6 @@ def count_rows(grid: Grid, plan: Plan) -> Counted:
     """Count records that are few, with no engine to start."""
     numbered = list(plan_rows(grid, plan))
     columns = {c: [row[at] for _, row in numbered] for at, c in enumerate(plan.columns)}
-    keys = {
-        name: names.joined([columns[column] for column in key.columns], key.between)
-        for name, key in plan.keys.items()
-    }
     totals = None
     if plan.count:
         totals = np.array([plan.blank_count if v == "" else v for v in columns[plan.count]], float)
@@ -114,4 +144,5 @@ def count_rows(grid: Grid, plan: Plan) -> Counted:
             grid.number(cells[column], line, column)
         return f"{grid.place(line, column)}: the count"
 
-    return gather(keys, np.ones(len(numbered), np.int64), totals, plan, place)
+    found = gather(_keys(columns, plan), np.ones(len(numbered), np.int64), totals, plan, place)
+    return replace(found, labels=_constant_labels(columns, plan))

@@ -1,0 +1,64 @@
+"""What a user gives, as sources of bytes: a path, a folder, a pipe or an open file."""
+
+import io
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+from unseen.errors import InputError, LimitError
+from unseen.io.containers.source import MAX_MEMBERS, Scratch, Source, is_hidden
+from unseen.io.options import Options
+
+Input: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
+
+
+@contextmanager
+def opened(inputs: Sequence[Input], options: Options) -> Iterator[tuple[list[Source], list[Path]]]:
+    """The sources, and the files that they come from."""
+    paths: list[Path] = []
+    try:
+        with Scratch() as scratch:
+            sources = [found for one in inputs for found in _sources(one, scratch, options, paths)]
+            if not sources:
+                raise InputError("There are no files to read. Give at least one.")
+            yield sources, paths
+    except OSError as error:
+        what = error.filename or ", ".join(map(str, paths[:3])) or "the input"
+        raise InputError(f"Cannot read {what}: {error.strerror or error}.") from error
+
+
+def _sources(given: Any, scratch: Scratch, options: Options, paths: list[Path]) -> list[Source]:
+    """What one input holds. Its files are added to `paths`."""
+    if hasattr(given, "read"):
+        name = getattr(given, "name", None)
+        if isinstance(name, str) and Path(name).is_file():
+            paths.append(Path(name).absolute())
+        encoding = options.encoding
+        if isinstance(given.read(0), str):
+            given, encoding = io.BytesIO(given.read().encode(errors="replace")), "utf-8"
+        name = name if isinstance(name, str) and name != "<stdin>" else "The input"
+        return [Source(name, scratch.copy(given), scratch, encoding).unpacked()]
+    if not isinstance(given, str | os.PathLike) or "\0" in str(given):
+        raise InputError(
+            f"Give the name of a file, not this {type(given).__name__}. For data in memory, use "
+            "from_counts, from_table, from_records or from_text."
+        )
+    path = Path(given).expanduser()
+    if path.exists() and not (path.is_file() or path.is_dir()):  # a pipe can be read only once
+        with path.open("rb") as stream:
+            return _sources(stream, scratch, options, paths)
+    files = _files_in(path) if path.is_dir() else [path]
+    paths += (file.absolute() for file in files)
+    return [Source(str(file), file, scratch, options.encoding).unpacked() for file in files]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    files = []
+    for path in folder.rglob("*"):
+        if path.is_file() and not is_hidden(path.relative_to(folder)) and path.stat().st_size:
+            files.append(path)
+        if len(files) > MAX_MEMBERS:
+            raise LimitError(f"{folder} holds over the limit of {MAX_MEMBERS:,} files.")
+    return sorted(files)

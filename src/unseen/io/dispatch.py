@@ -1,0 +1,156 @@
+"""Which format reads an input: the first in these lists that recognises it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from unseen.data.labels import Numbered
+from unseen.data.sample import POOLED
+from unseen.data.spelling import fold
+from unseen.data.survey import Survey
+from unseen.errors import InputError, OptionError, option
+from unseen.io.containers import archive, delimited, parquet, spreadsheet
+from unseen.io.containers.cells import Grid
+from unseen.io.containers.source import Source, refuse_other_kinds
+from unseen.io.detect import headings
+from unseen.io.format import Format
+from unseen.io.formats import (
+    airr,
+    biom,
+    curve,
+    darwin_archive,
+    darwin_core,
+    ebird,
+    inaturalist,
+    incidence_frequencies,
+    mothur,
+    picard,
+    qiime2,
+    saved,
+    type_list,
+)
+from unseen.io.layouts import counts, histogram, long, text, wide
+from unseen.io.options import OPENING, Options
+from unseen.prose.wording import listed
+
+OfFile: TypeAlias = Format[Source, Survey | Grid | list[Source]]
+OfCells: TypeAlias = Format[Grid, Survey]
+
+FILES: tuple[OfFile, ...] = (
+    parquet.FORMAT,
+    qiime2.FORMAT,
+    darwin_archive.FORMAT,
+    spreadsheet.FORMAT,
+    archive.FORMAT,
+    saved.FORMAT,
+    biom.FORMAT,
+    picard.FORMAT,
+)
+EXPORTS: tuple[OfCells, ...] = (
+    ebird.FORMAT,
+    inaturalist.FORMAT,
+    darwin_core.FORMAT,
+    airr.FORMAT,
+    type_list.FORMAT,
+)
+TABLES: tuple[OfCells, ...] = (
+    mothur.FORMAT,
+    curve.FORMAT,
+    histogram.FORMAT,
+    counts.FORMAT,
+    incidence_frequencies.FORMAT,
+    wide.FORMAT,
+)
+RECORDS = (*EXPORTS, long.FORMAT)
+LAYOUTS = (*EXPORTS, *TABLES, long.FORMAT)
+NAMED = {layout.name: layout for layout in LAYOUTS if layout.name}
+NAMES = (text.KIND, *NAMED)
+
+
+def read_sources(sources: Sequence[Source], options: Options) -> Survey:
+    """Parquet files are parts of one table, and texts of one corpus. Other files stay apart."""
+    if options.layout not in (None, *NAMES):
+        choices = ", ".join(NAMES)
+        raise OptionError(f"{option('layout', options.layout)} is unknown. Choose from: {choices}.")
+    if len(sources) == 1:
+        return _read_source(sources[0], options)
+    if options.layout == text.KIND or _are_texts(sources, options):
+        options.allow(text.FORMAT.options, text.KIND)
+        return text.read_many(sources, options)
+    if any(parquet.recognises(source, options) for source in sources):
+        options.allow(parquet.FORMAT.options, parquet.FORMAT.kind)
+        return read_grid(parquet.read_many(sources, options), options)
+    surveys = {}
+    for name, source in text.by_name(sources).items():
+        surveys[name] = _read_source(source, options)
+        source.forget()
+    return _side_by_side(surveys, options)
+
+
+def _side_by_side(surveys: dict[str, Survey], options: Options) -> Survey:
+    samples, files = [], defaultdict(list)
+    for name, survey in surveys.items():
+        for note in survey.notes:
+            files[note].append(name)
+        for sample in survey.samples:
+            if sample.detail and isinstance(sample.detail.names, Numbered):
+                sample = replace(sample, detail=None)  # such species match none in another file
+            own = name if sample.name == POOLED else f"{name} / {sample.name}"
+            samples.append(replace(sample, name=own))
+    notes = (f"{listed(names)}: {note}" for note, names in files.items())
+    return Survey(samples, notes=notes).with_one_list(str if options.exact_names else fold)
+
+
+def _are_texts(sources: Sequence[Source], options: Options) -> bool:
+    """Among many texts, a few may be too short to be known as such."""
+    doubtful = 0
+    for source in sources:
+        found = _format(source, options)
+        source.forget()
+        if found is not text.FORMAT:
+            doubtful += 1
+            if found in FILES or source.suffix != ".txt" or 3 * doubtful > len(sources):
+                return False
+    return True
+
+
+def known_format(source: Source, options: Options) -> OfFile:
+    return next(found for found in (*FILES, delimited.FORMAT) if found.recognises(source, options))
+
+
+def _format(source: Source, options: Options) -> OfFile:
+    found = known_format(source, options)
+    if options.layout:
+        return text.FORMAT if options.layout == text.KIND and found is not archive.FORMAT else found
+    if found is delimited.FORMAT and (options.word or text.recognises(source, options)):
+        refuse_other_kinds(source)
+        return text.FORMAT
+    return found
+
+
+def _read_source(source: Source, options: Options) -> Survey:
+    format = _format(source, options)
+    if options.sheet is not None and "sheet" not in format.options:
+        raise OptionError(f"{source.name} is no workbook. Leave out {option('sheet')}.")
+    options.allow(format.options, format.kind)
+    found = format.read(source, options)
+    if isinstance(found, Survey):
+        return found
+    return read_grid(found, options) if isinstance(found, Grid) else read_sources(found, options)
+
+
+def read_grid(grid: Grid, options: Options, among: Sequence[OfCells] = LAYOUTS) -> Survey:
+    if not grid.sample:
+        raise InputError(f"{grid.name} has no rows of data. Give counts, records or text.")
+    if options.layout:
+        layout = NAMED[options.layout]
+    else:
+        layout = next(layout for layout in among if layout.recognises(grid, options))
+    options.allow(layout.options | OPENING, layout.kind)
+    if options.ignore and layout in EXPORTS:  # these know their columns by heading
+        ignored = {headings.choose(grid.headings, "ignore", wish) for wish in options.ignore}
+        grid = replace(grid, headings=["" if h in ignored else h for h in grid.headings])
+        options = replace(options, ignore=None)
+    survey = layout.read(grid, options)
+    return survey.with_notes([*survey.notes[:1], *grid.notes, *survey.notes[1:]])

@@ -1,0 +1,194 @@
+"""The libraries that may hold records. They are asked only to group and to join."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Any, TypeAlias
+
+import narwhals as nw
+import numpy as np
+
+from unseen.io import names
+from unseen.io.containers.cells import as_text
+from unseen.io.containers.source import Scratch
+from unseen.io.reduce.plan import Plan
+from unseen.io.reduce.verdicts import as_record_counts
+from unseen.prose.wording import quoted
+
+Frame: TypeAlias = "nw.LazyFrame[Any]"
+Rows: TypeAlias = Sequence[Sequence[Any]]
+
+BATCH = 100_000  # rows that come back at a time
+
+
+class Engine:
+    """Records in pandas, polars or pyarrow. `columns` has the frame's own name for each heading."""
+
+    has_order = True  # the frame's order is that of the input
+
+    def __init__(self, frame: Frame, columns: Mapping[str, str]) -> None:
+        self.frame, self.columns = frame, columns
+
+    def keep(self, frame: Frame) -> Frame:
+        """Compute a frame, to be used several times."""
+        return frame.collect().lazy()
+
+    def stream(self, frame: Frame) -> Iterator[Sequence[Any]]:
+        """The rows of a frame that derives from kept ones."""
+        return frame.collect().iter_rows()
+
+    def upload(self, columns: Mapping[str, Sequence[str]]) -> Frame:
+        """A frame of texts, which can be joined to those that are kept."""
+        table = nw.from_dict(columns, backend=self.frame.implementation)
+        return table.select(nw.all().cast(nw.String)).lazy()
+
+    def numbered(self, frame: Frame) -> Frame:
+        """The frame with a column `position`, which rises along its rows."""
+        if frame.implementation.is_polars():
+            return as_frame(frame.to_native().with_row_index("position"))
+        return frame.collect().with_row_index("position").lazy()
+
+    def rows(self, frame: Frame) -> Rows:
+        return frame.collect().rows()
+
+    def batches(self, frame: Frame) -> Iterator[Rows]:
+        rows = self.stream(frame)
+        return iter(lambda: list(islice(rows, BATCH)), [])
+
+    @cached_property
+    def types(self) -> dict[str, Any]:
+        schema = self.frame.collect_schema()
+        return {heading: schema[column] for heading, column in self.columns.items()}
+
+    def as_written(self, heading: str, cells: Sequence[str]) -> Sequence[str]:
+        """Each library spells numbers, times and truth values its own way; a file has one way."""
+        kind = self.types[heading]
+        respell: Callable[[str], str]
+        if kind.is_float():
+            respell = _float
+        elif kind == nw.Datetime:
+            respell = _time
+        elif kind == nw.Boolean:
+            respell = str.capitalize
+        else:
+            return cells
+        return list(map({cell: respell(cell) for cell in set(cells)}.__getitem__, cells))
+
+
+def _float(text: str) -> str:
+    return text and as_text(float(text))
+
+
+def _time(text: str) -> str:
+    return re.sub(r"(?: 00:00:00)?(?:\.0+)?$", "", text, count=1)
+
+
+class SparkEngine(Engine):
+    """No Python runs on the workers."""
+
+    has_order = False
+
+    def __init__(self, frame: Frame, columns: Mapping[str, str], scratch: Scratch) -> None:
+        super().__init__(frame, columns)
+        self._scratch = scratch
+
+    def keep(self, frame: Frame) -> Frame:
+        kept = frame.to_native().persist()
+        self._scratch.callback(kept.unpersist)
+        return as_frame(kept)
+
+    def rows(self, frame: Frame) -> Rows:
+        return list(frame.to_native().collect())
+
+    def stream(self, frame: Frame) -> Iterator[Sequence[Any]]:
+        yield from frame.to_native().toLocalIterator()
+
+    def upload(self, columns: Mapping[str, Sequence[str]]) -> Frame:
+        from pyspark.sql import functions
+
+        rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        schema = f"array<struct<{', '.join(f'{name}: string' for name in columns)}>>"
+        table = functions.inline(functions.from_json(functions.lit(json.dumps(rows)), schema))
+        return as_frame(self.frame.to_native().sparkSession.range(1).select(table))
+
+    def numbered(self, frame: Frame) -> Frame:
+        from pyspark.sql.functions import monotonically_increasing_id
+
+        return as_frame(frame.to_native().withColumn("position", monotonically_increasing_id()))
+
+
+def as_frame(native: Any) -> Frame:
+    frame: Frame = nw.from_native(native)
+    return frame
+
+
+def distinct(frame: Frame, *columns: str) -> Frame:
+    # Not unique(), which some backends get wrong over several partitions.
+    return frame.group_by(*columns).agg(nw.len()).select(*columns)
+
+
+class Records:
+    """An engine's records, seen through a plan. Each key has columns of text of its own."""
+
+    def __init__(self, engine: Engine, plan: Plan) -> None:
+        self.engine, self.plan = engine, plan
+
+    def columns(self, *keys: str) -> list[str]:
+        return [f"{key}_{at}" for key in keys for at in range(len(self.plan.keys[key].columns))]
+
+    def texts(self, *keys: str) -> dict[str, nw.Expr]:
+        headings = (heading for key in keys for heading in self.plan.keys[key].columns)
+        return dict(zip(self.columns(*keys), map(self.text, headings), strict=True))
+
+    def text(self, heading: str) -> nw.Expr:
+        return nw.col(self.engine.columns[heading]).cast(nw.String)
+
+    def labels(self, rows: Rows, *keys: str) -> dict[str, Sequence[str]]:
+        """Each key's labels, from rows that begin with those keys' columns."""
+        labels, at = {}, 0
+        for name in keys:
+            key, columns = self.plan.keys[name], []
+            for heading in key.columns:
+                columns.append(self.engine.as_written(heading, [row[at] for row in rows]))
+                at += 1
+            labels[name] = names.joined(columns, key.between)
+        return labels
+
+    def grouped(self) -> Frame:
+        """A row for each combination of the keys, with its `records` and their `total` count."""
+        texts, sums, counts = self.texts(*self.plan.keys), {"records": nw.len()}, {}
+        if self.plan.count:
+            # A value that is no count must not vanish in a sum, so it spoils the sum.
+            count, sound = self._count()
+            counts["total"] = nw.when(sound).then(count).otherwise(-math.inf)
+            sums["total"] = nw.col("total").sum()
+        groups = self.engine.frame.select(**texts, **counts).group_by(*texts).agg(**sums)
+        return groups.with_columns(nw.col(*texts).fill_null(""))
+
+    def _count(self) -> tuple[nw.Expr, nw.Expr]:
+        """Each record's count, and whether it can be used."""
+        heading = self.plan.count or ""
+        count = nw.col(self.engine.columns[heading]).cast(nw.Float64)
+        if not math.isnan(self.plan.blank_count):
+            count = count.fill_null(self.plan.blank_count)
+        if "unit" in self.plan.keys or self.engine.types[heading].is_integer():
+            return count, count >= 0
+        return count, (count >= 0) & (count == count.floor())
+
+    def refuse_count(self, species: Sequence[str]) -> str:
+        """Go back for the value that spoiled the sum of a species, given by its cells."""
+        [name] = self.labels([species], "species")["species"]
+        place = f"In the column {quoted(self.plan.count or '')}, a count of {quoted(name)}"
+        count, sound = self._count()
+        texts = zip(self.texts("species").values(), species, strict=True)
+        spoiling = self.engine.frame.filter(
+            ~(sound & count.is_finite()).fill_null(False),
+            *(text.fill_null("") == cell for text, cell in texts),
+        )
+        rows = self.engine.rows(spoiling.select(value=count).head(1))
+        values = [value if isinstance(value, float) else math.nan for [value] in rows]
+        as_record_counts(np.array(values), self.plan, lambda _: place)
+        return place

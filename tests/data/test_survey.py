@@ -1,0 +1,69 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import unseen
+from tests.io.helpers import everything
+
+TABLE = pd.DataFrame(
+    np.random.default_rng(2).poisson(np.linspace(0.2, 4, 12), (6, 12)),
+    index=pd.Index(list("abcdef"), name="site"),
+    columns=[f"sp{at}" for at in range(12)],
+).assign(habitat=["wood", "bog", "Wood", None, "bog", "wood"], year=[2020, 2021] * 3)
+SURVEY = unseen.from_table(TABLE)
+
+
+@pytest.mark.parametrize(
+    ("names", "labels", "kept"),
+    [
+        (None, {"habitat": "wood"}, "acf"),
+        (None, {"habitat": ["BOG", None]}, "bde"),
+        (None, {"habitat": "wood", "year": "2020"}, "ac"),
+        (None, {"year": np.array([2021.0])}, "bdf"),
+        (None, {"site": "b"}, "b"),
+        (["e", "a"], {}, "ae"),
+    ],
+)
+def test_select(names, labels, kept):
+    part = SURVEY.select(names, **labels)
+    assert dict(part.sites) == {name: SURVEY.sites[name] for name in kept}
+    assert (part.samples, part.notes) == (tuple(SURVEY[name] for name in kept), SURVEY.notes)
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [
+        ({"soil": "clay"}, "no column 'soil'. Choose from 'habitat', 'year'"),
+        ({"habitat": ["wood", "bgo"]}, "'bgo'.*Choose from 'wood', 'bog'"),
+        ({"habitat": None, "year": 2020}, "all these conditions"),
+    ],
+)
+def test_a_selection_that_finds_nothing(labels, message):
+    with pytest.raises(unseen.OptionError, match=message):
+        SURVEY.select(**labels)
+
+
+def test_groupby():
+    groups = {key: "".join(part) for key, part in SURVEY.groupby("habitat").items()}
+    assert groups == {"wood": "acf", "bog": "be", None: "d"}
+    assert list(SURVEY.groupby("habitat", "year")["wood", 2020]) == ["a", "c"]
+
+
+@pytest.mark.parametrize("min_count", [1, 2])
+def test_sites_that_are_units_are_selected_as_if_read_alone(min_count):
+    options = {"incidence": True, "min_count": min_count}
+    part = unseen.from_table(TABLE, **options).groupby("year")[2021]
+    assert everything(part) == everything(unseen.from_table(TABLE[TABLE.year == 2021], **options))
+
+
+def test_units_that_are_not_listed_cannot_be_shared_out():
+    with pytest.raises(unseen.InputError, match="all its units"):
+        unseen.from_table(TABLE, units=9).select(year=2021)
+
+
+def test_the_tables_follow_the_samples():
+    other = unseen.from_counts({"elm": 1, "sp11": 2}, name="z")
+    survey = unseen.Survey([SURVEY["b"], other])
+    assert survey.sites.columns == {"habitat": ["bog", None], "year": [2021, None]}
+    assert set(survey.species) == {*SURVEY.select("b").species, "elm"}
+    assert survey.sites.to_pandas().loc["b", "habitat"] == "bog"

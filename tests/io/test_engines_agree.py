@@ -1,0 +1,175 @@
+"""Random untidy records give one survey, whichever engine counts them."""
+
+import csv
+from collections import Counter
+from datetime import date, timedelta
+
+import duckdb
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet
+import pytest
+
+import unseen
+from tests.io.helpers import LATIN, everything, incidences
+from unseen.io.containers.source import Source
+from unseen.io.reduce import engine, groupby
+
+NAMES = [*LATIN[:14], "οδος", 'İzmir\'s "snail", \\d', "Isoëtes"]
+VARIANTS = {"οδος": "ΟΔΟΣ", "Isoëtes": "Isoe\u0308tes"}
+SITES = {
+    "ridge": ("heath", 410.5, "001"),
+    "Åby": ("wood", 12.0, "1"),
+    "bog 10": ("heath", 3.0, "2"),
+}
+READINGS = [
+    {"by": "site"},
+    {"by": "site", "unit": "visit", "ignore": "when"},
+    {"by": "site", "unit": "visit", "order": "when"},
+    {"by": ["site", "year"], "unit": "visit", "order": "visit"},
+    {"by": "none", "unit": "site", "where": {"year": 2021}},
+]
+
+
+def simulate(seed, size=150):
+    rng = np.random.default_rng(seed)
+    rows = []
+    for _ in range(size):
+        site, visit = str(rng.choice(list(SITES))), int(rng.integers(1, 13))
+        name = NAMES[min(int(rng.geometric(0.2)) + visit // 3, len(NAMES)) - 1]
+        name = rng.choice(
+            [name, VARIANTS.get(name, name.upper()), f" {name}.", "Amara sp.", "Total", None],
+            p=[0.5, 0.25, 0.1, 0.05, 0.05, 0.05],
+        )
+        when = date(2021, 5, 1) + timedelta(visit * 5 % 7 + int(rng.integers(2)))
+        habitat, height, code = SITES[site]
+        site = site.upper() if rng.random() < 0.2 else site
+        habitat = rng.choice([habitat, habitat.upper(), None], p=[0.8, 0.1, 0.1])
+        year, n, sex = (int(x) for x in rng.integers([2020, 0, 0], [2022, 4, 2]))
+        rows.append((site, float(visit), when, year, name, n, habitat, height, code, bool(sex)))
+    titles = ["site", "visit", "when", "year", "taxon", "n", "habitat", "height", "code", "male"]
+    return dict(zip(titles, map(list, zip(*rows, strict=True)), strict=True))
+
+
+def as_csv(columns, folder):
+    with (folder / "records.csv").open("w", encoding="utf-8", newline="") as file:
+        visits = {
+            "visit": map(int, columns["visit"]),
+            "height": (f"{h:g}" for h in columns["height"]),
+        }
+        csv.writer(file).writerows([columns, *zip(*(columns | visits).values(), strict=True)])
+    return folder / "records.csv"
+
+
+def large_csv(columns, folder, **options):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Source, "is_small", False)
+        return unseen.read(as_csv(columns, folder), **options)
+
+
+def parquet(columns, folder, **options):
+    pyarrow.parquet.write_table(pa.table(columns), folder / "records.parquet", row_group_size=20)
+    return unseen.read(folder / "records.parquet", **options)
+
+
+def in_frame(make):
+    def count(columns, folder, ignore=None, **options):
+        kept = {title: cells for title, cells in columns.items() if title != ignore}
+        return unseen.from_records(make(kept), **options)
+
+    return count
+
+
+ENGINES = {
+    "large csv": large_csv,
+    "parquet": parquet,
+    "dict": in_frame(dict),
+    "pandas": in_frame(pd.DataFrame),
+    "polars": in_frame(pl.DataFrame),
+    "lazy": in_frame(pl.LazyFrame),
+    "pyarrow": in_frame(pa.table),
+    "duckdb": in_frame(lambda columns: duckdb.from_arrow(pa.table(columns))),
+}
+
+
+def check(count, columns, folder, reading):
+    options = {"species": "taxon", "count": "n", **reading}
+    small, found = (
+        unseen.read(as_csv(columns, folder), **options),
+        count(columns, folder, **options),
+    )
+    assert everything(found) == everything(small)
+    assert everything(unseen.read(unseen.save(found, folder / "saved.json"))) == everything(small)
+    assert found.notes[-1] == small.notes[-1]  # what was set aside
+    if "order" not in reading:
+        bare = count(columns, folder, detail=False, **options)
+        assert list(incidences(bare).items()) == list(incidences(small).items())
+        assert [s.labels for s in bare.samples] == [s.labels for s in small.samples]
+        assert bare.notes[-1] == small.notes[-1]
+    return found
+
+
+@pytest.mark.parametrize("seed", range(len(READINGS)))
+@pytest.mark.parametrize("library", ENGINES)
+def test_one_answer(library, seed, tmp_path, monkeypatch):
+    monkeypatch.setattr(engine, "BATCH", 7)
+    monkeypatch.setattr(groupby, "PREVIEW", 3 + 30 * (seed % 2))
+    check(ENGINES[library], simulate(seed), tmp_path, READINGS[seed])
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_one_answer_on_spark(spark, seed, tmp_path):
+    def on_spark(columns):
+        pyarrow.parquet.write_table(pa.table(columns), tmp_path / "spark.parquet")
+        return spark.read.parquet(str(tmp_path / "spark.parquet"))
+
+    survey = check(in_frame(on_spark), simulate(seed), tmp_path, READINGS[seed])
+    assert any("keeps no order" in note for note in survey.samples[0].notes) == (seed == 1)
+
+
+def test_that_answer_is_right(tmp_path):
+    columns = simulate(0, 600)
+    survey = unseen.read(as_csv(columns, tmp_path), species="taxon", count="n", by="site")
+    assert dict(survey.sites) == {
+        name: dict(zip(("habitat", "height", "code"), labels, strict=True))
+        for name, labels in SITES.items()
+    }
+    true = {
+        spelling: name
+        for name in NAMES
+        for spelling in (name, VARIANTS.get(name, name.upper()), f" {name}.")
+    }
+    expected = Counter()
+    for site, name, n in zip(columns["site"], columns["taxon"], columns["n"], strict=True):
+        if site.lower() == "ridge" and name in true:
+            expected[true[name]] += n
+    assert survey["ridge"].histogram == Counter((+expected).values())
+
+
+def test_a_given_order_owes_nothing_to_the_rows():
+    frame = pl.DataFrame(simulate(7))
+    surveys = [
+        unseen.from_records(rows, species="taxon", unit="visit", order="when")
+        for rows in (frame, frame.reverse())
+    ]
+    assert everything(surveys[0]) == everything(surveys[1])
+
+
+def test_drift_is_the_same_in_a_file_padded_until_it_is_large(read):
+    rng = np.random.default_rng(1)
+    visits = [f"v{number}" for number in rng.permutation(30)]
+    rows = [
+        (visit, f"kind {at + rng.integers(12)}")
+        for at, visit in enumerate(visits)
+        for _ in range(20)
+    ]
+
+    def drift(padding):
+        text = "".join(f"{visit},{name},{'z' * padding}\n" for visit, name in rows)
+        survey = read("visit,species,notes\n" + text, unit="visit")
+        assert survey["sample"].design.names == visits
+        return unseen.backtest(survey, method="good-toulmin", hide=0.5, repeats=1)["drift_p"][-1]
+
+    assert drift(1) == drift(4000) == 0.001
