@@ -129,6 +129,16 @@ def test_one_answer_on_spark(spark, seed, tmp_path):
     assert any("keeps no order" in note for note in survey.samples[0].notes) == (seed == 1)
 
 
+@pytest.mark.parametrize("by", ["none", "site"])
+@pytest.mark.parametrize("library", ENGINES)
+def test_tidy_records_need_no_verdicts(library, by, tmp_path):
+    columns = {"site": ["b", "a", "b"], "taxon": ["oak", "oak", "ash"], "n": [2, 1, 2]}
+    columns |= {"visit": [1, 1, 1], "height": [1, 2, 1]}
+    survey = ENGINES[library](columns, tmp_path, species="taxon", count="n", by=by, detail=False)
+    expected = [{2: 2}, {1: 1}] if by == "site" else [{2: 1, 3: 1}]
+    assert [sample.histogram for sample in survey.samples] == expected
+
+
 def test_that_answer_is_right(tmp_path):
     columns = simulate(0, 600)
     survey = unseen.read(as_csv(columns, tmp_path), species="taxon", count="n", by="site")

@@ -15,7 +15,7 @@ import unseen
 from tests.io import test_field_formats as formats
 from tests.io.helpers import LATIN, histograms, incidences, named_counts, said, tally
 from unseen.io.containers import source
-from unseen.io.reduce import duck
+from unseen.io.reduce import duckdb_engine
 
 ODD = 'a."b" * ^$'  # as a heading, it would be SQL or a pattern
 
@@ -208,7 +208,7 @@ def test_spill_is_removed_however_counting_ends(read, large, monkeypatch, fault,
         (database.scratch.folder / "spilled").write_text("rows")
         raise fault
 
-    monkeypatch.setattr(duck.Database, "keep", fail)
+    monkeypatch.setattr(duckdb_engine.Database, "keep", fail)
     with pytest.raises(raised):
         read("species,n\noak,1\n")
 

@@ -2,6 +2,6 @@
 
 from unseen.io.files import read
 from unseen.io.formats.saved import save
-from unseen.io.memory import from_counts, from_records, from_table, from_text
+from unseen.io.in_memory import from_counts, from_records, from_table, from_text
 
 __all__ = ["from_counts", "from_records", "from_table", "from_text", "read", "save"]

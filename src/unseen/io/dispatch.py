@@ -11,14 +11,14 @@ from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError, option
 from unseen.io.containers import archive, delimited, parquet, spreadsheet
-from unseen.io.containers.cells import Grid
+from unseen.io.containers.cell_grid import Grid
 from unseen.io.containers.source import Source, refuse_other_kinds
-from unseen.io.detect import headings
+from unseen.io.detect import vocabulary
 from unseen.io.format import Format
 from unseen.io.formats import (
+    accumulation_curve,
     airr,
     biom,
-    curve,
     darwin_archive,
     darwin_core,
     ebird,
@@ -30,7 +30,7 @@ from unseen.io.formats import (
     saved,
     type_list,
 )
-from unseen.io.layouts import counts, histogram, long, text, wide
+from unseen.io.layouts import counts, frequencies, long, running_text, wide
 from unseen.io.options import OPENING, Options
 from unseen.prose.wording import listed
 
@@ -56,8 +56,8 @@ EXPORTS: tuple[OfCells, ...] = (
 )
 TABLES: tuple[OfCells, ...] = (
     mothur.FORMAT,
-    curve.FORMAT,
-    histogram.FORMAT,
+    accumulation_curve.FORMAT,
+    frequencies.FORMAT,
     counts.FORMAT,
     incidence_frequencies.FORMAT,
     wide.FORMAT,
@@ -65,7 +65,7 @@ TABLES: tuple[OfCells, ...] = (
 RECORDS = (*EXPORTS, long.FORMAT)
 LAYOUTS = (*EXPORTS, *TABLES, long.FORMAT)
 NAMED = {layout.name: layout for layout in LAYOUTS if layout.name}
-NAMES = (text.KIND, *NAMED)
+NAMES = (running_text.KIND, *NAMED)
 
 
 def read_sources(sources: Sequence[Source], options: Options) -> Survey:
@@ -75,14 +75,14 @@ def read_sources(sources: Sequence[Source], options: Options) -> Survey:
         raise OptionError(f"{option('layout', options.layout)} is unknown. Choose from: {choices}.")
     if len(sources) == 1:
         return _read_source(sources[0], options)
-    if options.layout == text.KIND or _are_texts(sources, options):
-        options.allow(text.FORMAT.options, text.KIND)
-        return text.read_many(sources, options)
+    if options.layout == running_text.KIND or _are_texts(sources, options):
+        options.allow(running_text.FORMAT.options, running_text.KIND)
+        return running_text.read_many(sources, options)
     if any(parquet.recognises(source, options) for source in sources):
         options.allow(parquet.FORMAT.options, parquet.FORMAT.kind)
         return read_grid(parquet.read_many(sources, options), options)
     surveys = {}
-    for name, source in text.by_name(sources).items():
+    for name, source in running_text.by_name(sources).items():
         surveys[name] = _read_source(source, options)
         source.forget()
     return _side_by_side(surveys, options)
@@ -108,7 +108,7 @@ def _are_texts(sources: Sequence[Source], options: Options) -> bool:
     for source in sources:
         found = _format(source, options)
         source.forget()
-        if found is not text.FORMAT:
+        if found is not running_text.FORMAT:
             doubtful += 1
             if found in FILES or source.suffix != ".txt" or 3 * doubtful > len(sources):
                 return False
@@ -122,10 +122,14 @@ def known_format(source: Source, options: Options) -> OfFile:
 def _format(source: Source, options: Options) -> OfFile:
     found = known_format(source, options)
     if options.layout:
-        return text.FORMAT if options.layout == text.KIND and found is not archive.FORMAT else found
-    if found is delimited.FORMAT and (options.word or text.recognises(source, options)):
+        return (
+            running_text.FORMAT
+            if options.layout == running_text.KIND and found is not archive.FORMAT
+            else found
+        )
+    if found is delimited.FORMAT and (options.word or running_text.recognises(source, options)):
         refuse_other_kinds(source)
-        return text.FORMAT
+        return running_text.FORMAT
     return found
 
 
@@ -149,7 +153,7 @@ def read_grid(grid: Grid, options: Options, among: Sequence[OfCells] = LAYOUTS) 
         layout = next(layout for layout in among if layout.recognises(grid, options))
     options.allow(layout.options | OPENING, layout.kind)
     if options.ignore and layout in EXPORTS:  # these know their columns by heading
-        ignored = {headings.choose(grid.headings, "ignore", wish) for wish in options.ignore}
+        ignored = {vocabulary.choose(grid.headings, "ignore", wish) for wish in options.ignore}
         grid = replace(grid, headings=["" if h in ignored else h for h in grid.headings])
         options = replace(options, ignore=None)
     survey = layout.read(grid, options)

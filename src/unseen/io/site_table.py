@@ -13,9 +13,9 @@ from unseen.data.spelling import fold, spaced
 from unseen.data.survey import Survey
 from unseen.errors import InputError, option
 from unseen.io import names
-from unseen.io.containers.arrays import index_labels, plain_records
-from unseen.io.containers.cells import Grid
+from unseen.io.containers.cell_grid import Grid
 from unseen.io.containers.inputs import opened
+from unseen.io.containers.python_tables import index_labels, plain_records
 from unseen.io.containers.source import Source
 from unseen.io.dispatch import known_format
 from unseen.io.numbers import as_values

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from unseen.errors import InputError
-from unseen.io.containers.cells import Grid, Row
+from unseen.io.containers.cell_grid import Grid, Row
 from unseen.io.containers.source import MAX_LINE, Source, refuse_other_kinds
-from unseen.io.detect.header import find_table
+from unseen.io.detect.header_row import find_table
 from unseen.io.format import Format
 from unseen.io.numbers import is_number
 from unseen.io.options import Options, all_but
@@ -149,7 +149,7 @@ def read(source: Source, options: Options) -> Grid:
     quoted = sum('"' in line for line in source.first_lines) > 0.5 * len(source.first_lines)
     grid.na_is_missing = quoted and source.start.startswith(b'"') and b'"NA"' not in source.head
     if not source.is_small:
-        from unseen.io.reduce.duck import count_text
+        from unseen.io.reduce.duckdb_engine import count_text
 
         grid.engine = partial(count_text, source, dialect, grid, options)
     return grid

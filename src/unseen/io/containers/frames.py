@@ -8,9 +8,9 @@ from narwhals.exceptions import NarwhalsError
 
 from unseen.data.spelling import spaced
 from unseen.errors import InputError, OptionError, UnseenError, option
-from unseen.io.containers.cells import Grid, Row, as_text
+from unseen.io.containers.cell_grid import Grid, Row, as_text
 from unseen.io.containers.source import Scratch
-from unseen.io.detect.header import SAMPLE_ROWS
+from unseen.io.detect.header_row import SAMPLE_ROWS
 from unseen.io.numbers import is_text
 from unseen.io.options import Options
 from unseen.io.reduce.engine import Engine, SparkEngine, as_frame
@@ -45,12 +45,12 @@ def as_grid(
     numbered = [f"c{at}" for at in range(len(headings))]
     columns = dict(zip(headings[::-1], numbered[::-1], strict=True))
     if frame.implementation.is_duckdb():
-        from unseen.io.reduce import duck
+        from unseen.io.reduce import duckdb_engine
 
-        relation = duck.with_plain_names(frame.to_native())
-        ours = database or duck.Database(scratch, options.memory)
-        scratch.enter_context(duck.explained(name))
-        engine: Engine = duck.DuckEngine(relation, columns, ours, foreign=not database)
+        relation = duckdb_engine.with_plain_names(frame.to_native())
+        ours = database or duckdb_engine.Database(scratch, options.memory)
+        scratch.enter_context(duckdb_engine.explained(name))
+        engine: Engine = duckdb_engine.DuckEngine(relation, columns, ours, foreign=not database)
     elif options.memory:
         raise OptionError(
             f"{option('memory')} limits DuckDB, and not this frame's library. Leave it out."

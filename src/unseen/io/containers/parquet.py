@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from unseen.errors import InputError
-from unseen.io.containers.cells import Grid
+from unseen.io.containers.cell_grid import Grid
 from unseen.io.containers.source import Source
 from unseen.io.format import Format
 from unseen.io.options import Options, all_but
@@ -20,7 +20,7 @@ def read(source: Source, options: Options) -> Grid:
 
 def read_many(sources: Sequence[Source], options: Options) -> Grid:
     from unseen.io.containers import frames
-    from unseen.io.reduce import duck
+    from unseen.io.reduce import duckdb_engine
 
     for source in sources:
         if not recognises(source, options):
@@ -29,8 +29,8 @@ def read_many(sources: Sequence[Source], options: Options) -> Grid:
     name = sources[0].name if len(paths) == 1 else os.path.commonpath([p.absolute() for p in paths])
     # Folders named key=value are columns, but only below the folder that was given.
     partitioned = len({path.parent for path in paths}) > 1 and "=" in paths[0].parent.name
-    with duck.explained(name):
-        database = duck.Database(scratch, options.memory)
+    with duckdb_engine.explained(name):
+        database = duckdb_engine.Database(scratch, options.memory)
         relation = database.parquet(paths, partitioned=partitioned)
         return frames.as_grid(name, relation, options, scratch, database)
 

@@ -3,11 +3,11 @@
 from typing import Any
 
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
-from unseen.io.containers.cells import Grid, as_text
+from unseen.io.containers.cell_grid import Grid, as_text
 from unseen.io.containers.sheet_errors import XLS, error_cells
 from unseen.io.containers.source import Source
-from unseen.io.detect import headings
-from unseen.io.detect.header import find_table
+from unseen.io.detect import vocabulary
+from unseen.io.detect.header_row import find_table
 from unseen.io.format import Format
 from unseen.io.options import Options, all_but
 from unseen.prose.wording import either, listed, quoted
@@ -92,7 +92,7 @@ def _has_data(source: Source, name: str, cells: list[list[Any]], options: Option
         return False
     if any(row[at] not in ("", ERROR) for row in grid.sample for at in grid.numeric):
         return True
-    species = headings.find(grid.headings, headings.SPECIES)
+    species = vocabulary.find(grid.headings, vocabulary.SPECIES)
     return bool(species) and len(set(grid.column(species or ""))) < len(grid.sample)
 
 

@@ -6,7 +6,7 @@ from unseen.arrays import Floats
 from unseen.data.matrix import Matrix
 from unseen.data.sample import Sample, histogram
 from unseen.errors import AmbiguousInputError, option
-from unseen.io.detect import headings
+from unseen.io.detect import vocabulary
 from unseen.io.numbers import PRESENT
 from unseen.io.reduce.assemble import pool
 
@@ -16,8 +16,8 @@ MEASURED = "A title or heading says that the values are percentages or measureme
 def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str | None:
     """What shows that only presence can be used; None if the values may be counts."""
     titles = [*list(matrix.row_labels)[:1], hints]
-    measured = any(map(headings.is_measure, titles)) or all(
-        map(headings.is_measure, matrix.row_names)
+    measured = any(map(vocabulary.is_measure, titles)) or all(
+        map(vocabulary.is_measure, matrix.row_names)
     )
     if matrix.height < 2:
         if measured:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from unseen.data.labels import Labels
 from unseen.data.matrix import Matrix
-from unseen.io.detect import headings
+from unseen.io.detect import vocabulary
 from unseen.io.names import CODE, LATIN, LONG_CODE, SEQUENCE, are_words, share
 from unseen.io.options import Options
 
@@ -36,7 +36,7 @@ def species_in(matrix: Matrix, options: Options) -> str | None:
     if options.species_in or not (rows or columns):
         return options.species_in
     for wishes, side in (options.species, "rows"), (options.by or options.unit, "columns"):
-        if wishes and headings.squeezed(wishes[0]) in map(headings.squeezed, rows):
+        if wishes and vocabulary.squeezed(wishes[0]) in map(vocabulary.squeezed, rows):
             return side
     by_names = _names_vote(rows) - _names_vote(columns)
     by_headings = _headings_vote(rows) - _headings_vote(columns)
@@ -58,9 +58,9 @@ def _names_vote(labels: Labels) -> int:
 
 
 def _headings_vote(labels: Labels) -> int:
-    if headings.find(list(labels), headings.SPECIES):
+    if vocabulary.find(list(labels), vocabulary.SPECIES):
         return 1
-    return -bool(headings.find(list(labels), headings.SITE + headings.UNIT + headings.DATE))
+    return -bool(vocabulary.find(list(labels), vocabulary.SITE + vocabulary.UNIT + vocabulary.DATE))
 
 
 def _codes_vote(rows: Sequence[str], columns: Sequence[str]) -> int:

@@ -10,7 +10,7 @@ from unseen.data.labels import Labels
 from unseen.data.matrix import Line, Matrix
 from unseen.data.spelling import fold
 from unseen.errors import InputError
-from unseen.io.detect.headings import MAYBE_TOTAL, SUMMARY, TOTAL
+from unseen.io.detect.vocabulary import MAYBE_TOTAL, SUMMARY, TOTAL
 from unseen.io.names import LATIN, are_latin, are_words
 from unseen.io.numbers import PRESENT
 from unseen.prose.wording import listed

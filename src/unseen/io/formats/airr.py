@@ -5,7 +5,7 @@ from dataclasses import replace
 from unseen.data.sample import Terms
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, option
-from unseen.io.containers.cells import Grid
+from unseen.io.containers.cell_grid import Grid
 from unseen.io.format import Format
 from unseen.io.options import Options
 from unseen.io.reduce import plan

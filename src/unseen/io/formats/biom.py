@@ -12,10 +12,10 @@ from unseen.data.labels import Labels, LabelTable
 from unseen.data.matrix import Matrix
 from unseen.data.survey import Survey
 from unseen.errors import InputError, UnseenError, require
-from unseen.io.containers.cells import as_text
+from unseen.io.containers.cell_grid import as_text
 from unseen.io.containers.source import Source
 from unseen.io.format import Format
-from unseen.io.layouts.table import read_matrix
+from unseen.io.layouts.labelled_matrix import read_matrix
 from unseen.io.options import Options
 
 KIND = "a BIOM table"
@@ -97,7 +97,7 @@ def _hdf5(source: Source) -> tuple[Labels, Labels, Any]:
 
     require("h5py", extra="biom")
     path, out = source.file, source.scratch.new_path()
-    script = [sys.executable, "-P", str(Path(__file__).with_name("hdf5.py"))]
+    script = [sys.executable, "-P", str(Path(__file__).with_name("biom_hdf5.py"))]
     limits = source.most_bytes, PATIENCE + path.stat().st_size / 1e6
     done = subprocess.run([*script, path, out, *map(str, limits), *ARRAYS], capture_output=True)
     if b"Timeout (" in done.stderr:

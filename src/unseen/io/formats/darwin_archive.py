@@ -9,7 +9,7 @@ from typing import Any
 
 from unseen.data.spelling import spaced
 from unseen.errors import InputError, option
-from unseen.io.containers.cells import Grid, Row
+from unseen.io.containers.cell_grid import Grid, Row
 from unseen.io.containers.delimited import SEPARATORS, Dialect
 from unseen.io.containers.source import Source
 from unseen.io.format import Format
@@ -93,7 +93,7 @@ def _as_grid(files: list[Source], table: Any, options: Options) -> Grid:
     sample = [list(map(spaced, cells)) for _, cells in islice(rows(), 1000)]
     grid = Grid(files[0].name, list(fields), sample, rows, decimal=".")
     if not all(file.is_small for file in files):
-        from unseen.io.reduce.duck import count_text
+        from unseen.io.reduce.duckdb_engine import count_text
 
         grid.engine = partial(count_text, files[0], dialect, grid, options)
     return grid

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from unseen.data.survey import Survey
 from unseen.errors import option
-from unseen.io.containers.cells import Grid
-from unseen.io.detect import headings
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import vocabulary
 from unseen.io.format import Format
 from unseen.io.names import share
 from unseen.io.options import Options
@@ -15,19 +15,19 @@ from unseen.io.reduce.records import read_records
 
 KIND = "Darwin Core occurrences"
 
-TELLING = headings.words("gbifid taxonrank occurrenceid basisofrecord occurrencestatus taxonkey")
+TELLING = vocabulary.words("gbifid taxonrank occurrenceid basisofrecord occurrencestatus taxonkey")
 ABOVE_SPECIES = "(?:kingdom|phylum|division|class|order|family|tribe|genus|section|series)$"
 
 
 def recognises(grid: Grid, options: Options) -> bool:
-    terms = set(map(headings.squeezed, grid.headings))
+    terms = set(map(vocabulary.squeezed, grid.headings))
     named = "scientificname" in terms or {"species", "gbifid"} <= terms
     return named and not terms.isdisjoint(TELLING)
 
 
 def read(grid: Grid, options: Options) -> Survey:
     def term(name: str) -> str | None:
-        return next((h for h in grid.headings if headings.squeezed(h) == name), None)
+        return next((h for h in grid.headings if vocabulary.squeezed(h) == name), None)
 
     # GBIF's `species` is the accepted name, with synonyms and subspecies resolved. Elsewhere it
     # may be a bare epithet.
@@ -60,10 +60,10 @@ def read(grid: Grid, options: Options) -> Survey:
 def _count(grid: Grid) -> str | None:
     """The first column of counts that nine records in ten fill."""
     terms = ["count", "abundance", "individualcount", "numberofoccurrences"]
-    kind = headings.find(grid.headings, ["organismquantitytype"])
+    kind = vocabulary.find(grid.headings, ["organismquantitytype"])
     if kind and share(grid.column(kind), "(?i)individual|count|.*reads") == 1:
         terms.append("organismquantity")
-    columns = filter(None, (headings.find(grid.headings, [term]) for term in terms))
+    columns = filter(None, (vocabulary.find(grid.headings, [term]) for term in terms))
     return next((c for c in columns if 10 * grid.column(c).count("") < len(grid.sample)), None)
 
 

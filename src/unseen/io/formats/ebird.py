@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from unseen.data.survey import Survey
 from unseen.errors import OptionError, option
-from unseen.io.containers.cells import Grid
-from unseen.io.detect import headings
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import vocabulary
 from unseen.io.format import Format
 from unseen.io.options import Options
 from unseen.io.reduce import plan
@@ -18,12 +18,12 @@ CHECKLIST = ("samplingeventidentifier", "submissionid")
 
 
 def recognises(grid: Grid, options: Options) -> bool:
-    return all(headings.find(grid.headings, words) for words in (CHECKLIST, ["scientificname"]))
+    return all(vocabulary.find(grid.headings, words) for words in (CHECKLIST, ["scientificname"]))
 
 
 def read(grid: Grid, options: Options) -> Survey:
     def column(*words: str) -> str | None:
-        return headings.find(grid.headings, words)
+        return vocabulary.find(grid.headings, words)
 
     # Each member of a party has a copy of its checklist, under one group identifier.
     group, species = column("groupidentifier"), column("scientificname")

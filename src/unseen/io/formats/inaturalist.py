@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from unseen.data.survey import Survey
-from unseen.io.containers.cells import Grid
-from unseen.io.detect import headings
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import vocabulary
 from unseen.io.format import Format
 from unseen.io.options import Options
 from unseen.io.reduce import plan
@@ -16,12 +16,12 @@ KIND = "an iNaturalist export"
 
 def recognises(grid: Grid, options: Options) -> bool:
     telling = ("qualitygrade", "iconictaxonname", "speciesguess", "taxonspeciesname")
-    return bool(headings.find(grid.headings, telling))
+    return bool(vocabulary.find(grid.headings, telling))
 
 
 def read(grid: Grid, options: Options) -> Survey:
-    species = headings.find(grid.headings, ("taxonspeciesname", "scientificname"))
-    day = headings.find(grid.headings, ["observedon"])
+    species = vocabulary.find(grid.headings, ("taxonspeciesname", "scientificname"))
+    day = vocabulary.find(grid.headings, ["observedon"])
     made = make_plan(grid, options, KIND, species=[species], unit=Key((day,)) if day else None)
     if made.keys["species"].columns == (species,):
         made = to_species(made, options)

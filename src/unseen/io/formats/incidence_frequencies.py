@@ -12,9 +12,9 @@ from unseen.data.spelling import fold, spaced
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io import names
-from unseen.io.containers.cells import Grid, Row
-from unseen.io.detect import headings
-from unseen.io.detect.columns import split_columns
+from unseen.io.containers.cell_grid import Grid, Row
+from unseen.io.detect import vocabulary
+from unseen.io.detect.value_columns import split_columns
 from unseen.io.format import Format
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
@@ -33,7 +33,7 @@ UNITS = (
 def _rows(rows: Iterable[Row], labels: list[int], values: list[int]) -> list[Row]:
     """From the first row with a value, and without totals."""
     rows = dropwhile(lambda row: not any(row[1][at].strip() for at in values), rows)
-    return [row for row in rows if not re.fullmatch(headings.TOTAL, fold(_label(row, labels)))]
+    return [row for row in rows if not re.fullmatch(vocabulary.TOTAL, fold(_label(row, labels)))]
 
 
 def _label(row: Row, labels: list[int]) -> str:
@@ -45,7 +45,7 @@ def recognises(grid: Grid, options: Options) -> bool:
     rows = _rows(enumerate(grid.sample), labels, values)
     if len(rows) < 3 or options.incidence is False or options.count or len(labels) > 1:
         return False
-    named = re.fullmatch(UNITS, headings.squeezed(_label(rows[0], labels)))
+    named = re.fullmatch(UNITS, vocabulary.squeezed(_label(rows[0], labels)))
     if not named and len({rows[0][1][at] for at in values}) > 1:
         return False
     first, *rest = np.array([[grid.numbers[cells[at]] for at in values] for _, cells in rows])
@@ -98,9 +98,9 @@ def read(grid: Grid, options: Options) -> Survey:
         f"Read as {KIND}: {counted(len(samples), 'samples')}, with the number of units in the "
         f"first row{f', {quoted(label)}' if label else ''}."
     )
-    unit = next((word for word in headings.UNIT if word in label.lower()), "")
+    unit = next((word for word in vocabulary.UNIT if word in label.lower()), "")
     return assemble(
-        samples, min_count=options.min_count, terms=headings.terms_for("", unit), notes=[note]
+        samples, min_count=options.min_count, terms=vocabulary.terms_for("", unit), notes=[note]
     )
 
 

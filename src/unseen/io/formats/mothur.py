@@ -6,10 +6,10 @@ from unseen.data.labels import Numbered
 from unseen.data.matrix import Matrix, as_line
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, OptionError
-from unseen.io.containers.cells import Grid
-from unseen.io.detect import headings
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import vocabulary
 from unseen.io.format import Format
-from unseen.io.layouts.table import read_matrix
+from unseen.io.layouts.labelled_matrix import read_matrix
 from unseen.io.options import Options
 from unseen.prose.wording import either, quoted
 
@@ -17,7 +17,7 @@ KIND = "a mothur shared file"
 
 
 def recognises(grid: Grid, options: Options) -> bool:
-    start = [headings.squeezed(heading) for heading in grid.headings[:3]]
+    start = [vocabulary.squeezed(heading) for heading in grid.headings[:3]]
     return start in (["label", "group", "numotus"], ["label", "group", "numasvs"])
 
 

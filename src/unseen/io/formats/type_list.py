@@ -1,8 +1,8 @@
 """zipfR's type frequency lists: the frequency f of each type, with its id k, its form or both."""
 
 from unseen.data.survey import Survey
-from unseen.io.containers.cells import Grid
-from unseen.io.detect import headings
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import vocabulary
 from unseen.io.format import Format
 from unseen.io.options import Options
 from unseen.io.reduce.plan import Key, Plan
@@ -20,7 +20,7 @@ def recognises(grid: Grid, options: Options) -> bool:
 
 def read(grid: Grid, options: Options) -> Survey:
     types = Key(("type" if "type" in grid.headings else "k",))
-    plan = Plan(KIND, {"species": types}, "f", terms=headings.WORDS, exact=True)
+    plan = Plan(KIND, {"species": types}, "f", terms=vocabulary.WORDS, exact=True)
     return read_records(grid, plan, options)
 
 

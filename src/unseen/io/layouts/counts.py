@@ -7,8 +7,8 @@ import numpy as np
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, option
-from unseen.io.containers.cells import Grid
-from unseen.io.detect import headings
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import vocabulary
 from unseen.io.format import Format
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
@@ -22,7 +22,7 @@ def recognises(grid: Grid, options: Options) -> bool:
     if options.species or grid.used != grid.numeric:
         return False
     if len(grid.used) == 1:
-        return not headings.find(grid.headings, headings.SPECIES)
+        return not vocabulary.find(grid.headings, vocabulary.SPECIES)
     return _runs_on(grid)
 
 
@@ -38,7 +38,7 @@ def read(grid: Grid, options: Options) -> Survey:
     columns = grid.used if len(grid.sample) == 1 or _runs_on(grid) else grid.numeric[-1:]
     if not columns:
         raise InputError(f"{grid.name} has no column of counts.")
-    if headings.is_measure(grid.headings[columns[0]]) and not options.layout:
+    if vocabulary.is_measure(grid.headings[columns[0]]) and not options.layout:
         raise InputError(
             f"{grid.name} is headed as percentages or measurements. Raw counts are needed, to tell "
             f"which species were seen only once. If they are counts, give {option('layout', NAME)}."

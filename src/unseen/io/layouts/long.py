@@ -7,8 +7,8 @@ from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, option
 from unseen.io import names
-from unseen.io.containers.cells import Grid
-from unseen.io.detect import headings
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import vocabulary
 from unseen.io.format import Format
 from unseen.io.numbers import is_number
 from unseen.io.options import Options
@@ -27,7 +27,7 @@ def recognises(grid: Grid, options: Options) -> bool:
 def read(grid: Grid, options: Options) -> Survey:
     free = free_columns(grid, options)
     numeric = {grid.headings[at] for at in grid.numeric}
-    site, plot = headings.find(free, headings.SITE), headings.find(free, headings.UNIT)
+    site, plot = vocabulary.find(free, vocabulary.SITE), vocabulary.find(free, vocabulary.UNIT)
     species = [] if options.species else _species(grid, free, numeric)
     count = None
     if options.count is None:
@@ -45,7 +45,9 @@ def read(grid: Grid, options: Options) -> Survey:
         in_units=nested,
     )
     notes = []
-    spare = [h for h in free if h in numeric and h not in made.columns and not headings.is_known(h)]
+    spare = [
+        h for h in free if h in numeric and h not in made.columns and not vocabulary.is_known(h)
+    ]
     if spare := [heading for heading in spare if heading and any(grid.column(heading))]:
         notes.append(f"Did not use the numbers in {listed(spare)}.")
     if plot and not by and "unit" not in made.keys and options.incidence is None:
@@ -76,7 +78,7 @@ def _are_checklists(survey: Survey) -> bool:
 def free_columns(grid: Grid, options: Options) -> list[str]:
     """The headings to which the options give no part."""
     taken = {
-        headings.choose(grid.headings, name, wish)
+        vocabulary.choose(grid.headings, name, wish)
         for name in ("species", "by", "unit", "ignore")
         for wish in getattr(options, name) or ()
     }
@@ -85,34 +87,36 @@ def free_columns(grid: Grid, options: Options) -> list[str]:
 
 def _species(grid: Grid, free: list[str], numeric: set[str]) -> list[str]:
     latin = [h for h in free if h not in numeric and names.are_latin(grid.column(h))]
-    if best := headings.find(free, headings.SPECIES):
-        genus = headings.find(free, ["genus"])
-        is_epithet = headings.plain(best) not in headings.SEQUENCE and best not in latin
+    if best := vocabulary.find(free, vocabulary.SPECIES):
+        genus = vocabulary.find(free, ["genus"])
+        is_epithet = vocabulary.plain(best) not in vocabulary.SEQUENCE and best not in latin
         return [genus, best] if genus and is_epithet else [best]
-    texts = [h for h in free if h not in numeric and not headings.describes(h)]
+    texts = [h for h in free if h not in numeric and not vocabulary.describes(h)]
     if len(latin) == 1 or len(texts) == 1:
         return (latin if len(latin) == 1 else texts)[:1]
     # A column that differs in nearly every row names the records themselves.
     repeating = [h for h in texts if len(set(grid.column(h))) < 0.8 * len(grid.sample)]
     if len(repeating) == 1 and len(grid.sample) >= 20:
         return repeating
-    ids = [h for h in free if headings.plain(h) in ("id", "name", "item", "code")]
+    ids = [h for h in free if vocabulary.plain(h) in ("id", "name", "item", "code")]
     return ids if not texts and len(ids) == 1 else free if len(free) == 1 else []
 
 
 def _count(grid: Grid, numeric: list[str], options: Options) -> str | None:
     """Weights, ids and the like are not counts. Of any other numbers, it is asked."""
-    plain = [h for h in numeric if {headings.plain(h), headings.squeezed(h)} & set(headings.COUNT)]
+    plain = [
+        h for h in numeric if {vocabulary.plain(h), vocabulary.squeezed(h)} & set(vocabulary.COUNT)
+    ]
     if len(set(plain)) == 1:
         return plain[0]
-    if len(numeric) == 1 and re.fullmatch(headings.TOTAL, fold(numeric[0])):
+    if len(numeric) == 1 and re.fullmatch(vocabulary.TOTAL, fold(numeric[0])):
         return numeric[0]
     others = plain or [
         h
         for h in numeric
-        if h and not headings.describes(h) and any(map(is_number, grid.column(h)))
+        if h and not vocabulary.describes(h) and any(map(is_number, grid.column(h)))
     ]
-    if len(others) == 1 and headings.is_measure(others[0]):
+    if len(others) == 1 and vocabulary.is_measure(others[0]):
         if options.incidence is None and not options.unit:
             raise _not_counts(grid, others[0])
         return others[0]

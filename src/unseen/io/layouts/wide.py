@@ -10,11 +10,11 @@ from unseen.data.spelling import fold, spaced
 from unseen.data.survey import Survey
 from unseen.errors import InputError, option
 from unseen.io import names
-from unseen.io.containers.cells import Grid
-from unseen.io.detect import headings
-from unseen.io.detect.columns import split_columns
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import vocabulary
+from unseen.io.detect.value_columns import split_columns
 from unseen.io.format import Format
-from unseen.io.layouts import table
+from unseen.io.layouts import labelled_matrix
 from unseen.io.numbers import is_number
 from unseen.io.options import Options
 from unseen.prose.wording import listed
@@ -32,18 +32,20 @@ def recognises(grid: Grid, options: Options) -> bool:
     heads = [grid.headings[at] for at in values]
     if not any(row[at] for row in grid.sample for at in values):
         return False
-    counts = headings.find(heads, headings.COUNT)
-    if len(heads) > 1 and (set(heads) <= set("NESW") or headings.find(heads, ["past"])):
+    counts = vocabulary.find(heads, vocabulary.COUNT)
+    if len(heads) > 1 and (set(heads) <= set("NESW") or vocabulary.find(heads, ["past"])):
         counts = None  # N is north, and Present is now
-    species = options.species or headings.find(titles, headings.SPECIES)
+    species = options.species or vocabulary.find(titles, vocabulary.SPECIES)
     species = species or next((t for t in titles if names.are_latin(grid.column(t))), None)
     if not species:
         return len(values) > 1 + bool(counts) or (
             not counts and grid.has_header and len(labels) == 1 and _distinct(grid, labels[0])
         )
-    if len(values) > 2 and sum(map(bool, map(headings.is_known, heads))) < len(values) / 2:
+    if len(values) > 2 and sum(map(bool, map(vocabulary.is_known, heads))) < len(values) / 2:
         return len(labels) == 1 or any(_distinct(grid, at) for at in labels) or len(values) > 8
-    placed = options.by or options.unit or headings.find(titles, headings.SITE + headings.UNIT)
+    placed = (
+        options.by or options.unit or vocabulary.find(titles, vocabulary.SITE + vocabulary.UNIT)
+    )
     if counts or placed or (not grid.has_header and len(values) == 1):
         return False
     named = titles.index(species) if species in titles else 0
@@ -58,18 +60,18 @@ def read(grid: Grid, options: Options) -> Survey:
     matrix = as_matrix(grid, options)
     usual = "rows" if matrix.width == 1 else "columns" if matrix.height == 1 else None
     options = replace(options, decimal=grid.decimal_mark)
-    return table.read_matrix(matrix, options, usual=usual, hints=grid.hints)
+    return labelled_matrix.read_matrix(matrix, options, usual=usual, hints=grid.hints)
 
 
 def as_matrix(grid: Grid, options: Options) -> Matrix:
     labels, values = split_columns(grid, options)
     sampled = {grid.headings[at]: [row[at] for row in grid.sample] for at in labels}
-    if of_species := headings.lists_species(sampled, options):
+    if of_species := vocabulary.lists_species(sampled, options):
         labels, values = split_columns(grid, options, of_samples=True)
     if not values:
         raise InputError(f"{grid.name} has no column of counts. Try {option('layout', 'records')}.")
     wordy = bool(labels) and names.are_words(row[labels[0]] for row in grid.sample)
-    wordy = wordy or bool(headings.find(list(sampled), headings.WORD + headings.ANSWER))
+    wordy = wordy or bool(vocabulary.find(list(sampled), vocabulary.WORD + vocabulary.ANSWER))
     writes_zeros = any("0" in row for row in grid.sample)
     unnamed = sorted(set(range(len(grid.headings))) - set(grid.used))
     lines, texts, header_rows = [], [[] for _ in labels], list(grid.below)  # type: ignore[var-annotated]
@@ -112,9 +114,9 @@ def _is_order(label: str, order: str | None) -> bool:
 
 def _describes_columns(label: str, of_species: bool, *, first: bool) -> bool:
     """Whether a row says something about the columns, and so holds no counts."""
-    if len(label) > 30 or re.search(r"\d\)?$", label) or not headings.describes(label):
+    if len(label) > 30 or re.search(r"\d\)?$", label) or not vocabulary.describes(label):
         return False
-    return of_species or (first and headings.squeezed(label) not in headings.PLACES)
+    return of_species or (first and vocabulary.squeezed(label) not in vocabulary.PLACES)
 
 
 def _column_labels(
@@ -126,14 +128,16 @@ def _column_labels(
 
     def split(row: list[str]) -> tuple[str, list[str]]:
         title = next((row[at] for at in labels if row[at]), "")
-        return "" if headings.find([title], headings.SPECIES) else title, [row[at] for at in values]
+        return "" if vocabulary.find([title], vocabulary.SPECIES) else title, [
+            row[at] for at in values
+        ]
 
     corner, header = split(grid.headings)
     rows = list(map(split, [*grid.above, *below]))
     found = {
         title: texts
         for title, texts in rows
-        if (headings.describes(title) or _is_order(title, order)) and any(texts[1:])
+        if (vocabulary.describes(title) or _is_order(title, order)) and any(texts[1:])
     }
     # A row without a title is told by its names: plots recur, or lie under a run of blanks.
     over = [texts for title, texts in map(split, grid.above[-1:]) if not title and texts[0]]
@@ -142,14 +146,14 @@ def _column_labels(
         return {"plot": header, "site": over[0], **found}
     if under and _are_plots(header) and len(set(under[0])) > 1:
         return {"plot": under[0], "site": header, **found}
-    if found and headings.find([corner], headings.SITE + headings.UNIT):
+    if found and vocabulary.find([corner], vocabulary.SITE + vocabulary.UNIT):
         return {corner: header, **found}  # the corner heads the row that it stands in
-    in_sites = headings.find(list(found), headings.SITE) and _are_plots(header)
+    in_sites = vocabulary.find(list(found), vocabulary.SITE) and _are_plots(header)
     return {"plot" if in_sites else "": header, **found}
 
 
 def _are_plots(texts: list[str]) -> bool:
-    pattern = f"(?i)(?:{'|'.join(headings.UNIT)})"
+    pattern = f"(?i)(?:{'|'.join(vocabulary.UNIT)})"
     return len(set(texts)) < len(texts) or names.share(texts, pattern) >= 0.9
 
 
@@ -164,4 +168,4 @@ def _without_blanks(matrix: Matrix) -> Matrix:
     return matrix.without_rows(blank)
 
 
-FORMAT = Format(KIND, recognises, read, table.OPTIONS, name="table")
+FORMAT = Format(KIND, recognises, read, labelled_matrix.OPTIONS, name="table")

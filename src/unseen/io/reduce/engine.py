@@ -12,7 +12,7 @@ import narwhals as nw
 import numpy as np
 
 from unseen.io import names
-from unseen.io.containers.cells import as_text
+from unseen.io.containers.cell_grid import as_text
 from unseen.io.containers.source import Scratch
 from unseen.io.reduce.plan import Plan
 from unseen.io.reduce.verdicts import as_record_counts

@@ -125,10 +125,9 @@ def _with_verdicts(records: Records, groups: Frame, changes: dict[str, _Changes]
 
 
 def _merged(records: Records, groups: Frame, changes: dict[str, _Changes]) -> Frame:
-    varying = [key for key, change in changes.items() if change.merged]
-    return groups.with_columns(
-        **{column: nw.coalesce(f"new_{column}", column) for column in records.columns(*varying)}
-    )
+    for column in records.columns(*(key for key, change in changes.items() if change.merged)):
+        groups = groups.with_columns(nw.coalesce(f"new_{column}", column).alias(column))
+    return groups
 
 
 def _species_counts(

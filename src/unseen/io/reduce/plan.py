@@ -12,8 +12,8 @@ from unseen.data.sample import Terms
 from unseen.data.spelling import fold
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
 from unseen.io import names
-from unseen.io.containers.cells import Grid, is_numeric
-from unseen.io.detect import headings
+from unseen.io.containers.cell_grid import Grid, is_numeric
+from unseen.io.detect import vocabulary
 from unseen.io.options import Options
 from unseen.prose.wording import either, listed, quoted
 
@@ -140,7 +140,7 @@ def make_plan(
     """
 
     def chosen(name: str, wishes: Sequence[str]) -> tuple[str, ...]:
-        return tuple(headings.choose(grid.headings, name, wish) for wish in wishes)
+        return tuple(vocabulary.choose(grid.headings, name, wish) for wish in wishes)
 
     ignored = chosen("ignore", options.ignore or ())
     free = [grid.headings[at] for at in grid.used if grid.headings[at] not in ignored]
@@ -179,13 +179,13 @@ def make_plan(
             f"{quoted(count or '')} cannot hold both counts and names. Choose another."
         )
     sampled = grid.column(named[0])
-    wordy = headings.plain(named[0]) in headings.WORD or names.are_words(sampled)
+    wordy = vocabulary.plain(named[0]) in vocabulary.WORD or names.are_words(sampled)
     plan = Plan(
         kind,
         keys,
         count,
         _rules(grid, keys, options, wordy, bool(count)),
-        headings.terms_for("word" if wordy else named[0], unit.columns[-1] if unit else ""),
+        vocabulary.terms_for("word" if wordy else named[0], unit.columns[-1] if unit else ""),
         exact=wordy if options.exact_names is None else options.exact_names,
         ordered=bool(options.order),
         labels=_spare(free, keys, count),
@@ -216,10 +216,10 @@ def _spare(free: list[str], keys: dict[str, Key], count: str | None) -> tuple[st
 
 
 def _date(columns: list[str]) -> dict[str, Key]:
-    if date := headings.find(columns, headings.DATE):
+    if date := vocabulary.find(columns, vocabulary.DATE):
         return {"date": Key((date,))}
-    parts = tuple(filter(None, (headings.find(columns, [p]) for p in ("year", "month", "day"))))
-    return {"date": Key(parts, "-")} if headings.find(columns, ["year"]) else {}
+    parts = tuple(filter(None, (vocabulary.find(columns, [p]) for p in ("year", "month", "day"))))
+    return {"date": Key(parts, "-")} if vocabulary.find(columns, ["year"]) else {}
 
 
 def _rules(
@@ -228,13 +228,13 @@ def _rules(
     """What is no record of a species. Any word may be a word of a text, or an answer in a poll."""
     species = keys["species"].columns
     latin = names.are_latin(grid.column(species[0]))
-    kind = headings.plain(species[-1])
-    taxa = latin or (kind in headings.SPECIES and kind not in headings.ANSWER)
-    summary = f"^{headings.SUMMARY}$"
+    kind = vocabulary.plain(species[-1])
+    taxa = latin or (kind in vocabulary.SPECIES and kind not in vocabulary.ANSWER)
+    summary = f"^{vocabulary.SUMMARY}$"
     places = [key for key in ("sample", "unit") if key in keys]
     rules = [Rule(key, f"{summary}| total$", TOTALS, wholly=True) for key in places]
-    if not wordy and (counts or kind not in headings.ANSWER):
-        among_latin = f"|^(?:total|sum) | total$|{one_of(*headings.MAYBE_TOTAL)}"
+    if not wordy and (counts or kind not in vocabulary.ANSWER):
+        among_latin = f"|^(?:total|sum) | total$|{one_of(*vocabulary.MAYBE_TOTAL)}"
         rules.append(Rule("species", summary + among_latin * latin, TOTALS, wholly=True))
     if grid.has_header and not wordy:
         heading = one_of(fold(" ".join(species)))

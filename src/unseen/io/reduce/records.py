@@ -12,8 +12,8 @@ from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.errors import InputError, option
 from unseen.io import names
-from unseen.io.containers.cells import Grid
-from unseen.io.layouts.table import replicates_note
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.layouts.labelled_matrix import replicates_note
 from unseen.io.numbers import MISSING, as_values
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble, with_units

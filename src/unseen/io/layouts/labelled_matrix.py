@@ -16,7 +16,7 @@ from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
 from unseen.io import names
-from unseen.io.detect import headings, orientation
+from unseen.io.detect import orientation, vocabulary
 from unseen.io.detect.cover import why_not_counts
 from unseen.io.detect.totals import refuse_unnamed, without_totals
 from unseen.io.numbers import as_amounts, as_counts
@@ -77,12 +77,12 @@ def read_matrix(
     if options.incidence is None and nested and not incidence:
         incidence = True
         notes.append(replicates_note(unit[0], by[0]))
-    terms = headings.terms_for("asv" if filtered else _kind_of(matrix.names) or heading)
+    terms = vocabulary.terms_for("asv" if filtered else _kind_of(matrix.names) or heading)
     if incidence:
         samples, undated = _incidences(matrix, labels, by, unit, options)
         notes += undated
         across = unit[0] if unit else next(iter(matrix.row_labels), "")
-        terms = replace(terms, units=headings.terms_for("", across).units)
+        terms = replace(terms, units=vocabulary.terms_for("", across).units)
         shape = f"{sum(t.units or 0 for t in samples):,} {terms.units} in "
         if doubt:
             notes.append(
@@ -190,13 +190,13 @@ def _species_labels(labels: Labels, options: Options) -> list[str]:
     """The headings that together name a species."""
     titles = list(labels)
     if options.species:
-        return [headings.choose(titles, "species", wish) for wish in options.species]
+        return [vocabulary.choose(titles, "species", wish) for wish in options.species]
     first = titles[0]
-    best = headings.find(titles, headings.SPECIES)
+    best = vocabulary.find(titles, vocabulary.SPECIES)
     best = best or next((title for title in titles if names.are_latin(labels[title])), first)
-    if headings.plain(best) not in headings.SEQUENCE and _kind_of(labels[first]):
+    if vocabulary.plain(best) not in vocabulary.SEQUENCE and _kind_of(labels[first]):
         return [first]
-    genus = headings.find(titles, ["genus"])
+    genus = vocabulary.find(titles, ["genus"])
     if genus and genus != best and not names.are_latin(labels[best]):
         unique = len(set(labels[first])) == len(labels[first]) and first not in (genus, best)
         return [first] if unique else [genus, best]
@@ -209,21 +209,21 @@ def joined(labels: Labels, titles: Sequence[str], between: str = " ") -> Sequenc
 
 def _site_first(labels: Labels) -> Labels:
     """The labels in every row, with that which is likeliest to name the rows at their head."""
-    site = headings.find(list(labels), headings.SITE + headings.UNIT)
+    site = vocabulary.find(list(labels), vocabulary.SITE + vocabulary.UNIT)
     return {t: names.fill_down(labels[t]) for t in sorted(labels, key=lambda title: title != site)}
 
 
 def _grouping(labels: Labels, options: Options, guess: bool) -> tuple[list[str], list[str]]:
     """The labels that group the rows into samples, and those that name the units within them."""
     titles = list(labels)
-    unit = [headings.choose(titles, "unit", wish) for wish in options.unit or ()]
-    by = [headings.choose(titles, "by", wish) for wish in options.by or ()]
+    unit = [vocabulary.choose(titles, "unit", wish) for wish in options.unit or ()]
+    by = [vocabulary.choose(titles, "by", wish) for wish in options.by or ()]
     if not guess:
         return by, unit
     if options.by is None:
-        site = headings.find([title for title in titles if title not in unit], headings.SITE)
+        site = vocabulary.find([title for title in titles if title not in unit], vocabulary.SITE)
         by = [site] if site and len(set(labels[site])) < len(labels[site]) else []
-    plot = headings.find([title for title in titles if title not in by], headings.UNIT)
+    plot = vocabulary.find([title for title in titles if title not in by], vocabulary.UNIT)
     if plot and by and not unit:
         places = joined(labels, [*by, plot], "\0")
         unit = [plot] if len(set(places)) > len(set(joined(labels, by, "\0"))) else []
@@ -254,9 +254,9 @@ def _incidences(
             joined(labels, unit, " / ") if unit else Numbered(height),
             np.arange(height),
         )
-    date = headings.find(list(labels), headings.DATE)
+    date = vocabulary.find(list(labels), vocabulary.DATE)
     if options.order:
-        date = headings.choose(list(matrix.row_labels), "order", options.order)
+        date = vocabulary.choose(list(matrix.row_labels), "order", options.order)
     timing = Timing(date, labels[date], bool(options.order), options.decimal) if date else None
     number, designs, notes = arrange(sample, place, unit_names, len(sample_names), timing)
     counts = values if (values == np.floor(values)).all() else np.ones_like(values)
@@ -282,7 +282,7 @@ def _abundances(
             for name, line in zip(sites, matrix.lines, strict=True)
         ]
     else:
-        titles = [headings.choose(list(matrix.row_labels), "by", wish) for wish in by]
+        titles = [vocabulary.choose(list(matrix.row_labels), "by", wish) for wish in by]
         sites, site = _groups(labels, titles, matrix.height, bool(options.exact_names))
         rows, species, counts = matrix.entries
         samples = samples_of(sites, matrix.names, (site[rows], species, counts))

@@ -15,11 +15,11 @@ from unseen.data.sample import POOLED, Sample
 from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import InputError
-from unseen.io.containers.arrays import as_array, as_matrix, plain_records
+from unseen.io.containers.python_tables import as_array, as_matrix, plain_records
 from unseen.io.containers.source import Scratch
-from unseen.io.detect import headings
+from unseen.io.detect import vocabulary
 from unseen.io.dispatch import RECORDS, read_grid
-from unseen.io.layouts.table import read_matrix
+from unseen.io.layouts.labelled_matrix import read_matrix
 from unseen.io.layouts.words import count_words
 from unseen.io.names import are_latin
 from unseen.io.numbers import is_text
@@ -92,7 +92,7 @@ def from_counts(
 
 
 def _ends_in_total(labels: list[str], values: Ints) -> bool:
-    return bool(re.fullmatch(headings.TOTAL, fold(labels[-1]))) and 2 * values[-1] == values.sum()
+    return bool(re.fullmatch(vocabulary.TOTAL, fold(labels[-1]))) and 2 * values[-1] == values.sum()
 
 
 def from_table(
@@ -120,7 +120,8 @@ def from_table(
     matrix = as_matrix(table, options)
     titles = list(matrix.row_labels)
     if matrix.width == 1 and all(
-        headings.find(titles, kind) for kind in (headings.SPECIES, headings.SITE + headings.UNIT)
+        vocabulary.find(titles, kind)
+        for kind in (vocabulary.SPECIES, vocabulary.SITE + vocabulary.UNIT)
     ):
         raise InputError("This has a row for each species in each place. Use from_records.")
     return finished(read_matrix(matrix, options, usual="columns"), options)
@@ -163,7 +164,7 @@ def from_records(
             from unseen.io.containers.frames import as_grid
 
             grid = as_grid("The frame", records, options, scratch)
-        if options.species and not (count or headings.find(grid.headings, headings.COUNT)):
+        if options.species and not (count or vocabulary.find(grid.headings, vocabulary.COUNT)):
             options = replace(options, count=ROWS) if ROWS not in grid.headings else options
         survey = read_grid(grid, options, RECORDS)
     return finished(survey, options)
@@ -200,4 +201,4 @@ def from_text(
     counts = np.fromiter(words.values(), np.int64, len(words))
     sample = Sample.of_detail(Matrix(list(words), *as_line(counts)), name=name)
     floor = options.min_count or 1
-    return assemble([sample], min_count=floor, terms=headings.WORDS, own_count=True).samples[0]
+    return assemble([sample], min_count=floor, terms=vocabulary.WORDS, own_count=True).samples[0]

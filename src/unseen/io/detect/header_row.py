@@ -7,8 +7,8 @@ from itertools import dropwhile, pairwise
 
 from unseen.data.spelling import fold, spaced
 from unseen.errors import AmbiguousInputError, InputError, option
-from unseen.io.containers.cells import Grid, Row, is_numeric, is_remark
-from unseen.io.detect import headings
+from unseen.io.containers.cell_grid import Grid, Row, is_numeric, is_remark
+from unseen.io.detect import vocabulary
 from unseen.io.names import LATIN, are_latin
 from unseen.io.numbers import is_number, is_text
 from unseen.io.options import Options
@@ -117,7 +117,7 @@ def _first_row(top: list[list[str]], lines: list[int], used: list[int], numeric:
     for at in wide:
         if counts(top[at]):
             break
-        named = headings.find(top[at][:200], headings.SPECIES)
+        named = vocabulary.find(top[at][:200], vocabulary.SPECIES)
         if named and (worded(top[at]) or len(numeric) != 1) and len(top) > at + 1:
             # Further down, such a word is a value, unless what stands over it is plainly no data.
             over = [top[earlier] for earlier in wide if earlier < at]
@@ -149,7 +149,7 @@ def _lacks_corner(first: list[str], rest: list[list[str]], width: int, numeric: 
     if 0 in numeric:
         return True
     is_data = re.match(LATIN, first[0]) and not is_text(first[-1])
-    return not headings.is_known(first[0]) and not is_data
+    return not vocabulary.is_known(first[0]) and not is_data
 
 
 def _is_named(cells: list[str], options: Options) -> bool:
@@ -184,7 +184,7 @@ def _is_header(
         return False
     if numeric and not over_numbers:
         return True  # pandas and R leave their row numbers without a heading
-    if any(not first[at] or headings.is_known(first[at]) for at in labels):
+    if any(not first[at] or vocabulary.is_known(first[at]) for at in labels):
         return len(numeric) != 1 or _is_run(over_numbers) or not first[labels[0]]
     if len(numeric) == 1:
         return False
@@ -207,7 +207,7 @@ def _is_data(first: list[str], rest: list[list[str]], labels: Iterable[int]) -> 
     """Whether a label in the first row recurs below, or is of a kind with those that follow."""
     for at in labels:
         cell, column = first[at], [cells[at] for cells in rest if at < len(cells)]
-        if not cell or headings.is_known(cell):
+        if not cell or vocabulary.is_known(cell):
             continue
         if fold(cell) in map(fold, column) or (re.match(LATIN, cell) and are_latin(column)):
             return True
@@ -235,4 +235,4 @@ def _is_subheader(cells: list[str], header: list[str], numeric: list[int]) -> bo
     if not filled or not all(map(is_text, filled)) or re.match(LATIN, cells[0]):
         return False
     bracketed = all(cell[0] in "([" for cell in filled)
-    return bracketed or not cells[0] or headings.is_known(cells[0]) or cells == header
+    return bracketed or not cells[0] or vocabulary.is_known(cells[0]) or cells == header

@@ -11,8 +11,8 @@ from unseen.data.sample import POOLED, Sample, Terms
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io import names
-from unseen.io.containers.cells import Grid
-from unseen.io.detect import headings
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import vocabulary
 from unseen.io.detect.orientation import SAMPLE_ID, SPECIES_ID
 from unseen.io.format import Format
 from unseen.io.numbers import as_counts
@@ -21,8 +21,8 @@ from unseen.io.reduce.assemble import filter_note
 
 NAME, KIND = "histogram", "a histogram"
 
-TIMES = headings.words("times timesseen timesobserved multiplicity setsize familysize m k r j")
-MAYBE_TIMES = (*headings.COUNT, "depth", "coverage", "size", "bin", "duplicates", "i", "x")
+TIMES = vocabulary.words("times timesseen timesobserved multiplicity setsize familysize m k r j")
+MAYBE_TIMES = (*vocabulary.COUNT, "depth", "coverage", "size", "bin", "duplicates", "i", "x")
 HOW_MANY = (
     r"(?:n|no|num|number|distinct)?(?:of)?(?:species|molecules|kmers|types|words|otus)"
     r"|vm|f[kirj]|n[kirj]"
@@ -32,7 +32,7 @@ OPEN_BIN = r"(>=?|≥)? ?(\d+) ?(\+| or more)?"
 TERMS = {
     r"jellyfish|kmc|k-?mer|\.histo\b|[\W_]jf[\W_]": Terms("distinct k-mers", "k-mers"),
     r"preseq|molecule|duplicat|library": Terms("molecules", "reads"),
-    r"\.spc\b|\bvm\b|word": headings.WORDS,
+    r"\.spc\b|\bvm\b|word": vocabulary.WORDS,
 }
 
 
@@ -45,7 +45,7 @@ def _named(first: str, second: str) -> bool:
 
 def _columns(grid: Grid) -> list[int]:
     """The column of times, and then one for each sample."""
-    words = [headings.squeezed(heading) for heading in grid.headings]
+    words = [vocabulary.squeezed(heading) for heading in grid.headings]
     if "m" in words and "vm" in words:
         return [words.index("m"), words.index("vm")]
     columns = [at for at in grid.used if "cumulative" not in words[at]]
@@ -58,7 +58,7 @@ def _columns(grid: Grid) -> list[int]:
         columns.remove(numeric[0])  # R's row numbers
     elif len(numeric) == 2 and numeric[0] == columns[0] and _named(*(words[at] for at in numeric)):
         rest = [grid.headings[at] for at in columns if at not in numeric]
-        if not headings.find(rest, headings.SPECIES + headings.LABEL):
+        if not vocabulary.find(rest, vocabulary.SPECIES + vocabulary.LABEL):
             columns = numeric  # the rest are remarks
     if (
         len(columns) == 2
@@ -75,11 +75,11 @@ def recognises(grid: Grid, options: Options) -> bool:
         return False
     if not set(columns) <= set(grid.numeric):
         return False
-    first, second = (headings.squeezed(grid.headings[at]) for at in columns[:2])
+    first, second = (vocabulary.squeezed(grid.headings[at]) for at in columns[:2])
     if _named(first, second):
         return True
     heads = [grid.headings[at] for at in columns]
-    is_id = not heads[0] or (headings.describes(heads[0]) and first not in MAYBE_TIMES)
+    is_id = not heads[0] or (vocabulary.describes(heads[0]) and first not in MAYBE_TIMES)
     if len(columns) > 2 or is_id:
         return False
     if grid.has_header and names.share(heads, f"{SAMPLE_ID}|{SPECIES_ID}|{names.LATIN}"):
@@ -94,7 +94,7 @@ def recognises(grid: Grid, options: Options) -> bool:
         named or "histogram" in grid.hints.lower() or _has_its_shape(times, frequencies)
     ):
         return True
-    if distinct and first in headings.COUNT and second in headings.COUNT and times[0] <= 2:
+    if distinct and first in vocabulary.COUNT and second in vocabulary.COUNT and times[0] <= 2:
         return True
     ways = [f"{option('species', '1')} {option('count', '2')} if they are an id and its count"]
     ways.append(f"{option('species_in', 'rows')} if each is a sample")
@@ -137,7 +137,7 @@ def read(grid: Grid, options: Options) -> Survey:
     rows, numbers, catch_all = [], [], None
     for line, cells in grid.rows():
         label = cells[times_at].strip()
-        if re.fullmatch(headings.TOTAL, label.lower()):
+        if re.fullmatch(vocabulary.TOTAL, label.lower()):
             grid.note("Set aside a row of totals.")
             continue
         if not label:

@@ -2,8 +2,8 @@
 
 from unseen.data.labels import Numbered
 from unseen.io import names
-from unseen.io.containers.cells import Grid
-from unseen.io.detect import headings
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import vocabulary
 from unseen.io.detect.orientation import SAMPLE_ID, SPECIES_ID, are_species, may_be_taxon
 from unseen.io.options import Options
 
@@ -12,8 +12,8 @@ def split_columns(
     grid: Grid, options: Options, *, of_samples: bool = False
 ) -> tuple[list[int], list[int]]:
     """The columns of labels, and those of values."""
-    ignored = {headings.choose(grid.headings, "ignore", wish) for wish in options.ignore or ()}
-    named = headings.label_columns(grid.headings, options, of_samples=of_samples)
+    ignored = {vocabulary.choose(grid.headings, "ignore", wish) for wish in options.ignore or ()}
+    named = vocabulary.label_columns(grid.headings, options, of_samples=of_samples)
     used = [at for at in grid.used if grid.headings[at] not in ignored]
     values = {at for at in grid.numeric if grid.headings[at] not in named}
     if len(used) > 1 and used[0] in values:

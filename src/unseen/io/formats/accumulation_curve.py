@@ -4,8 +4,8 @@ import numpy as np
 
 from unseen.data.survey import Survey
 from unseen.errors import InputError, option
-from unseen.io.containers.cells import Grid
-from unseen.io.detect import headings
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import vocabulary
 from unseen.io.format import Format
 from unseen.io.options import Options, all_but
 
@@ -15,9 +15,9 @@ PRESEQ = ("distinctreads", "expecteddistinct", "expectedcoveredbases")
 
 def recognises(grid: Grid, options: Options) -> bool:
     """Effort, then what was found so far: both only rise, and the second ever more slowly."""
-    if headings.find(grid.headings[1:2], PRESEQ) and headings.squeezed(grid.headings[0]).startswith(
-        "total"
-    ):
+    if vocabulary.find(grid.headings[1:2], PRESEQ) and vocabulary.squeezed(
+        grid.headings[0]
+    ).startswith("total"):
         return True
     if grid.used != grid.numeric or not 2 <= len(grid.used) <= 4 or len(grid.sample) < 4:
         return False

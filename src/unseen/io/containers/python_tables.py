@@ -10,8 +10,8 @@ from unseen.data.labels import Labels
 from unseen.data.matrix import Matrix
 from unseen.data.spelling import spaced
 from unseen.errors import InputError, OptionError, option
-from unseen.io.containers.cells import Grid, as_text, is_numeric
-from unseen.io.detect import headings
+from unseen.io.containers.cell_grid import Grid, as_text, is_numeric
+from unseen.io.detect import vocabulary
 from unseen.io.options import Options
 from unseen.prose.wording import quoted
 
@@ -92,10 +92,10 @@ def _from_frame(native: Any, options: Options) -> Matrix:
     rows = {} if index is None else index_labels(index)
     titles = [spaced(str(column)) for column in frame.columns]
     first = {titles[0]: list(map(as_text, frame[:1000, 0].to_list()))} if titles else {}
-    named = headings.label_columns(
-        titles, options, of_samples=headings.lists_species(rows or first, options)
+    named = vocabulary.label_columns(
+        titles, options, of_samples=vocabulary.lists_species(rows or first, options)
     )
-    ignored = {headings.choose(titles, "ignore", wish) for wish in options.ignore or ()}
+    ignored = {vocabulary.choose(titles, "ignore", wish) for wish in options.ignore or ()}
     numeric = []
     if index is None:
         numbers = [dtype.is_numeric() or dtype == nw.Boolean for dtype in frame.schema.dtypes()]

@@ -18,7 +18,7 @@ import numpy as np
 
 from unseen import progress
 from unseen.errors import InputError, LimitError, option
-from unseen.io.containers.cells import Grid, is_remark
+from unseen.io.containers.cell_grid import Grid, is_remark
 from unseen.io.containers.source import Scratch, Source
 from unseen.io.options import Options, as_bytes
 from unseen.io.reduce.engine import BATCH, Engine, Frame, Rows, as_frame

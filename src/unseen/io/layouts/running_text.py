@@ -15,7 +15,7 @@ from unseen.errors import InputError, OptionError, option
 from unseen.io import names
 from unseen.io.containers.delimited import TABLE_SUFFIXES, find_dialect
 from unseen.io.containers.source import Source
-from unseen.io.detect import headings
+from unseen.io.detect import vocabulary
 from unseen.io.format import Format
 from unseen.io.layouts import words
 from unseen.io.numbers import is_number
@@ -48,7 +48,7 @@ def recognises(source: Source, options: Options) -> bool:
     # Prose has a space after each comma, and no heading over its clauses.
     clauses = lines[0].split(separator)
     spaced = all(clause.startswith(" ") for clause in clauses[1:] if clause)
-    headed = any(headings.is_known(clause.strip()) for clause in clauses)
+    headed = any(vocabulary.is_known(clause.strip()) for clause in clauses)
     return separator in ",;" and spaced and not headed and len(tokens) > 5 * len(lines)
 
 
@@ -92,7 +92,7 @@ def read_many(sources: Sequence[Source], options: Options) -> Survey:
     return assemble(
         samples,
         min_count=options.min_count or 1,
-        terms=headings.WORDS,
+        terms=vocabulary.WORDS,
         notes=notes,
         caveats=() if in_units else (words.BURSTS,),
         own_count=True,
