@@ -67,3 +67,10 @@ def test_the_tables_follow_the_samples():
     assert survey.sites.columns == {"habitat": ["bog", None], "year": [2021, None]}
     assert set(survey.species) == {*SURVEY.select("b").species, "elm"}
     assert survey.sites.to_pandas().loc["b", "habitat"] == "bog"
+
+
+def test_a_fit_of_all_the_units_is_not_used_for_some():
+    survey = unseen.from_table(TABLE, incidence=True)
+    parts = (data.select(year=2021) for data in (survey, unseen.fit(survey)))
+    plain, fitted = (list(unseen.new_species(part, extra=3)["value"]) for part in parts)
+    assert fitted == plain

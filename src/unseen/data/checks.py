@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -117,9 +117,10 @@ def take_units(sample: Sample, places: Ints) -> Sample:
             f"List the empty ones too, in place of {option('units')}."
         )
     part = Sample.of_detail(sample.detail.take_rows(places), sample.design.take(places))
-    changed = ("counts", "frequencies", "size", "units", "min_count", "detail", "design")
-    part = replace(sample, **{field: getattr(part, field) for field in changed})
-    return drop_below(part, sample.min_count)
+    counted = {"counts", "frequencies", "size", "units", "min_count", "detail", "design"}
+    # It starts as a plain sample, since a fit of the whole does not hold for a part.
+    kept = {f.name: getattr(sample, f.name) for f in fields(Sample) if f.name not in counted}
+    return drop_below(replace(part, **kept), sample.min_count)
 
 
 def _check_size(sample: Sample) -> None:
