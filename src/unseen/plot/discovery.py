@@ -5,7 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from unseen.arrays import Floats
+from unseen.data.sample import Sample
 from unseen.data.survey import Survey
+from unseen.methods import Rarefaction
+from unseen.methods.base import Confidence, attempt
+from unseen.methods.diversity.rarefaction import accumulation
 from unseen.plot.canvas.curves import Curve, draw_panels, table_of
 from unseen.plot.canvas.rows import arranged, column, reason, survey_of
 from unseen.plot.canvas.scales import Scale
@@ -45,20 +50,28 @@ def species_scale(survey: Survey, sheet: Sheet) -> Scale:
 def discovery_curve(series: Series, ruler: Ruler, rows: list[Row]) -> Curve:
     """Rarefaction up to the sample, and then the prediction as far as these rows of it go."""
     sample, marks = series.sample, table_of(rows, "extra_ratio")
-    inside = "mixture" if sample.min_count > 1 else "rarefaction"
-    within = table_of(ask_curve(sample, size=multiples(WITHIN), method=inside).to_dicts(), "size")
-    if np.isnan(within[1, -1]) or np.isnan(marks[1]).all():
+    if np.isnan(marks[1]).all() or np.isnan((seen := _within(sample))[-1]):
         return Curve(series.name, np.empty((4, 0)), note=reason(rows + series.rows))
     ratios = ruler.beyond(1 + farthest(marks[0], 0)) - 1
     filling = table_of(series.ask(ask_new_species, extra_ratio=ratios), "extra_ratio")
     beyond = np.c_[filling[:, ~np.isin(filling[0], marks[0])], marks]
     for table in (beyond, marks):
         table[0] = ruler.x(series, 1 + table[0])
-        table[1:] += within[1, -1]
-    within[0], within[2:] = ruler.x(series, WITHIN), within[1]
+        table[1:] += seen[-1]
+    within = np.array([ruler.x(series, WITHIN), seen, seen, seen])
     origin = np.zeros((4, int(ruler.scale.kind != "log")))
     points = np.c_[origin, within[:, WITHIN * sample.effort >= 1], beyond]
     return Curve(series.name, points, within[0, -1], marks=marks)
+
+
+def _within(sample: Sample) -> Floats:
+    """The species in parts of the sample, without the intervals that `curve` would work out."""
+    if sample.min_count > 1:
+        return column(ask_curve(sample, size=multiples(WITHIN)), "value")
+    if Rarefaction().objection(sample):
+        return WITHIN * math.nan
+    sizes = WITHIN * sample.effort
+    return attempt(accumulation, sample, sizes, Confidence(), points=sizes.size).value
 
 
 def curve(result: Result, sheet: Sheet) -> None:

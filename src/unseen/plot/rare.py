@@ -21,7 +21,7 @@ def new_rare_species(result: Result, sheet: Sheet) -> None:
     if len({(row["times"], row["at_most"]) for row in rows}) == 1:
         everyone = chain(*series_of(result, sheet).values())
         rows = [more for one in everyone for row in one.rows for more in _in_context(row, one)]
-    by_ratio = distinct(rows, "extra_ratio") < distinct(rows, "extra")
+    by_ratio = 0 < distinct(rows, "extra_ratio") < distinct(rows, "extra")
     rows = [row for row in rows if row["extra_ratio"] == row["extra_ratio"]] or rows  # not empty
     for row in rows:
         row["k"] = row["times"] or row["at_most"]

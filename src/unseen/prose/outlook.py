@@ -7,9 +7,10 @@ from unseen.prose import wording
 from unseen.prose.summary import Answer
 from unseen.prose.tables import amount, in_millions, share, whole
 from unseen.prose.wording import about, capital, effort_term, part, percent, share_between, singular
-from unseen.results import Entry, Result, Row, Table, show
+from unseen.results import Entry, Result, Table, show
 
 MULTIPLES = (2, 5, 10)  # of the effort so far, in all
+DEEPER = "Is it worth sequencing deeper?"
 READS = ("reads", "read pairs", "sequences", "k-mers")
 
 
@@ -56,26 +57,24 @@ def outlook_table(survey: Survey, result: Result) -> Table:
 def depth_answer(survey: Survey, result: Result) -> Answer:
     """What a sequencing lab asks first, and the summary does not say."""
     rows = [row for row in result if not math.isnan(row["value"])]
-    return Answer("Is it worth sequencing deeper?", _deeper(survey, rows))
-
-
-def _deeper(survey: Survey, rows: list[Row]) -> str:
     reads, species = effort_term(survey), wording.plain(survey.terms.species)
     now, *later = ([row for row in rows if row["extra_ratio"] == m - 1] for m in (1, *MULTIPLES))
     aside = " Coverage below is the share that is not new, and not depth over the genome."
     if len(survey) > 1:
         least, most = (pick(now, key=lambda row: row["share_new"]) for pick in (min, max))
-        return (
+        return Answer(
+            DEEPER,
             f"The share of the next {reads} that would be of new {species} runs from "
             f"{percent(least['share_new'])} in {least['sample']} to {percent(most['share_new'])} "
-            f"in {most['sample']}. Deeper sequencing pays best where it is highest.{aside}"
+            f"in {most['sample']}. Deeper sequencing pays best where it is highest.{aside}",
         )
     totals = [in_millions(about(part(row, "total")), " million") for [row] in later]
     further = zip(MULTIPLES[1:], totals[1:], strict=True)
     rest = "".join(f"; at {m} times in all, {t}" for m, t in further)
     first, last = (share_between(part(own[0], "share_new")) for own in (now, later[-1]))
-    return (
+    return Answer(
+        DEEPER,
         f"About {first} of the next {reads} would be of new {species}. At {MULTIPLES[0]} times the "
         f"present depth in all, the {_distinct(survey)} would number about {totals[0]}{rest}. "
-        f"By then, {last} of further {reads} would be new.{aside}"
+        f"By then, {last} of further {reads} would be new.{aside}",
     )

@@ -126,7 +126,7 @@ def _common_ground(
     if not reach:
         return 0.5 if base == "coverage" else 1, f"No sample can set the {base} to compare at."
     name = min(reach, key=reach.__getitem__)
-    place, when = float(reach[name]), "with twice its effort" if stretch == 2 else "now"
+    place, when = float(reach[name]), "at twice its effort in all" if stretch == 2 else "now"
     return place, f"Compared at a {base} of {show(place)}, which is that of {name!r} {when}."
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, cast
 
 from unseen.errors import OptionError, require
-from unseen.results.cells import Cell, Columns, Row, printable, show
+from unseen.results.columns import Cell, Columns, Row, printable, show
 from unseen.results.headings import narrowed, printed_names
 from unseen.results.table import Entry, Table
 

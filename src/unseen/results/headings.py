@@ -1,6 +1,6 @@
 """A question's columns, narrowed for reading. CSV and JSON keep them all, as they are."""
 
-from unseen.results.cells import Cell, Columns, printable, show
+from unseen.results.columns import Cell, Columns, printable, show
 from unseen.results.table import Table
 
 # Where one of these is the same in every row, it is said once, above the table.

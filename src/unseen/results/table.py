@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from unseen.results.cells import Cell, show
+from unseen.results.columns import Cell, show
 
 Entry: TypeAlias = Cell | tuple[str, float]  # a cell, or a number's own text and the number
 

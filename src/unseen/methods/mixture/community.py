@@ -229,5 +229,7 @@ class Community:
         found = replace(found, notes=notes, more={})
         if (ratio <= FARTHEST).all():
             return found
-        too_far = Estimate.undefined(1, "Nothing can be said past a million times the effort.")
+        too_far = Estimate.undefined(
+            1, "Nothing can be said past a million times the effort, on top."
+        )
         return too_far.where(ratio > FARTHEST, found)
