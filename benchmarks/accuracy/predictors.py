@@ -53,6 +53,7 @@ def main(trials):
         "log-series": "log-series",
         "logarithmic": "log-series",
         "negative-binomial": "gamma",
+        "pitman-yor": "log-series",
         "exponential": "even",
         "bayesian-weight": "gamma",
         "chao-unweighted": "even",

@@ -64,7 +64,7 @@ from unseen.methods.between.shared import ChaoShared as ChaoShared
 from unseen.methods.between.shared import ChaoSharedCorrected as ChaoSharedCorrected
 from unseen.methods.between.shared import HomogeneousShared as HomogeneousShared
 from unseen.methods.between.shared import ACEShared as ACEShared
-from unseen.methods.between.shared import ChaoSimilarity as ChaoSimilarity
+from unseen.methods.between.similarity import ChaoSimilarity as ChaoSimilarity
 
 METHODS: dict[str, Method] = {
     kind.name: kind()

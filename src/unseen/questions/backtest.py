@@ -14,8 +14,8 @@ from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.methods import Fit, Mixture
 from unseen.methods.base import Confidence, Estimate, Undefined, attempt
+from unseen.methods.numerics.cooccurrence import has_units
 from unseen.methods.protocols import PredictsSpecies, PredictsThroughFilter
-from unseen.methods.units import has_units
 from unseen.methods.validation.drift import drift_p_value
 from unseen.methods.validation.splits import Split, at_random, by_units
 from unseen.prose.wording import sample_notes

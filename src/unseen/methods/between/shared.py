@@ -7,28 +7,11 @@ from typing import ClassVar
 import numpy as np
 
 from unseen.arrays import Bools, Floats
-from unseen.data.sample import Sample
 from unseen.methods import settings
-from unseen.methods.base import Confidence, Estimate, Method
-from unseen.methods.between.similarity import Pairs, similarity
+from unseen.methods.base import Confidence, Estimate
+from unseen.methods.between.similarity import OfPairs, Pairs
 from unseen.methods.numerics.margins import log_normal
 from unseen.methods.richness.closed_form import Sums, linearised
-
-
-class OfPairs(Method):
-    def objection(self, sample: Sample) -> str | None:
-        if sample.species and sample.min_count > 1:
-            return "Unseen shared species are estimated from singletons, which were filtered out."
-        return super().objection(sample)
-
-
-class ChaoSimilarity(OfPairs):
-    """Jaccard's and Sørensen's indices by abundance, allowing for unseen shared species."""
-
-    name = "chao-similarity"
-    aliases = ("chao",)
-    citation = "Chao, Chazdon, Colwell and Shen (2005)"
-    similarity = staticmethod(similarity)
 
 
 class SharedForm(OfPairs):

@@ -8,7 +8,7 @@ import numpy as np
 
 from unseen.arrays import Bools, Floats, Ints
 from unseen.data.sample import Sample
-from unseen.methods.base import Confidence, Estimate
+from unseen.methods.base import Confidence, Estimate, Method
 from unseen.methods.numerics.resample import REPLICATES
 
 
@@ -91,15 +91,34 @@ def similarities(pairs: Pairs) -> dict[str, Floats]:
     }
 
 
-def similarity(
-    index: str, pairs: Pairs, first: Sample, others: Sequence[Sample], confidence: Confidence
-) -> Estimate:
-    """One of the similarities of `first` to each of the others, with a bootstrap interval."""
-    value = similarities(pairs)[index]
-    replicates = (_resampled(first, other, confidence) for other in others)
-    se = np.array([similarities(drawn)[index].std(ddof=1) for drawn in replicates])
-    margin = confidence.z * se
-    return Estimate.of(value, (value - margin).clip(0), (value + margin).clip(max=1), se=se)
+class OfPairs(Method):
+    def objection(self, sample: Sample) -> str | None:
+        if sample.species and sample.min_count > 1:
+            return "Unseen shared species are estimated from singletons, which were filtered out."
+        return super().objection(sample)
+
+
+class ChaoSimilarity(OfPairs):
+    """Jaccard's and Sørensen's indices by abundance, allowing for unseen shared species."""
+
+    name = "chao-similarity"
+    aliases = ("chao",)
+    citation = "Chao, Chazdon, Colwell and Shen (2005)"
+
+    def similarity(
+        self,
+        index: str,
+        pairs: Pairs,
+        first: Sample,
+        others: Sequence[Sample],
+        confidence: Confidence,
+    ) -> Estimate:
+        """The interval is normal, with the spread of a bootstrap."""
+        value = similarities(pairs)[index]
+        replicates = (_resampled(first, other, confidence) for other in others)
+        se = np.array([similarities(drawn)[index].std(ddof=1) for drawn in replicates])
+        margin = confidence.z * se
+        return Estimate.of(value, value - margin, value + margin, se=se).within(0, 1)
 
 
 def _resampled(one: Sample, other: Sample, confidence: Confidence) -> Pairs:

@@ -114,7 +114,8 @@ class Chao(resample.Resampling):
         grid = np.append(0, sample.effort * _RATIOS)
         band = self.new_species(sample, grid, confidence)
         found = effort_needed(value, grid, band, new, new)
-        return replace(found, low=np.where(np.isfinite(band.high[-1]), found.low, 0))
+        all_new = sample.f(1) == sample.species  # so may all that comes be
+        return replace(found, low=found.low.clip(max=1)) if all_new else found
 
     def extra_for_fraction(
         self, sample: Sample, fraction: Floats, confidence: Confidence

@@ -7,7 +7,7 @@ from unseen.data.sample import Sample
 from unseen.errors import option
 from unseen.methods.base import Confidence, Estimate, Method, Undefined
 from unseen.methods.diversity import rarefaction
-from unseen.methods.units import has_units, pair_counts, presences
+from unseen.methods.numerics.cooccurrence import has_units, pair_counts, presences
 
 
 class WithinSample(Method):

@@ -1,1 +1,1 @@
-"""Roots, sums, intervals and resampling that several methods share."""
+"""Roots, sums, margins, resampling and censored tails, which several methods share."""

@@ -1,4 +1,4 @@
-"""Intervals that several methods share."""
+"""Margins of error that several methods share."""
 
 from collections.abc import Sequence
 
@@ -47,14 +47,14 @@ def effort_needed(
 ) -> Estimate:
     """The effort that reaches each target, with those at which a curve's limits reach `edge`.
 
-    The curve is a table, whose error in a large sample is more than the interval's width. It is
-    measured at the value, and divided out.
+    The curve is a table, whose error in a large sample is more than the interval's width. So the
+    step in which the value lies is bent to pass through it.
     """
-    low, rough, high = (
-        reached(efforts, curve, goal)
-        for curve, goal in ((band.high, edge), (band.value, target), (band.low, edge))
-    )
-    known = (rough > 0) & np.isfinite(rough) & np.isfinite(value)
-    exact, rough = np.where(known, value, 1), np.where(known, rough, 1)
-    found = Estimate.of(value, exact * (low / rough), exact * (high / rough))
-    return found.stretched()  # between its nodes, a limit that touches the curve may cross it
+    limits = np.array([reached(efforts, limit, edge) for limit in (band.high, band.low)])
+    rough = reached(efforts, band.value, target)
+    node = efforts[efforts.searchsorted(rough).clip(1, efforts.size - 1) - (limits < rough)]
+    with np.errstate(divide="ignore", invalid="ignore"):  # infinite efforts stay as they are
+        share = np.where(limits == rough, 0, (limits - rough) / (node - rough))
+        near = (share < 1) & np.isfinite(value + rough)
+        low, high = np.where(near, value + share * (node - value), limits)
+    return Estimate.of(value, low, high).stretched()  # a limit that touches the curve may cross it

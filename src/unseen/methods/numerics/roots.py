@@ -56,11 +56,11 @@ def reached(grid: Floats, curve: Floats, targets: Floats) -> Floats:
 
 def peak(score: Callable[[Floats], Floats], low: float, high: float) -> float:
     """Where a smooth score is highest, ends included: by a coarse table, then its slope's root."""
-    grid, step = np.linspace(low, high, 33), 1e-6 * (high - low)
+    grid, step = np.linspace(low, high, 33), 1e-5 * (high - low)
     at = int(score(grid).argmax())
 
     def fall(x: Floats) -> Floats:
         before, after = score(np.append(x - step, x + step)).reshape(2, *x.shape)
         return np.asarray(before - after)
 
-    return float(crossing(fall, grid[max(at - 1, 0)], grid[min(at + 1, 32)], 16, 100))
+    return float(crossing(fall, grid[max(at - 1, 0)], grid[min(at + 1, 32)], 12, 100))

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.special import gammainc
+from scipy.special import lambertw
 
 from unseen.arrays import Floats
 from unseen.data.sample import Sample
@@ -44,7 +44,7 @@ class LogSeries(Method):
             pairs = effort * (effort - 1) * species * float(2 * share(1, c) - share(2, c))
         else:
             # Here a unit is an instant, and the curve's slope at 0 takes the place of S(1).
-            c = fisher_alpha(species, size)
+            c = float(fisher_alpha(species, size))
             pairs = size**2 / c
 
         # The delta method, by the mean count: it is independent of S, and it alone moves c.
@@ -60,16 +60,12 @@ class LogSeries(Method):
         return with_scatter(new[:, 0], *margins, confidence, note)
 
 
-def fisher_alpha(species: float, size: float) -> float:
-    """The α of S = α ln(1 + n/α) (Fisher 1943). It is infinite where all are singletons."""
-    if species >= size:
-        return math.inf
-    excess = (size - species) / species
+def fisher_alpha(species: Floats | int, size: Floats | int) -> Floats:
+    """The α of S = α ln(1 + n/α) (Fisher 1943). It is infinite where all are singletons.
 
-    def rising(log_x: Floats) -> Floats:
-        """With x = ln(1 + n/α), n/S - 1 = (e^x - 1 - x)/x. This form keeps its digits at low x."""
-        x = np.exp(log_x)
-        return np.asarray(x + np.log(gammainc(2, x) / (x * excess)))
-
-    low, high = np.log(np.array([1, 3]) * math.log1p(excess))
-    return species / math.exp(crossing(rising, low, high, 18))
+    With x = S/α, (e^x - 1)/x = n/S. Lambert's function solves that, or near n = S, a series.
+    """
+    share, t = species / size, np.log1p((size - species) / species)
+    x = -lambertw(-share * np.exp(-share), -1).real - share
+    with np.errstate(divide="ignore"):
+        return np.asarray(species / np.where(t > 0.005, x, 4 * t / (1 + np.sqrt(1 + 2 * t / 3))))

@@ -1,1 +1,1 @@
-"""The classical estimators of how many species there are, in one community or shared by two."""
+"""The classical estimators of how many species there are."""

@@ -1,5 +1,6 @@
 """The closed-form richness estimators. Each gives u, the number of unseen species."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -8,9 +9,10 @@ import numpy as np
 
 from unseen.arrays import Bools, Floats
 from unseen.data.sample import Sample
-from unseen.methods import settings, units
+from unseen.methods import settings
 from unseen.methods.histograms import Histograms
 from unseen.methods.numerics import resample
+from unseen.methods.numerics.cooccurrence import has_units, pair_counts, presences
 from unseen.methods.richness.closed_form import ClosedForm, Sums
 
 
@@ -188,7 +190,12 @@ class Jackknife1(ClosedForm):
         return np.asarray(sums[0] * (1 - 1 / h.effort))
 
     def se_units(self, sample: Sample) -> float:
-        return units.jackknife_se(sample)
+        """√((T-1) × the variance of the units' own singletons) (Heltshe and Forrester 1983)."""
+        if not has_units(sample):
+            return math.nan
+        species, unit = presences(sample)
+        _, own = np.unique(unit[np.bincount(species)[species] == 1], return_counts=True)
+        return math.sqrt((1 - 1 / sample.effort) * (own @ own - own.sum() ** 2 / sample.effort))
 
 
 class Jackknife2(ClosedForm):
@@ -216,4 +223,8 @@ class Bootstrap(ClosedForm):
         return np.asarray(sums[0])
 
     def se_units(self, sample: Sample) -> float:
-        return units.bootstrap_se(sample)
+        if sample.units is None or not (pairs := pair_counts(sample)):
+            return math.nan
+        missed = sample.frequencies @ resample.missed_on_resampling(sample.counts, sample.effort)
+        both = pairs[1] @ resample.missed_on_resampling(pairs[0], sample.effort)
+        return math.sqrt(max(float(both - missed**2), 0))

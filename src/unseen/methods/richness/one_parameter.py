@@ -1,6 +1,5 @@
 """Estimates from the species and the individuals alone, under a model with one parameter."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +7,7 @@ from scipy.special import gammainc
 
 from unseen.arrays import Floats
 from unseen.data.sample import Sample
-from unseen.methods.base import NO_REPEATS, Confidence, Estimate, Method, Undefined, each
+from unseen.methods.base import NO_REPEATS, Confidence, Estimate, Method
 from unseen.methods.numerics.margins import log_normal
 from unseen.methods.numerics.roots import crossing
 from unseen.methods.prediction.log_series import fisher_alpha
@@ -17,19 +16,16 @@ from unseen.methods.prediction.log_series import fisher_alpha
 class OneParameter(Method):
     for_incidence = False
 
-    def solve(self, species: float, size: float) -> tuple[float, float, float]:
+    def solve(self, species: Floats, size: Floats) -> tuple[Floats, Floats, Floats]:
         """The least that the quantity can be, its estimated excess over that, and the variance."""
         raise NotImplementedError
 
     def richness(self, samples: Sequence[Sample], confidence: Confidence) -> Estimate:
-        def estimate(sample: Sample) -> Estimate:
-            if sample.species == sample.size:
-                raise Undefined(NO_REPEATS)
-            least, excess, variance = self.solve(sample.species, sample.size)
-            low, high = log_normal(np.array(excess), np.array(variance), confidence)
-            return Estimate.of(least + excess, least + low, least + high, se=variance**0.5)
-
-        return each(samples, estimate)
+        species, size = np.array([(sample.species, sample.size) for sample in samples], float).T
+        alone = species == size
+        least, excess, variance = self.solve(species, size + alone)
+        found = least + np.array([excess, *log_normal(excess, variance, confidence)])
+        return Estimate.of(*found, se=np.sqrt(variance)).without(alone, NO_REPEATS)
 
 
 class EqualAbundances(OneParameter):
@@ -38,7 +34,7 @@ class EqualAbundances(OneParameter):
     name = "homogeneous-mle"
     citation = "Darroch (1958)"
 
-    def solve(self, species: float, size: float) -> tuple[float, float, float]:
+    def solve(self, species: Floats, size: Floats) -> tuple[Floats, Floats, Floats]:
         def repeats(log_rate: Floats) -> Floats:
             """1 - S/n at the rate n/N, in a form that keeps its digits at low rates."""
             rate = np.exp(log_rate)
@@ -46,9 +42,9 @@ class EqualAbundances(OneParameter):
 
         seen = (size - species) / size
         low, high = np.log([seen, size / species])
-        r = math.exp(crossing(lambda log_rate: repeats(log_rate) - seen, low, high, 24))
-        unseen = size / r * math.exp(-r)
-        return species, unseen, unseen / float(gammainc(2, r))
+        r = np.exp(crossing(lambda log_rate: repeats(log_rate) - seen, low, high, 24))
+        unseen = size / r * np.exp(-r)
+        return species, unseen, unseen / gammainc(2, r)
 
 
 class FisherAlpha(OneParameter):
@@ -61,6 +57,7 @@ class FisherAlpha(OneParameter):
     citation = "Fisher, Corbet and Williams (1943)"
     listed = False
 
-    def solve(self, species: float, size: float) -> tuple[float, float, float]:
+    def solve(self, species: Floats, size: Floats) -> tuple[Floats, Floats, Floats]:
         alpha = fisher_alpha(species, size)
-        return 0, alpha, alpha / max(math.log1p(size / alpha) - size / (size + alpha), 1e-30)
+        information = np.log1p(size / alpha) - size / (size + alpha)
+        return 0 * alpha, alpha, alpha / information.clip(1e-30)

@@ -4,7 +4,7 @@ import numpy as np
 
 from unseen.arrays import Floats, Ints
 from unseen.data.sample import Sample
-from unseen.methods.units import presences
+from unseen.methods.numerics.cooccurrence import presences
 
 SHUFFLES = 999
 ENOUGH = 30  # shuffles as extreme as the data, after which the answer is plain

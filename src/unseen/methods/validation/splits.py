@@ -12,7 +12,7 @@ from unseen.data.matrix import Matrix
 from unseen.data.sample import Sample
 from unseen.methods.base import Undefined, censored_below
 from unseen.methods.numerics.censoring import spread_tail
-from unseen.methods.units import has_units
+from unseen.methods.numerics.cooccurrence import has_units
 
 MAX_UNITS = 10**9 - 1  # of NumPy's hypergeometric draws
 
