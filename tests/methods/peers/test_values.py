@@ -18,7 +18,7 @@ def sample_of(row):
     if row["incidence"] == "FALSE":
         return unseen.from_counts(list(map(int, words)), min_count=1)
     table = np.array([list(map(int, unit)) for unit in words])
-    return unseen.from_table(table, incidence=True, min_count=1)
+    return unseen.from_table(table, incidence=True, min_count=1).samples[0]
 
 
 SAMPLES = {row["sample"]: sample_of(row) for row in rows_of("samples.csv")}

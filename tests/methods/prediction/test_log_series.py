@@ -20,7 +20,7 @@ def test_rothamsted():
     ("species", "size"), [(1, 2), (5, 10**15), (999, 1000), (10**9, 10**9 + 1), (10**6, 1000060)]
 )
 def test_alpha_against_high_precision(species, size):
-    alpha = fisher_alpha(species, size)
+    alpha = float(fisher_alpha(species, size))
     with mpmath.workdps(60):
         exact = mpmath.findroot(lambda a: a * mpmath.log1p(size / a) - species, mpmath.mpf(alpha))
     assert alpha == pytest.approx(float(exact), rel=1e-7)
