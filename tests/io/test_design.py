@@ -10,6 +10,7 @@ import pytest
 import unseen
 from tests.io.helpers import LATIN, everything, said
 from unseen.io.dates import as_seconds
+from unseen.io.numbers import as_values
 
 
 def visits(*when, **options):
@@ -233,3 +234,23 @@ def test_a_column_of_an_export_can_be_ignored(read):
     text = f"occurrenceID,scientificName,individualCount\n1,{LATIN[0]},5\n2,{LATIN[1]},1\n"
     assert read(text)["sample"].size == 6
     assert read(text, ignore="individualCount")["sample"].size == 2
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,200.5", "12", "NA"], [1200.5, 12, None]),
+        (["1.200", "12,5", "1 000"], [1200, 12.5, 1000]),
+        (["52.123", "-0.500"], [52.123, -0.5]),
+        (["1,200", "12"], ["1,200", "12"]),
+        (["001", "1", ""], ["001", "1", None]),
+        (["none", "5"], ["none", "5"]),
+    ],
+)
+def test_labels_are_numbers_only_if_plainly_so(cells, values):
+    assert as_values(cells, ".") == values
+
+
+def test_a_missing_label_in_some_records(read):
+    text = "site,depth,species\na,NA,oak\na,4,oak\na,NaN,ash\nb,NA,elm\n"
+    assert read(text).sites.columns == {"depth": [4, None]}

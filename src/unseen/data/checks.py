@@ -125,9 +125,10 @@ def take_units(sample: Sample, places: Ints) -> Sample:
 
 def _check_size(sample: Sample) -> None:
     counts, frequencies, censored = sample.counts, sample.frequencies, sample.censored
-    if (counts * frequencies.astype(float)).sum() > MAX_SIZE:  # @ would wake idle threads
+    total = np.add.reduce(counts * frequencies.astype(float))  # @ would wake idle threads
+    if total > MAX_SIZE:
         raise LimitError(f"{sample.name}: the counts add up to more than the limit of 10^15.")
-    least = int(counts @ frequencies) + censored * (sample.censored_above + 1)
+    least = int(total) + censored * (sample.censored_above + 1)
     if sample.size < least or (sample.size > least and not censored):
         raise InputError(
             f"{sample.name}: the counts add up to {'at least ' if censored else ''}{least:,}, not "
@@ -145,8 +146,8 @@ def filtered_below(counts: Ints, frequencies: Ints, units: int | None = None) ->
     if counts.size < 2:
         return 1
     lowest = dict(zip(counts[:3].tolist(), frequencies[:3].tolist(), strict=True))
-    k = max(int(counts[0]), 2)
-    below, at, above = (lowest.get(count, 0) for count in (k - 1, k, k + 1))
+    k = max(min(lowest), 2)
+    below, at, above = lowest.get(k - 1, 0), lowest.get(k, 0), lowest.get(k + 1, 0)
     if not above:
         return 1
     c = k / (k + 1) * (1 if units is None else (units - k) / (units - k + 1))

@@ -44,27 +44,32 @@ class Matrix:
     def from_entries(
         cls, entries: Entries, shape: tuple[int, int], row_labels: Labels, column_labels: Labels
     ) -> "Matrix":
-        """From cells in any order. The first label of each side gives its names."""
+        """From cells in any order."""
         rows, columns, values = entries
-        cells = rows * shape[1] + columns
-        if not (values.all() and (cells[1:] > cells[:-1]).all()):
-            order = cells.argsort(kind="stable")
-            order = order[values[order] != 0]
-            rows, columns, values = rows[order], columns[order], values[order]
-        row_names, names = (
-            next(iter(labels.values()), Numbered(size))
-            for labels, size in zip((row_labels, column_labels), shape, strict=True)
+        order = np.lexsort((columns, rows))
+        order = order[values[order] != 0]
+        sizes = np.bincount(rows[order], minlength=shape[0])
+        return cls.from_rows(
+            sizes, (columns[order], values[order]), shape[1], row_labels, column_labels
         )
-        return cls(names, columns, values, rows, column_labels, row_names, row_labels)
 
     @classmethod
     def from_lines(
         cls, lines: Sequence[Line], width: int, row_labels: Labels, column_labels: Labels
     ) -> "Matrix":
-        rows = np.repeat(np.arange(len(lines)), [columns.size for columns, _ in lines])
-        columns, values = (np.concatenate([rows[:0], *(x[at] for x in lines)]) for at in (0, 1))
-        shape = len(lines), width
-        return cls.from_entries((rows, columns, values), shape, row_labels, column_labels)
+        sizes = np.array([columns.size for columns, _ in lines], np.int64)
+        columns, values = (np.concatenate([sizes[:0], *(x[at] for x in lines)]) for at in (0, 1))
+        return cls.from_rows(sizes, (columns, values), width, row_labels, column_labels)
+
+    @classmethod
+    def from_rows(
+        cls, sizes: Ints, cells: Line, width: int, row_labels: Labels, column_labels: Labels
+    ) -> "Matrix":
+        """From rows with so many cells each, end to end. A side's first label is its names."""
+        row_names = next(iter(row_labels.values()), Numbered(sizes.size))
+        names = next(iter(column_labels.values()), Numbered(width))
+        rows = np.arange(sizes.size).repeat(sizes)
+        return cls(names, *cells, rows, column_labels, row_names, row_labels)
 
     @property
     def width(self) -> int:

@@ -60,14 +60,15 @@ class Sample:
     @classmethod
     def of_histogram(cls, counts: Ints, frequencies: Ints, **fields: Any) -> "Sample":
         """Not yet checked."""
-        return cls(counts, frequencies, int(counts @ frequencies), **fields)
+        return cls(counts, frequencies, int(counts.dot(frequencies)), **fields)
 
     @classmethod
     def of_detail(cls, detail: Matrix, design: Units | None = None, **fields: Any) -> "Sample":
         """Not yet checked."""
         if design:
             fields |= {"design": design, "units": len(design.names)}
-        return cls.of_histogram(*histogram(detail.totals()[1]), detail=detail, **fields)
+        counts, frequencies = histogram(detail.totals()[1])
+        return cls(counts, frequencies, int(counts.dot(frequencies)), detail=detail, **fields)
 
     def __post_init__(self) -> None:
         # Fits are cached by sample, so its histogram must not change.
@@ -108,7 +109,7 @@ class Sample:
 
 def histogram(counts: Ints) -> tuple[Ints, Ints]:
     """The distinct values above zero, and how often each occurs."""
-    if counts.max(initial=0) > 16 * counts.size:  # bins would be allocated by count
+    if np.maximum.reduce(counts, initial=0) > 16 * counts.size:  # bins would be allocated by count
         return np.unique(counts[counts > 0], return_counts=True)
     bins = np.bincount(counts)
     bins[:1] = 0

@@ -17,6 +17,7 @@ MARKS = dict.fromkeys(("x", "×", "✓", "+", "r", "2a", "2b", "2m", "<1"), PRES
 MARKS |= dict.fromkeys(("yes", "true", "present"), 1.0)
 MARKS |= dict.fromkeys(("", "-", "–", "—", ".", "no", "false", "absent"), 0.0)
 MISSING = frozenset(("", "na", "n/a", "nan", "null", "none", "#n/a", "?"))
+NO_LABEL = MISSING - {"none"}  # which may be a treatment
 
 NUMBER = re.compile(
     r"[+-]?(?:\d{1,3}(?:[ ,.'’]\d{3})+|\d*)(?:[.,]\d*)?(?<=[\d.])(?:e[+-]?\d+)? ?%?"
@@ -110,14 +111,15 @@ def as_amounts(values: Floats | Ints, place: Callable[[int], str]) -> None:
 
 def as_values(cells: Sequence[str], decimal: str | None) -> Sequence[str | float | None]:
     """A column of labels: numbers if all are plainly so, as 001 is not. A blank is None."""
-    filled = {cell for cell in cells if cell.lower() not in MISSING}
-    # Cells such as 6,5 show the column's own decimal mark; 1,234 does not.
-    shown = "".join(cell for cell in filled if not EITHER_WAY.fullmatch(cell))
+    filled = {cell: _bare(cell) for cell in set(cells) if cell.lower() not in NO_LABEL}
+    # Cells such as 6,5 show the column's own decimal mark; 1,234 does not, and is not grouped then.
+    shown = {_decimal_mark(text) for text in filled.values() if not EITHER_WAY.fullmatch(text)}
     mark = next((mark for mark in ".," if mark in shown), decimal or ".")
-    plain = re.compile(
-        rf"[+-]?(?:0|[1-9][0-9]{{0,18}})(?:[{mark}][0-9]+)?(?:[eE][+-]?[0-9]{{1,2}})?"
-    )
-    if not filled or not all(map(plain.fullmatch, filled)):
+    grouping = "[ '’" + ".,".replace(mark, "") * (mark in shown) + "]"
+    whole = rf"0|[1-9][0-9]{{0,18}}|[1-9][0-9]{{0,2}}(?:{grouping}[0-9]{{3}})+"
+    plain = re.compile(rf"[+-]?(?:{whole})(?:[{mark}][0-9]+)?(?:e[+-]?[0-9]{{1,2}})?")
+    if not filled or not all(map(plain.fullmatch, filled.values())):
         return [cell or None for cell in cells]
-    kind = int if all(cell.lstrip("+-").isdecimal() for cell in filled) else float
-    return [kind(cell.replace(",", ".")) if cell in filled else None for cell in cells]
+    digits = {cell: re.sub(grouping, "", text).replace(",", ".") for cell, text in filled.items()}
+    kind = int if all(text.lstrip("+-").isdecimal() for text in digits.values()) else float
+    return [kind(digits[cell]) if cell in digits else None for cell in cells]

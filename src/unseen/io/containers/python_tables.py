@@ -45,11 +45,11 @@ def _from_dense(array: Any, rows: Labels, columns: Labels) -> Matrix:
         array = whole_numbers(
             array, lambda at: "Row {}, column {}".format(*np.add(divmod(at, array.shape[1]), 1))
         )
-    cells = np.flatnonzero(array != 0)
-    row, column = np.divmod(cells, max(array.shape[1], 1))
-    return Matrix.from_entries(
-        (row, column, _exact(array[row, column])), array.shape, rows, columns
-    )
+    (height, width), cells = array.shape, np.flatnonzero(array != 0)
+    sizes = np.diff(cells.searchsorted(np.arange(height + 1) * width))
+    values = _exact(array.take(cells) if array.flags.c_contiguous else array.flat[cells])
+    cells -= (np.arange(height) * width).repeat(sizes)
+    return Matrix.from_rows(sizes, (cells, values), width, rows, columns)
 
 
 def _exact(values: Any) -> Any:
@@ -66,9 +66,9 @@ def _from_sparse(table: Any, rows: Labels | None = None, columns: Labels | None 
         raise InputError("Give a table with a row for each sample and a column for each species.")
     table = table.astype(float).tocsr(copy=True)
     table.sum_duplicates()
-    row = np.repeat(np.arange(table.shape[0]), np.diff(table.indptr))
-    entries = row, table.indices.astype(np.int64), _exact(table.data)
-    return Matrix.from_entries(entries, table.shape, rows or {}, columns or {})
+    table.eliminate_zeros()
+    cells = table.indices.astype(np.int64), _exact(table.data)
+    return Matrix.from_rows(np.diff(table.indptr), cells, table.shape[1], rows or {}, columns or {})
 
 
 def _from_mapping(table: Mapping[Any, Any]) -> Matrix:

@@ -24,11 +24,11 @@ def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str
             raise _ask(MEASURED)
         return None
     values = matrix.counts
-    if (values == 1).all():
+    if all((line == 1).all() for _, line in matrix.lines):  # a line at a time, to stop early
         return "Every value is 0 or 1" if values.size else None
     if not (matrix.row_labels or matrix.column_labels):
         return None  # a bare array is what its caller says it is
-    if values.dtype.kind == "i" and not measured and values.max() > 101:
+    if values.dtype.kind == "i" and not measured and any((x > 101).any() for _, x in matrix.lines):
         return None
     if not (values > 0).all():
         return None

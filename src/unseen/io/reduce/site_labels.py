@@ -9,7 +9,7 @@ from unseen.data.labels import Labels, LabelTable
 from unseen.data.sample import Sample
 from unseen.data.spelling import fold, spaced
 from unseen.io import names
-from unseen.io.numbers import as_values
+from unseen.io.numbers import NO_LABEL, as_values
 
 T = TypeVar("T")
 
@@ -18,11 +18,15 @@ def constant(cells: Iterable[tuple[T, str]]) -> dict[T, str] | None:
     """The one label of each owner, blanks of either aside; None if any owner has several."""
     found: dict[T, str] = {}
     for owner, cell in cells:
-        if owner != "" and found.get(owner) != cell and (cell := spaced(cell)):
-            known = found.setdefault(owner, cell)
-            if known != cell and fold(known) != fold(cell):
-                return None
-            found[owner] = min(known, cell, key=names.preference)
+        if owner == "" or found.get(owner) == cell or not (cell := spaced(cell)):
+            continue
+        known = found.get(owner, "")
+        if fold(known) == fold(cell):
+            found[owner] = min(known or cell, cell, key=names.preference)
+        elif known.lower() in NO_LABEL:
+            found[owner] = cell
+        elif cell.lower() not in NO_LABEL:
+            return None
     return found
 
 
