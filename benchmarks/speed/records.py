@@ -35,7 +35,8 @@ print(json.dumps(rows))
 def write_records(path: Path, records: int, species: int = 200_000) -> Path:
     """Sites at random, species with shares that fall as 1 / rank, and counts from 1 to 4.
 
-    In a file named "variants", one record in a hundred has its species in capitals.
+    In a file named "variants", one record in a hundred has its species in capitals. One
+    named "labels" has two more columns, which describe the sites.
     """
     relation = duckdb.connect().sql(f"""
         SELECT 'site ' || hash(i, 1) % {SITES} AS site,
@@ -46,6 +47,9 @@ def write_records(path: Path, records: int, species: int = 200_000) -> Path:
     if path.stem == "variants":
         spelled = "if(hash(site, species, n) % 100 = 0, upper(species), species)"
         relation = relation.project(f"site, {spelled} AS species, n")
+    if path.stem == "labels":
+        labels = "'habitat ' || hash(site) % 5 AS habitat, (hash(site) % 900)::INT AS height"
+        relation = relation.project(f"site, {labels}, species, n")
     (relation.to_parquet if path.suffix == ".parquet" else relation.to_csv)(str(path))
     return path
 
@@ -79,9 +83,9 @@ def _summary(costs: list[Cost]) -> Cost:
 
 
 def measure(records: int, form: str, repeats: int = 3) -> tuple[Cost, Cost]:
-    """`form` is "parquet", "csv", or "variants": Parquet with names to merge."""
+    """`form` is "parquet", "csv", or the name of a Parquet file for `write_records`."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / ("variants.parquet" if form == "variants" else f"records.{form}")
+        path = Path(folder) / ("records.csv" if form == "csv" else f"{form}.parquet")
         # A child's peak memory starts from its parent's, so the data are made elsewhere.
         timing.run(sys.executable, "-m", "benchmarks.speed.records", "--write", path, records)
         return compare(path, repeats)
@@ -91,7 +95,7 @@ def main(millions: list[float]) -> None:
     print("| Records | File | unseen, s | DuckDB, s | Ratio | unseen, MB | DuckDB, MB |")
     print("|---|---|---|---|---|---|---|")
     for size in millions:
-        for form in ("parquet", "csv", "variants"):
+        for form in ("parquet", "csv", "variants", "labels"):
             ours, bare = measure(int(size * 1e6), form)
             print(
                 f"| {size:g} million | {form} | {ours.seconds:.1f} | {bare.seconds:.1f} "

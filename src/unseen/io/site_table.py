@@ -104,10 +104,10 @@ def _joined(survey: Survey, columns: Mapping[str, Sequence[str]], options: Optio
     spare = [name for name in named(naming) if same(name) not in ours and not options.where]
     faults = {"has no row for": missing, "has rows that match no site:": spare, "repeats": twice}
     if found := [f"{fault} {listed(which, 20)}" for fault, which in faults.items() if which]:
-        raise InputError(
-            f"The table of {option('sites')} {'; it '.join(found)}. "
-            "Give it one row for each site of the data, under the same name."
-        )
+        remedy = "Give it one row for each site of the data, under the same name."
+        if any(sample.units and not sample.design for sample in survey.samples):
+            remedy += f" If the sites are units, keep their names with {option('detail', True)}."
+        raise InputError(f"The table of {option('sites')} {'; it '.join(found)}. {remedy}")
     labels = {}
     for title, cells in columns.items():
         if title.strip() and [title] != naming:
