@@ -6,7 +6,7 @@ import pytest
 
 import unseen
 from unseen.methods import Mixture, Prior
-from unseen.methods.mixture import method
+from unseen.methods.mixture import posterior
 
 TABLE = np.random.default_rng(0).negative_binomial(0.4, 0.1, (3, 80))
 QUESTIONS = "summary describe new_species new_rare_species richness coverage effort diversity curve"
@@ -16,7 +16,7 @@ QUESTIONS = "summary describe new_species new_rare_species richness coverage eff
 def test_a_question_takes_a_fit_and_fits_nothing_again(name, monkeypatch):
     survey, question = unseen.from_table(TABLE), getattr(unseen, name)
     wanted, fit = question(survey), pickle.loads(pickle.dumps(unseen.fit(survey)))
-    monkeypatch.delattr(method, "posteriors")
+    monkeypatch.delattr(posterior, "fit")
     assert question(fit).to_text() == wanted.to_text()
 
 

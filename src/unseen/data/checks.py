@@ -23,6 +23,8 @@ def from_frequencies(
     censored: int = 0,
     size: int | None = None,
     min_count: int | None = None,
+    sampling: str = "independent",
+    population: int | None = None,
     name: str = "sample",
 ) -> Sample:
     """A sample from {times seen: species}.
@@ -57,7 +59,7 @@ def from_frequencies(
     sample = Sample.of_histogram(counts, frequencies, units=units, name=name, **tail)
     if size is not None:
         sample = replace(sample, size=whole_option("size", size, least=0))
-    return checked(sample, min_count)
+    return checked(replace(sample, sampling=sampling, population=population), min_count)
 
 
 def checked(sample: Sample, min_count: int | None = None) -> Sample:
@@ -76,7 +78,8 @@ def checked(sample: Sample, min_count: int | None = None) -> Sample:
             raise InputError(f"{name}: no species can be found in more than {units:,} units.")
     _check_size(sample)
     if min_count is not None:
-        return drop_below(sample, whole_option("min_count", min_count, least=1))
+        floor = whole_option("min_count", min_count, least=1)
+        return drop_below(replace(sample, unfiltered=floor == 1), floor)
     floor = filtered_below(counts, frequencies, units)
     if floor == 1:
         return sample
@@ -101,6 +104,8 @@ def drop_below(sample: Sample, min_count: int) -> Sample:
         size=sample.size - int(sample.counts[:cut] @ sample.frequencies[:cut]),
         min_count=min_count,
         detail=sample.detail and _detail_from(sample.detail, min_count),
+        unfiltered=False,
+        blocks=None,
     )
 
 

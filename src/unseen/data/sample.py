@@ -41,6 +41,11 @@ class Sample:
         detail: Which species it holds, and in which units, where that is known.
         design: The units' names, positions and dates, where those are known.
         labels: What is known of its site, by heading.
+        unfiltered: The low counts are known to be whole, however few they are.
+        sampling: How individuals came: "independent" draws, or "clumped", as in the field.
+        population: The individuals or units from which it was drawn without replacement.
+        pooled: The sum of the histograms of the samples that it was read with, its own included.
+        blocks: For a text, its consecutive parts as the units of an incidence sample.
     """
 
     counts: Ints
@@ -56,6 +61,11 @@ class Sample:
     detail: Matrix | None = field(default=None, repr=False)
     design: Units | None = field(default=None, repr=False)
     labels: Mapping[str, Label] = field(default_factory=dict, repr=False)
+    unfiltered: bool = False
+    sampling: str = "independent"
+    population: int | None = None
+    pooled: "Sample | None" = field(default=None, repr=False)
+    blocks: "Sample | None" = field(default=None, repr=False)
 
     @classmethod
     def of_histogram(cls, counts: Ints, frequencies: Ints, **fields: Any) -> "Sample":
@@ -71,7 +81,7 @@ class Sample:
         return cls(counts, frequencies, int(counts.dot(frequencies)), detail=detail, **fields)
 
     def __post_init__(self) -> None:
-        # Fits are cached by sample, so its histogram must not change.
+        # Fits rest on it, so its histogram must not change.
         self.counts.flags.writeable = self.frequencies.flags.writeable = False
 
     @cached_property

@@ -240,6 +240,10 @@ class Method:
         """The samples, each with whatever the method works out once for all its answers."""
         return list(samples)
 
+    def assumes(self, sample: Sample) -> str:
+        """What it takes the sampling to have been, where that depends on the sample."""
+        return ""
+
     def effort(self, sample: Sample) -> float:
         """The individuals or units sampled so far, with any that the method infers."""
         return sample.effort

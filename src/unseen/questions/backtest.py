@@ -96,7 +96,7 @@ def backtest(
 
     def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
         if isinstance(sample, Fit) and isinstance(method, Mixture):
-            method = replace(method, prior=sample.posterior.prior)  # for the parts that are kept
+            method = replace(method, prior=sample.prior)  # for the parts that are kept
         return Estimate.join(row(method, sample, *design) for design in designs(sample))
 
     methods = choose(method, PredictsSpecies, survey)

@@ -6,85 +6,8 @@ from scipy import stats
 
 import unseen
 from benchmarks.accuracy import trials
+from tests.methods.mixture.cases import ODD, SAMPLES, A
 from unseen import from_counts, from_frequencies
-
-A = [40, 22, 13, 9, 6, 4, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1]
-ODD = {
-    "A": from_counts(A),
-    "filtered": from_counts(A, min_count=2),
-    "two species": from_counts([11, 4]),
-    "singletons": from_counts([1] * 8),
-    "one individual": from_counts([1]),
-    "one unit": from_counts([1] * 9, units=1),
-    "one species": from_counts([50]),
-    "abundant": from_counts([35, 18, 12]),
-    "everywhere": from_counts([6] * 7, units=6),
-    "three everywhere": from_counts([6, 6, 6], units=6),
-    "huge count": from_counts([3 * 10**9]),
-    "many species": from_frequencies({1: 2 * 10**9, 2: 5 * 10**8}),
-    "10^12": from_frequencies({1: 10**11, 2: 10**10, 3: 2 * 10**9, 874 * 10**9: 1}),
-    "shallow": from_frequencies({1: 480000, 2: 900, 3: 4}),
-    "saturated": from_frequencies(dict(enumerate([300, 900, 1400, 1500, 1200, 800, 400, 200], 1))),
-    "even": from_frequencies(dict(enumerate([303265, 75816, 12636, 1580, 158, 13, 1], 1))),
-    "censored": unseen.datasets.corbet(),
-}
-
-
-def random_sample(seed):
-    rng = np.random.default_rng(seed)
-    rates = rng.lognormal(rng.uniform(-2, 2), rng.uniform(0, 2.5), int(10 ** rng.uniform(0.5, 4)))
-    units = int(rng.integers(2, 60)) if seed % 2 else None
-    counts = rng.binomial(units, -np.expm1(-rates / units)) if units else rng.poisson(rates)
-    return from_counts([*counts, 2], units=units, min_count=2 if seed % 7 == 0 else 1)
-
-
-SAMPLES = ODD | {f"random {seed}": random_sample(seed) for seed in range(30)}
-every_sample = pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
-
-
-def columns(result):
-    value, low, high = (np.array(result[name], float) for name in ("value", "low", "high"))
-    assert (low <= value).all()
-    assert (value <= high).all()
-    return value, low, high
-
-
-@every_sample
-def test_the_curve_rises_and_flattens(sample):
-    result = unseen.new_species(sample, extra_ratio=np.linspace(0, 30, 31))
-    value, low, high = columns(result)
-    assert value[0] == high[0] == 0 <= low.min()
-    assert (np.diff(value) >= 0).all()
-    assert (np.diff(value, 2) <= 1e-9 * value[-1]).all()
-    assert sample.units or (high <= result["extra"]).all()
-    value, low, high = columns(unseen.coverage(sample, size=["0.2x", "0.7x", "1x", "2x", "9x"]))
-    assert (np.diff(value) >= -1e-12).all()
-    assert 0 <= low.min() <= high.max() <= 1
-
-
-@every_sample
-def test_no_limit_falls_with_more_effort(sample):
-    ratios = np.geomspace(1, 5000, 23)
-    for result in (
-        unseen.new_species(sample, extra_ratio=ratios),
-        unseen.coverage(sample, size=[f"{ratio}x" for ratio in ratios]),
-    ):
-        for limit in columns(result):
-            assert (np.diff(limit) >= -1e-3 * limit[1:] - 1e-9).all()
-
-
-@every_sample
-def test_the_answers_agree(sample):
-    new = unseen.new_species(sample, extra_ratio=2).value
-    rare = unseen.new_rare_species(sample, extra_ratio=2, times=[1, 2, 3], at_most=[3, 10**6])
-    assert sum(rare["value"][:3]) == pytest.approx(rare["value"][3])
-    assert rare["value"][4] == pytest.approx(new, rel=0.02)
-    now, later = unseen.curve(sample, size=["1x", "3x"])["value"]
-    assert later - now == pytest.approx(new, abs=1e-6 * now)
-    total = unseen.richness(sample)
-    assert sample.species <= total.low <= total.value < total.high == np.inf
-    far = unseen.new_species(sample, extra_ratio=99).value
-    assert total.value == pytest.approx(now + far, abs=0.6)  # inferred singletons are rounded
 
 
 @pytest.mark.parametrize("name", ["A", "censored", "even", "random 2", "random 4"])

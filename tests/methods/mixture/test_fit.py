@@ -10,11 +10,11 @@ from unseen.methods.mixture import DEFAULT_PRIOR, grid, quantiles
 @pytest.mark.parametrize("family", DEFAULT_PRIOR.families)
 def test_slopes_are_the_derivatives(family):
     members, _, parameters = family.starts().shape
-    member, log_size = np.arange(members), np.full(members, 6.0)
+    member, setting = np.arange(members), np.tile([6, 0.1], (members, 1))
     theta = np.random.default_rng(0).normal(0, 0.7, (members, parameters))
-    species, slopes = family.species(member, theta, log_size)
+    species, slopes = family.species(member, theta, setting)
     for at, nudge in enumerate(1e-5 * np.eye(parameters)):
-        up, down = (family.species(member, theta + s * nudge, log_size)[0] for s in (1, -1))
+        up, down = (family.species(member, theta + s * nudge, setting)[0] for s in (1, -1))
         assert (abs((up - down) / 2e-5 - slopes[:, at]) <= 1e-4 * (species + 1e-6)).all()
 
 
@@ -38,20 +38,7 @@ def test_errors_follow_students_t():
 
 
 @pytest.mark.parametrize(
-    ("mean", "most"),
-    [
-        (4, np.inf),
-        pytest.param(
-            9,
-            np.inf,
-            marks=pytest.mark.xfail(
-                strict=True, reason="the log scale puts this lower limit a species too low"
-            ),
-        ),
-        (30, np.inf),
-        (900, np.inf),
-        (90, 100),
-    ],
+    ("mean", "most"), [(4, np.inf), (9, np.inf), (30, np.inf), (900, np.inf), (90, 100)]
 )
 def test_a_known_mean_leaves_the_counts_own_scatter(mean, most):
     levels = np.array([0.025, 0.5, 0.975])
@@ -83,7 +70,7 @@ def test_laplace_is_near_the_exact_posterior(name):
 
 def test_a_batch_gives_what_single_fits_give():
     table = np.random.default_rng(1).negative_binomial(0.4, 0.1, (40, 150))
-    together = unseen.new_species(unseen.from_table(table), extra_ratio=5)
+    together = unseen.new_species(dict(enumerate(map(unseen.from_counts, table))), extra_ratio=5)
     alone = [unseen.new_species(unseen.from_counts(row), extra_ratio=5) for row in table]
     for column in ("value", "low", "high"):
         assert together[column] == pytest.approx([r[column][0] for r in alone], rel=1e-9)

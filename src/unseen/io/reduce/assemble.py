@@ -1,6 +1,7 @@
 """The last step of every reading: histograms to a survey, checked as a whole."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -110,7 +111,18 @@ def assemble(
             caveats += (filter_note(f"Far too few counts in all the samples are below {floor}"),)
     if caveats or terms != Terms():
         samples = [replace(s, terms=terms, notes=(*s.notes, *caveats)) for s in samples]
-    return Survey((checked(sample, min_count) for sample in samples), notes=notes)
+    return Survey(together([checked(sample, min_count) for sample in samples]), notes=notes)
+
+
+def together(samples: Sequence[Sample]) -> list[Sample]:
+    """The samples of one reading. Those with whole counts of individuals get their pooled sum."""
+    whole = {s for s in samples if s.units is None and not s.censored and not s.blocks}
+    if len(whole) < 2:
+        return list(samples)
+    [(floor, _)] = Counter(s.min_count for s in samples if s in whole).most_common(1)
+    alike = {sample for sample in whole if sample.min_count == floor}
+    pooled = Sample.of_histogram(*pool(list(alike)), min_count=floor)
+    return [replace(sample, pooled=pooled) if sample in alike else sample for sample in samples]
 
 
 def _refuse_scaled(sample: Sample, samples: int) -> None:

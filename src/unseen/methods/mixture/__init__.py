@@ -1,4 +1,4 @@
-"""The default method. Data flow from grid and shapes to laplace, posterior, fit and method."""
+"""The default method. Data flow from shapes through laplace, posterior and community to method."""
 
 from unseen.methods.mixture.fit import Fit
 from unseen.methods.mixture.method import Mixture

@@ -1,15 +1,19 @@
 """Curves over total effort: rarefaction up to the sample, joined to the prediction beyond it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from unseen.arrays import Floats
-from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate, Undefined
 from unseen.methods.diversity import rarefaction
-from unseen.methods.diversity.chao import Chao
 from unseen.methods.mixture import grid
-from unseen.methods.mixture.community import FARTHEST, Community
+from unseen.methods.mixture.community import Community
+from unseen.methods.mixture.departure import SLOPE
+from unseen.methods.mixture.quantiles import rising
 from unseen.methods.numerics.censoring import for_sums
+
+TOGETHER = 0.3  # the correlation of the two: a sample that is rich by chance also predicts more
 
 
 def species(community: Community, times: int, size: Floats, confidence: Confidence) -> Estimate:
@@ -19,31 +23,71 @@ def species(community: Community, times: int, size: Floats, confidence: Confiden
     compared: it is that of the part already seen, combined with that of the prediction.
     """
     sample, effort = community.completed, community.effort
-    within, extra = size.clip(max=effort), (size - effort).clip(0)
+    if times > 1:
+        return _band(community, times, size, confidence)
+    value = expected_species(community, size)
+    found = rising(lambda x: _band(community, 1, x * effort, confidence), size / effort, value)
+    if sample.censored:
+        notes = rarefaction.accumulation(sample, size.clip(max=effort), confidence).notes
+        found = replace(found, notes=notes)
+    # At the smallest sizes the limits meet the value, and between rungs they may cross it.
+    return found.within(*rarefaction.limits(sample, size)).stretched()
+
+
+def _band(community: Community, times: int, size: Floats, confidence: Confidence) -> Estimate:
+    sample, effort = community.completed, community.effort
+    within, ratio = size.clip(max=effort), community.ratio(size - effort)
     seen = rarefaction.accumulation(sample, within, confidence, times)
-    down, up = (seen.value - seen.low) ** 2, (seen.high - seen.value) ** 2
-    if times == 1 and sample.units is None and not sample.censored:
-        down = up = confidence.z**2 * _sampling_variance(community, within, seen)
-    value = seen.value
-    if extra.any():
-        if times == 1:
-            added = community.new_species(extra, confidence.tails)
-            # A sample that is rich by chance also predicts more.
-            later = community.discovery(extra) * grid.MISSED @ community.posterior.mean
-            together = 2 * confidence.z**2 * later
-        else:
-            added, together = promoted(community, times, extra, confidence), np.zeros(extra.size)
-        down = down + together + (added.value - added.low) ** 2
-        up = up + together + (added.high - added.value) ** 2
+    value, down, up = seen.value, (seen.value - seen.low) ** 2, (seen.high - seen.value) ** 2
+    if times == 1:
+        if sample.units is None and not sample.censored and community.excess == 1:
+            down = up = confidence.z**2 * _sampling_variance(community, within, seen)
+        value = joined(community, within, value)
+        down = down * (value / seen.value.clip(1e-300)) ** 2
+        up = np.maximum(up, (seen.value - value) ** 2)
+    if ratio.any():
+        added = (
+            community.new_species(ratio, confidence)
+            if times == 1
+            else promoted(community, times, ratio, confidence)
+        )
+        below, above = added.value - added.low, added.high - added.value
+        down = down + below**2 + 2 * TOGETHER * below * np.sqrt(down)
+        up = up + above**2 + 2 * TOGETHER * above * np.sqrt(up)
         value = value + added.value
-    if times < community.sample.min_count:
-        inferred = community.inferred(confidence.tails)
+    if times < community.floor:
+        inferred = community.inferred(confidence)
         down = down + ((inferred.value - inferred.low) * within / effort) ** 2
         up = up + ((inferred.high - inferred.value) * within / effort) ** 2
-    most = size / times if sample.units is None else np.inf
-    least = size.clip(max=1) * (times == 1 and sample.units is None)
-    low, high = (value - np.sqrt(down)).clip(least), (value + np.sqrt(up)).clip(max=most)
-    return Estimate.of(np.minimum(value, most), low, high, seen.notes)
+    found = Estimate.of(value, value - np.sqrt(down), value + np.sqrt(up), seen.notes)
+    return found.within(*rarefaction.limits(sample, size, times))
+
+
+def expected_species(community: Community, size: Floats) -> Floats:
+    """The curve of species, without its interval."""
+    sample, effort = community.completed, community.effort
+    within, (counts, frequencies) = size.clip(max=effort), for_sums(sample)
+    kept = rarefaction.between(within, lambda m: rarefaction.seen(counts[:, None], m, effort))
+    later = community.expected(community.ratio(size - effort))
+    return joined(community, within, frequencies @ kept) + later
+
+
+def joined(community: Community, size: Floats, rarefied: Floats) -> Floats:
+    """Rarefaction, bent so that it ends no less steeply than the prediction begins.
+
+    Clumps and drift draw it toward its chord, by the share of the species that they confine to one
+    occasion. It is also held under the prediction's own tangent.
+    """
+    sample, effort = community.completed, community.effort
+    seen, first = sample.species, sample.size / effort
+    if community.excess > 1:
+        slope = float(SLOPE @ community.independent.mean)
+        confined = min(slope * (community.excess - 1) / max(seen - slope, 1e-9), 1)
+        chord = np.interp(size, [0, 1, effort], [0, first, seen])
+        rarefied = rarefied + confined * (chord - rarefied)
+    [step] = community.expected(np.array([1 / effort]))
+    tangent = seen - min(step, seen / effort) * (effort - size)
+    return np.minimum(rarefied, np.maximum(tangent, rarefaction.limits(sample, size)[0]))
 
 
 def _sampling_variance(community: Community, size: Floats, seen: Estimate) -> Floats:
@@ -58,14 +102,14 @@ def _sampling_variance(community: Community, size: Floats, seen: Estimate) -> Fl
     m = size.round()
     kept = rarefaction.seen(counts[:, None], m, n)
     doubled = frequencies @ rarefaction.seen(counts[:, None], (2 * m).clip(max=n), n)
-    doubled += community.discovery((2 * m - n).clip(0)) @ community.posterior.mean
+    doubled += community.expected((2 * m / n - 1).clip(0))
     slope = frequencies @ rarefaction.uncovered(counts, m.clip(max=n - 1), n) / n
     variance = frequencies @ (kept * (kept - 2)) + doubled - (m * slope) ** 2 / n
     return np.maximum(variance, seen.more["se"] ** 2 / 20)
 
 
-def promoted(community: Community, times: int, extra: Floats, confidence: Confidence) -> Estimate:
-    """The species that reach `times` in each extra effort.
+def promoted(community: Community, times: int, ratio: Floats, confidence: Confidence) -> Estimate:
+    """The species that reach `times` in each ratio of further effort.
 
     Those with a count x now have rates in proportion to the intensity times the chance of x.
     """
@@ -74,64 +118,52 @@ def promoted(community: Community, times: int, extra: Floats, confidence: Confid
         raise Undefined(
             f"Predictions need every count below {times}, and reach {grid.LAST_COUNT} at most."
         )
-    units, ratio = sample.units, extra[:, None] / community.effort
-    below = sample.counts < times
+    units, posterior, below = sample.units, community.posterior, sample.counts < times
     counts = sample.counts[below]
     expected = grid.tabulate(lambda r: grid.exactly(counts, r, units), times)
-    scale = sample.frequencies[below] / (expected @ community.posterior.mean).clip(1e-300)
+    scale = sample.frequencies[below] / (expected @ posterior.mean).clip(1e-300)
 
     def kernel(rates: Floats) -> Floats:
         now = scale[:, None] * grid.exactly(counts, rates, units)
-        reached = np.exp(-rates) * grid.at_least(times, rates, ratio, units)
+        reached = community.excess * np.exp(-rates) * community.reaching(times, rates, ratio)
         for count, weight in zip(counts, now, strict=True):
             live = weight > 1e-9 * weight.max()
             reached[:, live] += weight[live] * grid.at_least(
-                times - count, rates[live], ratio, units
+                times - count, rates[live], ratio[:, None], units
             )
         return reached
 
-    return community.predict(grid.tabulate(kernel, times), extra, confidence.tails, new=False)
-
-
-def hill_number(
-    community: Community, completed: Sample, q: float, size: Floats, confidence: Confidence
-) -> Estimate:
-    """Orders above 0 rest on the common species, for which Chao's estimators need no model.
-
-    Beyond the sample they are held to the species that the model expects, which they cannot pass.
-    After a filter, the interval spans those of the fewest and the most species that it removed.
-    """
-    found = Chao().diversity(completed, np.array([q]), size, confidence)
-    extra = (size - community.effort).clip(0, FARTHEST * community.effort)
-    expected = community.completed.species + community.discovery(extra) @ community.posterior.mean
-    value = np.minimum(found.value, expected)
-    low = found.low * (value / found.value.clip(1e-300))  # it falls with the value
-    found = Estimate.of(value, low, found.high, found.notes)
-    found = found.within(*rarefaction.limits(completed, size))
-    if community.sample.min_count == 1:
-        return found
-    inferred = community.inferred(confidence.tails)
-    fewest, most = (
-        Chao().diversity(community.completed_by(factor), np.array([q]), size, confidence)
-        for [factor] in np.array([inferred.low, inferred.high]) / inferred.value.clip(1e-9)
-    )
-    low, high = np.fmin(found.low, fewest.low), np.fmax(found.high, most.high)
-    return Estimate.of(found.value, low, high, found.notes)
+    chances = grid.tabulate(kernel, times)
+    error = community.error(ratio, posterior) + community.departure.error(ratio)[:, None]
+    low, high = posterior.limits(chances, confidence.tails, error) * (ratio > 0)
+    return Estimate.of(chances @ posterior.mean, low, high).stretched()  # it may be very skewed
 
 
 def coverage(community: Community, size: Floats, confidence: Confidence) -> Estimate:
     """Below the sample this is rarefied coverage, scaled to end at the model's."""
     effort = community.effort
-    later = community.coverage((size - effort).clip(0), confidence)
-    value, low, high = later.value, later.low, later.high
-    if (size >= effort).all():
+    later = community.coverage(community.ratio(size - effort), confidence)
+    if not (inside := size < effort).any():
+        return later
+    now = community.coverage(np.zeros(1), confidence)
+
+    def on_rungs(ratios: Floats) -> Estimate:
+        sizes = ratios * effort
+        rarefied = rarefaction.coverage(community.completed, sizes.clip(max=effort - 1), confidence)
+        share, fade = share_of_coverage(community, sizes), np.sqrt(1 - ratios**2)  # the bands meet
+        value = now.value * share
+        low = np.minimum(now.low * share, value - (rarefied.value - rarefied.low) * fade)
+        high = np.maximum(now.high * share, value + (rarefied.high - rarefied.value) * fade)
         return Estimate.of(value, low, high)
-    share = share_of_coverage(community, size)
-    rarefied = rarefaction.coverage(community.completed, size.clip(max=effort - 1), confidence)
-    value = value * share
-    low = np.minimum(low * share, value - (rarefied.value - rarefied.low) * (size < effort))
-    high = np.maximum(high * share, value + (rarefied.high - rarefied.value) * (size < effort))
-    return Estimate.of(value, low.clip(0), high.clip(max=1), rarefied.notes)
+
+    within = size.clip(max=effort)
+    found = rising(on_rungs, within / effort, now.value * share_of_coverage(community, within))
+    if community.sample.censored:
+        notes = rarefaction.coverage(
+            community.completed, size.clip(max=effort - 1), confidence
+        ).notes
+        found = replace(found, notes=notes)
+    return found.within(0, 1).where(inside, later)
 
 
 def share_of_coverage(community: Community, size: Floats) -> Floats:

@@ -1,19 +1,21 @@
 """A sample with the model fitted to it."""
 
 from dataclasses import dataclass, field, fields
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import softmax
 
 from unseen.arrays import Floats
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.methods.mixture import grid
 from unseen.methods.mixture.community import Community
-from unseen.methods.mixture.posterior import Posterior
-from unseen.results import Result
+from unseen.methods.mixture.notes import allowances
+from unseen.methods.mixture.posterior import log_weights
+from unseen.methods.mixture.prior import Prior
+from unseen.results import Columns, Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,33 +28,37 @@ class Fit(Sample):
     `weights` and `expected` are tables from which to judge it.
     """
 
-    posterior: Posterior = field(repr=False)
+    community: Community = field(repr=False)
 
     @classmethod
-    def of(cls, sample: Sample, posterior: Posterior) -> "Fit":
-        return cls(**{f.name: getattr(sample, f.name) for f in fields(Sample)}, posterior=posterior)
+    def of(cls, community: Community) -> "Fit":
+        return cls(**_fields(community.sample), community=community)
 
-    @cached_property
-    def community(self) -> Community:
-        plain = Sample(**{f.name: getattr(self, f.name) for f in fields(Sample)})
-        return Community(plain, self.posterior)
+    @staticmethod
+    def plain(sample: Sample) -> Sample:
+        return Sample(**_fields(sample)) if isinstance(sample, Fit) else sample
+
+    @property
+    def prior(self) -> Prior:
+        return self.community.prior
 
     @property
     def weights(self) -> Result:
-        """Each shape's weight before and after the data, and its new species in as much again."""
-        posterior = self.posterior
-        after, new = np.zeros((2, len(posterior.prior.shapes)))
-        new[:] = np.nan
-        after[posterior.shapes] = posterior.weights
-        new[posterior.shapes] = posterior.species @ grid.discovered(1)
-        before = np.array([shape.weight for shape in posterior.prior.shapes])
-        columns = {
-            "shape": [shape.name for shape in posterior.prior.shapes],
-            "prior": (before / before.sum()).tolist(),
+        """Each shape's weight before and after the data, and its new species in as much again.
+
+        The notes give what was allowed for filters, clumps and drift.
+        """
+        community = self.community
+        unseen, shapes = community.unseen, self.prior.shapes
+        part = unseen.weights * (unseen.species @ grid.discovered(1))
+        after, new = (np.bincount(unseen.shapes, x, len(shapes)) for x in (unseen.weights, part))
+        columns: Columns = {
+            "shape": [shape.name for shape in shapes],
+            "prior": softmax(log_weights([self], self.prior)[0]).tolist(),
             "weight": after.tolist(),
-            "new_species": new.tolist(),
+            "new_species": (new / np.where(after > 0, after, np.nan)).tolist(),
         }
-        return Result("weights", columns)
+        return Result("weights", columns, allowances(community))
 
     @property
     def expected(self) -> Result:
@@ -61,10 +67,9 @@ class Fit(Sample):
         `residual` is their difference in Poisson standard deviations.
         """
         last = min(grid.LAST_COUNT, self.censored_above or self.effort, self.effort)
-        edges = np.unique(grid.EDGES.clip(self.min_count - 1, last))
-        upto = np.append(0, self.frequencies.cumsum())[self.counts.searchsorted(edges, "right")]
+        edges = np.unique(grid.EDGES.clip(self.community.floor - 1, last))
         each = self.expected_frequencies(np.arange(1, last + 1))
-        observed, expected = np.diff(upto), np.add.reduceat(each, edges[:-1])
+        observed, expected = grid.binned(self, edges).astype(int), np.add.reduceat(each, edges[:-1])
         columns = {
             "sample": [self.name] * observed.size,
             "first": (edges[:-1] + 1).tolist(),
@@ -86,7 +91,7 @@ class Fit(Sample):
             k[:, None] <= grid.SHARP, chance(grid.RATES), grid.tabulate(chance, grid.LAST_COUNT)
         )
         used = k <= min(grid.LAST_COUNT, self.censored_above or np.inf)
-        return np.where(used, kernel @ self.posterior.mean, np.nan)
+        return np.where(used, kernel @ self.community.posterior.mean, np.nan)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the expected frequencies over the observed ones."""
@@ -94,4 +99,8 @@ class Fit(Sample):
         return drawn
 
     def __str__(self) -> str:
-        return f"{self!r}\n\n{self.weights.to_text()}\n\n{self.expected.to_text()}"
+        return f"{self!r}\n\n{self.weights!r}\n\n{self.expected.to_text()}"
+
+
+def _fields(sample: Sample) -> dict[str, Any]:
+    return {field.name: getattr(sample, field.name) for field in fields(Sample)}

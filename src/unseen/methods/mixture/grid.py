@@ -10,9 +10,10 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betainc, gammainc
+from scipy.special import betainc, binom, gammainc
 
 from unseen.arrays import Floats, Ints
+from unseen.data.sample import Sample
 
 # Even steps in asinh(log r) are finest near r = 1, where the data say most.
 _STEP = 0.06
@@ -55,6 +56,14 @@ def exactly(counts: Floats | Ints, rates: Floats, units: int | None) -> Floats:
     return between(counts[:, None], counts[:, None], rates, 1, units)
 
 
+def binomial(trials: int, chance: float) -> tuple[Floats, Floats]:
+    """The successes and their chances; past 30 trials, only their mean."""
+    if trials > 30 or chance == 1:
+        return np.array([trials * chance]), np.ones(1)
+    k = np.arange(trials + 1.0)
+    return k, binom(trials, k) * chance**k * (1 - chance) ** (trials - k)
+
+
 def discovered(ratio: Floats | float) -> Floats:
     """The chance, at each rate, of being missed so far and found in `ratio` times the effort."""
     return np.asarray(MISSED * -np.expm1(-RATES * ratio))
@@ -70,6 +79,12 @@ def bins(units: int | None, first: int, last: int) -> tuple[Floats, Floats]:
     """The edges, cut down to the counts that were recorded, and each bin's chance at each rate."""
     edges = EDGES.clip(first - 1, last).astype(float)
     return edges, between(edges[:-1, None] + 1, edges[1:, None], RATES, 1, units)
+
+
+def binned(sample: Sample, edges: Floats | Ints) -> Floats:
+    """The species whose counts lie in each bin."""
+    upto = np.append(0, sample.frequencies.cumsum())[sample.counts.searchsorted(edges, "right")]
+    return np.diff(upto).astype(float)
 
 
 def tabulate(kernel: Callable[[Floats], Floats], count: int) -> Floats:

@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from unseen.arrays import Floats, Ints
 from unseen.data.sample import Sample
 from unseen.methods.mixture import grid
+from unseen.methods.mixture.prior import Prior
 from unseen.methods.mixture.shapes import Family
 
 MAX_STEPS = 100
@@ -20,16 +20,32 @@ HOPELESS = 25.0  # a shape this far behind the best has no weight
 class Binned(NamedTuple):
     """Samples as the likelihood sees them. The first axis is the sample."""
 
-    observed: Floats  # species in each bin
+    observed: Floats  # species in each bin, with those borrowed from the rest of its survey
+    own: Floats  # the share of them that are its own
     kernel: Floats  # rates × bins: the chance of each bin
-    log_size: Floats  # what the ceiling on rates is a share of
+    setting: Floats  # the log size that the ceiling on rates is a share of, and the curves' tilt
 
     @classmethod
-    def of(cls, samples: Sequence[Sample], precision: float, locality: ArrayLike) -> "Binned":
-        observed, kernel = map(np.array, zip(*map(_bin, samples), strict=True))
-        distance = np.outer(np.asarray(locality), grid.EDGES[1:] ** 2 - 1)
-        trust = 1 / (1 + precision**2 * observed + observed.sum(axis=1)[:, None] * distance**2)
-        return cls(observed * trust, kernel * trust[:, None], np.log(list(map(_scale, samples))))
+    def of(cls, samples: Sequence[Sample], prior: Prior) -> "Binned":
+        own, others, kernel = map(np.array, zip(*map(_bin, samples), strict=True))
+        many = others.sum(axis=1, keepdims=True)
+        observed = own + others * prior.borrowed / (prior.borrowed + many).clip(1)
+        distance = prior.locality * (grid.EDGES[1:] ** 2 - 1)
+        trust = 1 / (1 + observed.sum(axis=1)[:, None] * distance**2)
+        in_units = np.array([sample.units is not None for sample in samples])
+        tilt = prior.few_slope * fewness(samples) + prior.unit_slope * in_units
+        setting = np.c_[np.log(list(map(_scale, samples))), tilt]
+        share = (own * trust).sum(axis=1) / (observed * trust).sum(axis=1)
+        return cls(observed * trust, share, kernel * trust[:, None], setting)
+
+
+def fewness(samples: Sequence[Sample]) -> Floats:
+    """5/√S - 1: few species mostly mean a few dominant ones, over a steep tail of rare ones.
+
+    Under five species there are no trials, so it falls back to 0.
+    """
+    species = np.array([sample.species for sample in samples], float)
+    return np.asarray(np.minimum(5 / np.sqrt(species) - 1, 0.31 * (species - 1)))
 
 
 def _scale(sample: Sample) -> float:
@@ -38,15 +54,18 @@ def _scale(sample: Sample) -> float:
     return sample.size * max(1, 15 / sample.species)  # among few species, each has a large share
 
 
-def _bin(sample: Sample) -> tuple[Floats, Floats]:
+def _bin(sample: Sample) -> tuple[Floats, Floats, Floats]:
+    """Its own species in each bin, those of the rest of its survey, and the kernel."""
     last = min(grid.LAST_COUNT, sample.censored_above or sample.size * grid.LAST_COUNT)
     edges, chances = grid.bins(sample.units, sample.min_count, min(last, sample.units or last))
-    upto = np.append(0, sample.frequencies.cumsum())[sample.counts.searchsorted(edges, "right")]
-    observed = np.diff(upto).astype(float)
+    observed = grid.binned(sample, edges)
+    others = (
+        (grid.binned(sample.pooled, edges) - observed).clip(0) if sample.pooled else 0 * observed
+    )
     if not observed.any():
         # Every species is too common to be binned. One at the very top keeps the level proper.
         observed[np.flatnonzero(np.diff(edges))[-1]] = 1
-    return observed, chances.T
+    return observed, others, chances.T
 
 
 class Fits(NamedTuple):
@@ -70,7 +89,7 @@ class _Point(NamedTuple):
 
 
 def _evaluate(family: Family, data: Binned, sample: Ints, member: Ints, theta: Floats) -> _Point:
-    species, slopes = family.species(member, theta, data.log_size[sample])
+    species, slopes = family.species(member, theta, data.setting[sample])
     observed, kernel = data.observed[sample], data.kernel[sample]
     expected = (species[:, None] @ kernel)[:, 0]
     mass, total = expected.sum(axis=1, keepdims=True), observed.sum(axis=1, keepdims=True)
@@ -95,7 +114,7 @@ def _candidates(family: Family) -> tuple[Floats, Floats]:
     starts = family.starts()
     member = np.arange(len(starts)).repeat(starts.shape[1])
     theta = starts.reshape(member.size, -1)
-    return starts, family.species(member, theta, np.full(member.size, np.inf))[0]
+    return starts, family.species(member, theta, np.tile([np.inf, 0], (member.size, 1)))[0]
 
 
 def _start(family: Family, data: Binned) -> Floats:
@@ -116,7 +135,7 @@ def fit(family: Family, data: Binned, to_beat: Floats | None = None) -> Fits:
     The frequencies are Poisson, and the level of the intensity has a flat prior on its log. Given
     their total they are then multinomial, and the level is independent with variance 1/total.
     """
-    shape = len(data.observed), len(family.weights)
+    shape = len(data.observed), len(family.starts())
     sample, member = np.indices(shape).reshape(2, -1)
     theta = _start(family, data)
     height, promise = np.full(sample.size, -np.inf), np.full(sample.size, np.inf)
@@ -140,10 +159,11 @@ def fit(family: Family, data: Binned, to_beat: Floats | None = None) -> Fits:
             break
 
     point = _evaluate(family, data, sample, member, theta)
-    species = point.species * point.level
-    slopes = point.slopes * point.level[..., None] - point.drift[..., None] * species[:, None]
+    level = point.level * data.own[sample, None]
+    species = point.species * level
+    slopes = point.slopes * level[..., None] - point.drift[..., None] * species[:, None]
     root = np.linalg.cholesky(point.information)
-    of_level = species / np.sqrt(data.observed.sum(axis=1))[sample, None]
+    of_level = species / np.sqrt(data.own * data.observed.sum(axis=1))[sample, None]
     spread = np.concatenate([of_level[:, None], np.linalg.inv(root) @ slopes], axis=1)
     log_evidence = height - np.log(root.diagonal(axis1=1, axis2=2)).sum(axis=1)
     return Fits(*(a.reshape(*shape, *a.shape[1:]) for a in (log_evidence, species, spread)))

@@ -1,23 +1,23 @@
 """The default method: every answer is an integral over one fitted intensity of rates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import chain, compress
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from unseen.arrays import Floats
 from unseen.data.sample import Sample
 from unseen.errors import OptionError, option
+from unseen.methods import settings
 from unseen.methods.base import Confidence, Estimate, Method
-from unseen.methods.diversity.chao import Chao
-from unseen.methods.mixture import curves, grid, planning
+from unseen.methods.mixture import curves, grid, planning, totals
 from unseen.methods.mixture.community import Community
+from unseen.methods.mixture.filters import may_be_filtered, with_filters
 from unseen.methods.mixture.fit import Fit
-from unseen.methods.mixture.posterior import posteriors
+from unseen.methods.mixture.notes import NO_CEILING, assumed, noted
+from unseen.methods.mixture.orders import hill_numbers
 from unseen.methods.mixture.prior import DEFAULT_PRIOR, Prior
-
-CHUNK = 32  # samples fitted together: more would spill out of the processor's cache
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Mixture(Method):
     ∫ Binomial(k; T, 1 - e^(-r/T)). Smooth and even shapes of g are fitted and averaged by their
     evidence. In t times the effort, ∫ e^-r (1 - e^-rt) new species are expected (Good and Toulmin
     1956; Efron and Thisted 1976), and the other answers are integrals of the same kind.
+    Clumps and drift raise the intensity of the unseen species: see `Departure`. The `samples` of a
+    survey inform each other's shapes, unless they are taken `apart`.
     """
 
     name = "mixture"
@@ -35,10 +37,16 @@ class Mixture(Method):
     needs_singletons = False
 
     prior: Prior = DEFAULT_PRIOR
+    samples: str = settings.choice("together", "apart")
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if not isinstance(self.prior, Prior):
             raise OptionError(f"{option('prior')} takes an unseen.methods.Prior.")
+
+    @cached_property
+    def _prior(self) -> Prior:
+        return replace(self.prior, borrowed=0) if self.samples == "apart" else self.prior
 
     def objection(self, sample: Sample) -> str | None:
         if sample.species and sample.min_count > grid.LAST_COUNT / 2:
@@ -47,18 +55,21 @@ class Mixture(Method):
 
     def fit(self, samples: Sequence[Sample]) -> list[Sample]:
         """A fit that is given stands, unless this method has a prior of its own."""
-        own = self.prior != DEFAULT_PRIOR
-        kept = [
-            isinstance(s, Fit) and not (own and s.posterior.prior != self.prior) for s in samples
-        ]
+        own = self._prior != DEFAULT_PRIOR
+        kept = [isinstance(s, Fit) and not (own and s.prior != self._prior) for s in samples]
         fresh = iter(self.refit([s for s, stands in zip(samples, kept, strict=True) if not stands]))
         return [s if stands else next(fresh) for s, stands in zip(samples, kept, strict=True)]
 
     def refit(self, samples: Sequence[Sample]) -> list[Sample]:
         able = [sample for sample in samples if not self.objection(sample)]
-        chunks = (able[at : at + CHUNK] for at in range(0, len(able), CHUNK))
-        found = dict(zip(able, chain(*(posteriors(c, self.prior) for c in chunks)), strict=True))
-        return [Fit.of(s, found[s]) if s in found else s for s in samples]
+        able += [sample.blocks for sample in able if sample.blocks]
+        found = dict(zip(able, with_filters(able, self._prior), strict=True))
+
+        def community(sample: Sample) -> Community:
+            blocks = community(sample.blocks) if sample.blocks else None
+            return Community(Fit.plain(sample), self._prior, found[sample], blocks)
+
+        return [Fit.of(community(sample)) if sample in found else sample for sample in samples]
 
     def community(self, sample: Sample) -> Community:
         [fit] = self.fit([sample])
@@ -66,67 +77,76 @@ class Mixture(Method):
         return fit.community
 
     def effort(self, sample: Sample) -> float:
-        return sample.effort if sample.min_count == 1 else self.community(sample).effort
+        return self.community(sample).effort if may_be_filtered(sample) else sample.effort
+
+    def assumes(self, sample: Sample) -> str:
+        return assumed(sample)
 
     def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
         community = self.community(sample)
-        return community.noted(community.new_species(extra, confidence.tails), extra)
+        found = community.new_species(community.ratio(extra), confidence)
+        return noted(community, _whole(found, community, extra), extra)
 
     def new_rare_species(
         self, sample: Sample, extra: Floats, times: Sequence[range], confidence: Confidence
     ) -> Estimate:
-        community = self.community(sample)
-        found = community.new_rare_species(extra, times, confidence.tails)
-        return community.noted(found, extra.repeat(len(times)))
+        community, each = self.community(sample), extra.repeat(len(times))
+        found = community.new_rare_species(community.ratio(extra), times, confidence)
+        return noted(community, _whole(found, community, each), each)
 
     def richness(self, samples: Sequence[Sample], confidence: Confidence) -> Estimate:
-        """Chao's lower limit holds for every community, and stands where it is the higher."""
-        samples = self.fit(samples)
-        found = Estimate.join(self.community(s).richness(confidence.level) for s in samples)
-        able = np.array([not Chao().objection(s) and s.effort > 1 for s in samples])
-        if able.any():
-            strict = Confidence(1 - self.prior.lower_tail * (1 - confidence.level))
-            chao = Chao().richness(list(compress(samples, able)), strict)
-            found.low[able] = np.fmax(found.low[able], chao.low).clip(max=found.value[able])
-        return found
+        def total(community: Community) -> Estimate:
+            found = totals.richness(community, confidence)
+            if community.rest < np.inf:
+                return noted(community, found, np.array([community.rest * community.effort]))
+            return noted(community, replace(found, notes=[NO_CEILING]))
+
+        return Estimate.join(total(self.community(fit)) for fit in self.fit(samples))
 
     def coverage(self, sample: Sample, size: Floats, confidence: Confidence) -> Estimate:
         community = self.community(sample)
-        return community.noted(
-            curves.coverage(community, size, confidence), size - community.effort
-        )
+        found = curves.coverage(community, size, confidence)
+        return noted(community, found, size - community.effort)
 
     def seen_at_least(
         self, sample: Sample, times: int, size: Floats, confidence: Confidence
     ) -> Estimate:
         community = self.community(sample)
         found = curves.species(community, times, size, confidence)
-        return community.noted(found, size - community.effort)
+        return noted(community, found, size - community.effort)
 
     def newly_passing(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
-        return curves.promoted(self.community(sample), sample.min_count, extra, confidence)
+        community = self.community(sample)
+        return curves.promoted(community, sample.min_count, community.ratio(extra), confidence)
 
     def diversity(
         self, sample: Sample, q: Floats, size: Floats, confidence: Confidence
     ) -> Estimate:
-        community, limit = self.community(sample), np.isinf(size)
-        [completed] = Chao().fit([community.completed])  # one draw serves every order
-
-        def of_order(order: float) -> Estimate:
-            if order:
-                found = curves.hill_number(community, completed, order, size, confidence)
-                return community.noted(found)
-            found = self.seen_at_least(sample, 1, np.where(limit, 0, size), confidence)
-            return self.richness([sample], confidence).where(limit, found) if limit.any() else found
-
-        return Estimate.join(map(of_order, q))
+        [sample], limit = self.fit([sample]), np.isinf(size)
+        community, finite = self.community(sample), np.where(limit, 0, size)
+        if q.all():
+            species = Estimate.of(curves.expected_species(community, finite))
+        else:
+            species = self.seen_at_least(sample, 1, finite, confidence)
+        if limit.any():
+            species = self.richness([sample], confidence).where(limit, species)
+        size = size.clip(max=community.effort * (1 + community.rest))
+        higher = iter(hill_numbers(community, q[q > 0], size, species.value, confidence))
+        return Estimate.join(noted(community, next(higher)) if order else species for order in q)
 
     def size_for_coverage(
         self, sample: Sample, coverage: Floats, confidence: Confidence
     ) -> Estimate:
         community = self.community(sample)
-        return community.noted(planning.size_for_coverage(community, coverage, confidence))
+        return noted(community, planning.size_for_coverage(community, coverage, confidence))
 
     def extra_for_species(self, sample: Sample, new: Floats, confidence: Confidence) -> Estimate:
         community = self.community(sample)
-        return community.noted(planning.extra_for_species(community, new, confidence))
+        return noted(community, planning.extra_for_species(community, new, confidence))
+
+
+def _whole(found: Estimate, community: Community, extra: Floats) -> Estimate:
+    """Limits on a count are whole counts, so 0 to 0 is stretched to a mean of 0.003."""
+    most = extra if community.sample.units is None else np.inf
+    found = Estimate.of(found.value, found.low.round(), found.high.round())
+    return found.within(0, most).stretched()

@@ -21,23 +21,28 @@ def size_for_coverage(community: Community, coverage: Floats, confidence: Confid
     effort = community.effort
 
     def expected(size: Floats) -> Floats:
-        missing = community.novelty((size - effort).clip(0)) @ community.posterior.mean
+        missing = community.missing(community.ratio(size - effort))
         return (1 - missing) * curves.share_of_coverage(community, size)
 
     below = np.append(np.geomspace(min(1 / effort, 0.01), 0.2, 12), np.linspace(0.3, 0.9, 7))
-    sizes = effort * np.concatenate([[0], below, np.geomspace(1, HORIZON, 48)])
+    sizes = effort * np.concatenate([[0], below, np.geomspace(1, _horizon(community), 48)])
     band = curves.coverage(community, sizes, confidence)
-    return _reach(sizes, band, expected, coverage, coverage)
+    found = _reach(sizes, band, expected, coverage, coverage)
+    return found.within(0, effort * (1 + community.rest))
 
 
 def extra_for_species(community: Community, new: Floats, confidence: Confidence) -> Estimate:
     def expected(extra: Floats) -> Floats:
-        return community.discovery(extra) @ community.posterior.mean
+        return community.expected(community.ratio(extra))
 
-    extras = np.append(0, np.geomspace(0.5, HORIZON * community.effort, 96))
-    band = community.new_species(extras, confidence.tails)
+    extras = np.append(0, np.geomspace(0.5, (_horizon(community) - 1) * community.effort + 1, 96))
+    band = community.new_species(community.ratio(extras), confidence)
     found = _reach(extras, band, expected, new, (new - 0.5).clip(new / 2))  # counts are smoothed
     return found.within(new if community.sample.units is None else 0, np.inf)
+
+
+def _horizon(community: Community) -> float:
+    return max(min(HORIZON, 1 + community.rest), 1 + 1e-6)
 
 
 def _reach(

@@ -1,45 +1,83 @@
-"""Every statistical constant of the default method. docs/model.md says what each is for."""
+"""Every statistical constant of the default method.
+
+docs/model.md says what each buys. benchmarks/accuracy/refit.py regenerates the fitted ones.
+"""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 from unseen.methods.mixture.shapes import Curve, Curves, Hump, Humps
 
 
 @dataclass(frozen=True)
 class Prior:
-    """What is assumed of a community before its sample is seen."""
+    """What is assumed of a community, and of its sampling, before the sample is seen."""
 
     curves: tuple[Curve, ...] = (
-        Curve("log-series", 0.45, slope=(-0.2, 0.15), curvature=(-0.09, 0.025), roughness=0.03),
-        Curve("power law", 0.2, (-0.5, 0.3), (-0.09, 0.025), roughness=0.04, errors=(-3.5, 1)),
-        Curve("rough", 0.15, (-0.4, 0.55), (-0.1, 0.025), roughness=0.2),
-        Curve("rough, with errors", 0.08, (-0.2, 0.6), (-0.1, 0.025), 0.2, errors=(-2.5, 1.5)),
-        Curve("very rough", 0.02, (-0.3, 0.8), (-0.1, 0.025), roughness=0.8),
+        Curve("log-series", 0.45, slope=(-0.05, 0.15), curvature=(-0.045, 0.03), roughness=0.04),
+        Curve("power law", 0.085, (-0.4, 0.3), (-0.1, 0.03), roughness=0.04, errors=(-3.8, 1)),
+        Curve("rough", 0.05, (-0.44, 0.55), (-0.11, 0.03), roughness=0.12),
+        Curve("rough, with errors", 0.026, (-0.2, 0.6), (-0.1, 0.03), 0.2, errors=(-2.5, 1.5)),
+        Curve("very rough", 0.015, (-0.3, 0.8), (-0.1, 0.03), roughness=0.8),
     )
     humps: tuple[Hump, ...] = (
-        Hump("one rate", 0.025, log_spread=(-6, 0), skew=(0, 0)),
-        Hump("two rates", 0.015, (-6, 0), (0, 0), log_odds=(-1, 1.2), log_gap=(0.3, 0.5)),
-        Hump("lognormal or gamma", 0.035, (0, 0.7), (0.2, 0.4)),
-        Hump("finite Zipf", 0.018, (-1.5, 0.4), (-3.5, 0)),
-        Hump("even, with errors", 0.007, (-1, 0.7), (0.2, 0.4), (-2, 1.5), (1.7, 0.3)),
+        Hump("one rate", 0.019, log_spread=(-6, 0), skew=(0, 0)),
+        Hump("two rates", 0.018, (-6, 0), (0, 0), log_odds=(-1, 1.2), log_gap=(0.3, 0.5)),
+        Hump("lognormal or gamma", 0.028, (0, 0.7), (0.2, 0.4)),
+        Hump("finite Zipf", 0.005, (-1.5, 0.4), (-3.5, 0)),
+        Hump("even, with errors", 0.0023, (-1, 0.7), (0.2, 0.4), (-2, 1.5), (1.7, 0.3)),
     )
-    incidence_doubt: float = 0.01
-    precision: float = 0.001
-    locality: float = 3e-5
-    misfit: float = 3
-    temper: float = 0.8
-    error: float = 0.015
-    error_floor: float = 0.003
-    filtered_error: float = 0.3
-    slope: float = 2.5
-    patchiness: float = 0.35
-    scepticism: float = 0.3
-    lower_tail: float = 0.5
 
-    @cached_property
+    # For each step of fewness, 5/√S - 1 among S species: the change in the curves' slope, and in
+    # the log weight of the first shape. For incidence the slope changes by `unit_slope` more.
+    few_slope: float = -0.37
+    few_weight: float = 1.2
+    unit_slope: float = -0.1
+
+    # The other samples of its survey tell a sample as much of its shape as so many species do.
+    borrowed: float = 30
+
+    # A count of k has the weight 1 / (1 + S (locality (k² - 1))²): as in local regression, the
+    # more data there are, the closer to the unseen the fit can afford to look.
+    locality: float = 3e-5
+    # How far a shape may miss the true number of singletons, as a share of it.
+    singleton_error: float = 0.125
+    # The model's own error in the log of a prediction is error × log(1 + t)^1.5, and
+    # `slope_error` times that for rare species and coverage, which follow the curve's slope.
+    error: float = 0.012
+    slope_error: float = 2.5
+
+    # The odds that the singletons were filtered, the mean share of them that a filter leaves, and
+    # the error in the log of whatever is inferred from the higher counts.
+    filter_odds: float = 0.005
+    filter_leaves: float = 0.1
+    filter_error: float = 0.3
+
+    # The squared variation, beyond chance, of units' yields of rare species: the usual figure,
+    # and the share of the sample's own that is added.
+    patchiness: float = 0.18
+    own_patchiness: float = 0.46
+
+    # Clumps and drift raise the rate of discovery by a `boost`, and by a `turnover`: the share of
+    # the species seen repeatedly that were met on one occasion. Its log has this error.
+    turnover_error: float = 1.9
+    clump_boost: float = 0.56
+    clump_turnover: float = 0.07
+    clump_patchiness: float = 0.72
+    drift_boost: float = 0.4
+    drift_turnover: float = 0.034
+    drift_error: float = 1.4  # in the log of a prediction, from one species; it falls as S^-1/4
+    # The odds of drift, and how far it raises the test's z for each doubling of the units.
+    drift_odds: float = 0.85
+    drift_signal: float = 0.22
+    # The power to which the ratio of late species to early ones carries on, and its error.
+    trend: float = 0.41
+    trend_error: float = 0.9
+    trend_doubt: float = 5  # species added to both sides of that ratio
+
+    @property
     def families(self) -> tuple[Curves, Humps]:
-        return Curves(*self.curves), Humps(*self.humps)
+        return _families(self.curves, self.humps)
 
     @property
     def shapes(self) -> tuple[Curve | Hump, ...]:
@@ -47,6 +85,11 @@ class Prior:
 
     def __str__(self) -> str:
         return "own"
+
+
+@lru_cache(maxsize=4)
+def _families(curves: tuple[Curve, ...], humps: tuple[Hump, ...]) -> tuple[Curves, Humps]:
+    return Curves(*curves), Humps(*humps)
 
 
 DEFAULT_PRIOR = Prior()

@@ -1,9 +1,14 @@
 """Quantiles of a count whose mean is uncertain under each of several shapes."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from unseen.arrays import Floats
+from unseen.methods.base import Estimate
 from unseen.methods.numerics.roots import crossing
+
+RUNGS = 2  # to each doubling of the effort
 
 
 def error_cdf(z: Floats) -> Floats:
@@ -15,11 +20,11 @@ def error_cdf(z: Floats) -> Floats:
 def quantiles(
     levels: Floats, weights: Floats, means: Floats, variances: Floats, most: Floats
 ) -> Floats:
-    """The count's quantiles, as levels × points.
+    """The count's quantiles, as levels × points. Rounded, they are those of the whole count.
 
     Under each shape (the last axis) its mean is known up to `variances` on the scale
     log(mean / (1 - mean/most)), and it scatters around that as a binomial of `most` trials, or a
-    Poisson where `most` is infinite. The count is smoothed over half a step each way.
+    Poisson where `most` is infinite.
     """
     rate = 1 / most[:, None]
     centres = np.log(means) - np.log((1 - means * rate).clip(1e-15))
@@ -32,19 +37,41 @@ def quantiles(
     def scatter(y: Floats) -> Floats:
         return 1 / (y + 0.25) + rate / (1 + (0.25 - y) * rate)
 
-    # A count far short of its mean must not seem likelier for scattering more than the mean does.
-    within = np.minimum(means, most[:, None])
-    fewest, fullest = (within - 4) / 7, (6 * most[:, None] + within + 4) / 7
-
     def excess(scaled: Floats) -> Floats:
-        z = (scaled[..., None] - centres) / np.sqrt(
-            variances + scatter(count(scaled).clip(fewest, fullest))
-        )
+        # The scatter is skewed on this scale. Wilson and Hilferty's cube root allows for that,
+        # over the part of the distance that the scatter is likeliest to explain.
+        y, distance = count(scaled), scaled[..., None] - centres
+        own = scatter(y)
+        skew = distance * own / (own + variances) * (1 - 2 * y * rate).clip(-1, 1) / 3
+        skew = skew.clip(-30, 30) + 1e-12
+        z = distance / np.sqrt(variances + own * (skew / np.expm1(-skew)) ** 2)
         return np.asarray(error_cdf(z) @ weights - levels[:, None])
 
-    reach = np.sqrt(variances + scatter(within))
+    reach = np.sqrt(variances + scatter(np.minimum(means, most[:, None])))
     reach *= 3 * min(levels.min(), 1 - levels.max()) ** (-1 / 6)
     low = (centres - reach).min(axis=1).clip(-2, 60)[None].repeat(levels.size, axis=0)
     high = (centres + reach).max(axis=1).clip(3, 60)
     found = count(crossing(excess, low, high, 12, weights.size))[..., 0]
     return found.clip(0, most)
+
+
+def rising(estimate: Callable[[Floats], Estimate], ratio: Floats, value: Floats) -> Estimate:
+    """The `value` of a quantity that more effort cannot lower, with limits that it cannot lower.
+
+    They are estimated on a fixed ladder of ratios and made to rise, outward from a ratio of 1.
+    Between its rungs they follow the value. So no answer depends on what else was asked.
+    """
+    steps = RUNGS * np.log2(ratio[ratio > 0].clip(2.0**-50, 2.0**50))
+    first, last = int(np.floor(steps.min(initial=0))), int(np.ceil(steps.max(initial=0)))
+    ladder = np.append(0, 2 ** (np.arange(first, last + 1) / RUNGS))
+    rungs, one = estimate(ladder), 1 - first
+    limits = np.array([rungs.low, rungs.high])
+    limits[:, one:] = np.maximum.accumulate(limits[:, one:], axis=1)
+    limits[:, one::-1] = np.minimum.accumulate(limits[:, one::-1], axis=1)
+    to = ladder.searchsorted(ratio).clip(1, ladder.size - 1)
+    at = to - 1
+    rise = rungs.value[to] - rungs.value[at]
+    flat = rise <= 1e-9 * rungs.value[to]
+    gone = np.where(flat, ratio - ladder[at], value - rungs.value[at])
+    share = (gone / np.where(flat, ladder[to] - ladder[at], rise)).clip(0, 1)
+    return Estimate.of(value, *(limits[:, at] + share * (limits[:, to] - limits[:, at])))

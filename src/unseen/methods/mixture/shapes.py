@@ -18,12 +18,10 @@ NEVER = -40.0  # the log of a share that is left out
 
 
 class Family(Hashable, Protocol):
-    weights: Floats  # each member's prior weight
-
     def starts(self) -> Floats:
         """Where a search may begin: members × candidates × parameters."""
 
-    def species(self, member: Ints, theta: Floats, log_size: Floats) -> tuple[Floats, Floats]:
+    def species(self, member: Ints, theta: Floats, setting: Floats) -> tuple[Floats, Floats]:
         """Species a node (fits × nodes), and their slopes (fits × parameters × nodes)."""
 
 
@@ -47,7 +45,6 @@ class Curves:
 
     def __init__(self, *members: Curve) -> None:
         self.members = members
-        self.weights = np.array([member.weight for member in members])
         self.means = np.array([m.slope[0] * X + m.curvature[0] * X**2 / 2 for m in members])
         self.ceilings = np.array([member.ceiling for member in members])
         self.errors = np.array([member.errors for member in members])
@@ -72,11 +69,13 @@ class Curves:
     def starts(self) -> Floats:
         return np.zeros((len(self.members), 1, self.TERMS + 2))
 
-    def species(self, member: Ints, theta: Floats, log_size: Floats) -> tuple[Floats, Floats]:
+    def species(self, member: Ints, theta: Floats, setting: Floats) -> tuple[Floats, Floats]:
         basis, ceiling, errors = self.bases[member], self.ceilings[member], self.errors[member]
+        log_size, tilt = setting.T
         top = log_size + ceiling[:, 0] + ceiling[:, 1] * theta[:, -2]
         drop = np.exp(np.minimum(X - top[:, None], 6))
         g = self.means[member] + (theta[:, None, :-2] @ basis)[:, 0] - drop + LOG_WIDTHS
+        g += tilt[:, None] * X
         species = np.exp(g.clip(-200, 200))
         slopes = np.zeros((*theta.shape, X.size))
         np.multiply(basis, species[:, None], out=slopes[:, :-2])
@@ -104,7 +103,6 @@ class Humps:
 
     def __init__(self, *members: Hump) -> None:
         self.members = members
-        self.weights = np.array([member.weight for member in members])
         self.priors = np.array([member[2:] for member in members])
 
     def starts(self) -> Floats:
@@ -112,7 +110,7 @@ class Humps:
         starts[..., -1] = np.linspace(-3, 3, 7)
         return starts
 
-    def species(self, member: Ints, theta: Floats, log_size: Floats) -> tuple[Floats, Floats]:
+    def species(self, member: Ints, theta: Floats, setting: Floats) -> tuple[Floats, Floats]:
         mean, deviation = self.priors[member].transpose(2, 1, 0)[..., None]
         log_spread, skew, log_odds, log_gap, centre = mean + deviation * theta.T[..., None]
         skew = np.where(abs(skew) < 1e-3, 1e-3, skew)

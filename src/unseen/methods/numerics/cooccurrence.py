@@ -14,6 +14,12 @@ def has_units(sample: Sample) -> bool:
     return bool(sample.units and sample.detail and sample.detail.unit is not None)
 
 
+def is_ordered(sample: Sample) -> bool:
+    """Whether it is also known which units came first."""
+    position = sample.design.position if sample.design else None
+    return has_units(sample) and position is not None and bool(position[0] < position[-1])
+
+
 def presences(sample: Sample) -> tuple[Ints, Ints]:
     """The species, numbered from 0, and the unit of each presence, in a sample that has units."""
     assert sample.detail

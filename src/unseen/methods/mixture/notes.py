@@ -1,0 +1,109 @@
+"""What a reader of the default method's answers must know."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.data.sample import Sample
+from unseen.errors import option
+from unseen.methods.base import Estimate
+from unseen.methods.mixture.community import Community
+from unseen.methods.mixture.totals import FARTHEST, TESTED
+from unseen.methods.numerics.cooccurrence import is_ordered
+from unseen.results import show
+
+NO_CEILING = (
+    "The total is at least the lower limit; the data set no upper one. The value is what sampling "
+    "is expected to find with 100 times the effort in all, or later if new ones are not by then "
+    "twenty times as rare as now."
+)
+PLAIN_DRIFT = 0.8  # the chance from which it is spoken of
+
+
+def assumed(sample: Sample) -> str:
+    """How the sampling was taken to have gone."""
+    terms = sample.terms
+    if sample.blocks:
+        return f"The default method predicts the {terms.individuals} that follow these, in order."
+    if is_ordered(sample):
+        return (
+            f"The default method took the {terms.units} in order, and allows for as much drift as "
+            "they show."
+        )
+    if sample.units is not None:
+        return (
+            f"The default method took the {terms.units} as independent, in no order. If they came "
+            f"in one, give {option('order')}."
+        )
+    if sample.sampling == "clumped":
+        return (
+            f"The default method took the {terms.individuals} to have come in clumps, as in the "
+            f"field. If each was drawn at random, give {option('sampling', 'independent')}."
+        )
+    return (
+        f"The default method took the {terms.individuals} as independent draws. If they came in "
+        f"clumps, as in the field, give {option('sampling', 'clumped')}."
+    )
+
+
+def allowances(community: Community) -> tuple[str, ...]:
+    """For a referee: what the fit made of the sampling."""
+    posterior, notes = community.posterior, [assumed(community.sample)]
+    if community.sample.pooled and community.prior.borrowed:
+        notes.append("The other samples of its survey informed its shape.")
+    if drift := community.departure.drift:
+        notes.append(f"The chance of drift is {drift:.0%}.")
+    if community.excess != 1:
+        notes.append(f"Discovery is {community.excess:.2f} times as fast as in independent draws.")
+    if (filtered := posterior.weights @ (posterior.floors > 1)) >= 0.005:
+        notes.append(f"The chance of a filter below {posterior.floors.max()} is {filtered:.0%}.")
+    return tuple(notes)
+
+
+def noted(community: Community, found: Estimate, extra: Floats | None = None) -> Estimate:
+    """Add what must be known of the sample, and of how far the answer reaches."""
+    general = _of_counts(community)
+    asked = np.zeros(found.value.size) if extra is None else extra / community.effort
+    ratio, drift = asked.clip(max=community.rest), _of_drift(community)
+    far = f"The method is not tested beyond {TESTED + 1} times the effort so far, on top."
+    spent = f"The population has only {show(community.rest * community.effort)} more."
+    notes = [
+        " ".join(
+            filter(None, (note, general, drift * (t > 0), far * (t > TESTED + 1), spent * (a > t)))
+        )
+        for note, t, a in zip(found.notes, ratio.tolist(), asked.round(12).tolist(), strict=True)
+    ]
+    too_far = "Nothing can be said past a million times the effort, on top."
+    return replace(found, notes=notes, more={}).without(ratio > FARTHEST, too_far)
+
+
+def _of_counts(community: Community) -> str:
+    sample, species = community.sample, community.sample.terms.species
+    inferred = show(community.completed.species - sample.species)
+    filled = f"The {species} that had them are inferred from the rest (about {inferred})"
+    if sample.min_count > 1:
+        return f"Counts below {sample.min_count} were filtered out. {filled} and count as seen."
+    if community.floor > 1:
+        return (
+            f"Counts below {community.floor} are so few that they were probably filtered out. "
+            f"{filled} and count as seen. If nothing was removed, give {option('min_count', 1)}."
+        )
+    if sample.species == sample.size:
+        return (
+            "Nothing was seen twice, so the data set no upper limit on how much is unseen, "
+            "and the value rests largely on what other communities are like."
+        )
+    return ""
+
+
+def _of_drift(community: Community) -> str:
+    if community.departure.drift < PLAIN_DRIFT or abs(community.excess - 1) < 0.1:
+        return ""
+    terms = community.sample.terms
+    along = "the text" if community.blocks else f"the order of the {terms.units}"
+    return (
+        f"The {terms.species} change along {along}. New ones are expected "
+        f"{abs(community.excess - 1):.0%} {'faster' if community.excess > 1 else 'slower'} than if "
+        "they did not, and the interval is wider."
+    )

@@ -1,0 +1,72 @@
+"""Hill numbers above order 0, which rest on the common species and need no model."""
+
+from functools import cache
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.methods.base import Confidence, Estimate
+from unseen.methods.diversity import hill, rarefaction
+from unseen.methods.diversity.chao import Chao
+from unseen.methods.mixture.community import Community
+from unseen.methods.numerics.censoring import filled_in
+
+WHOLE = np.array([0.0, 1, 2, 3, 4, 6, 8, 16, 32, 64, hill.MAX_ORDER])
+
+
+def hill_numbers(
+    community: Community, q: Floats, size: Floats, species: Floats, confidence: Confidence
+) -> list[Estimate]:
+    """Chao's estimates, joined to the model's `species` at order 0 and made to fall from there.
+
+    A whole order has the least value up to it. Below order 1, Chao's is multiplied by the power
+    (1 - q)³ of the model's species over his. Between higher ones it falls as the sample's own does.
+    After a filter, the interval spans those of the fewest and the most species that it removed.
+    """
+    [sample] = Chao().fit([community.completed])  # one draw serves every order
+    chao: dict[float, Floats] = {}
+
+    def plain(order: float, at: Floats) -> Floats:
+        found: Floats = hill.at_size(filled_in(sample, smooth=order <= 2), order, at)[0]
+        return found
+
+    @cache
+    def least(order: float) -> Floats:
+        if not order:
+            return species
+        value = chao[order] if order in chao else plain(order, size)
+        return np.fmin(least(WHOLE[order > WHOLE][-1]), value)
+
+    def falling(order: float) -> Floats:
+        below, above = WHOLE[order > WHOLE][-1], WHOLE[order <= WHOLE][0]
+        if order == above:
+            return np.minimum(least(above), chao[order])
+        with np.errstate(divide="ignore", invalid="ignore"):  # of an empty or an even sample
+            if order < 1:
+                joined = np.nan_to_num(species / plain(0, size), nan=1) ** (1 - order) ** 3
+                return (chao[order] * joined).clip(least(above), least(below))
+            top, own, end = (
+                np.log(plain(x, size.clip(1, sample.effort))) for x in (below, order, above)
+            )
+            share = np.where(
+                top - end > 1e-9, (top - own) / (top - end), (order - below) / (above - below)
+            )
+        between = least(below) ** (1 - share) * least(above) ** share
+        return np.where(np.isnan(chao[order]), np.nan, between)
+
+    def of_order(order: float) -> Estimate:
+        found = Chao().diversity(sample, np.array([order]), size, confidence)
+        chao[order] = found.value
+        value = falling(order)
+        moved = value / found.value.clip(1e-300)
+        low, high = found.low * moved, found.high * moved.clip(1)
+        if community.floor > 1:
+            lost = community.inferred(confidence)
+            fewest, most = (
+                Chao().diversity(community.completed_by(x), np.array([order]), size, confidence)
+                for [x] in np.array([lost.low, lost.high]) / lost.value.clip(1e-9)
+            )
+            low, high = np.fmin(low, fewest.low), np.fmax(high, most.high)
+        return Estimate.of(value, low, high, found.notes).within(*rarefaction.limits(sample, size))
+
+    return [of_order(order) for order in q.tolist()]

@@ -1,0 +1,75 @@
+"""How many species there are in all."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.special import ndtri, xlog1py
+
+from unseen.arrays import Floats
+from unseen.methods.base import Confidence, Estimate
+from unseen.methods.diversity.chao import Chao
+
+if TYPE_CHECKING:
+    from unseen.methods.mixture.community import Community
+
+TESTED = 99  # times the effort so far, on top
+FARTHEST = 1e6  # beyond it the grid's least rate would begin to show
+RATIOS = np.geomspace(TESTED, FARTHEST, 30)
+SLOWER = 20  # times, by when discovery is taken to have ended
+
+
+def richness(community: "Community", confidence: Confidence) -> Estimate:
+    """The species seen, those that a filter removed, and those that more sampling would find."""
+    far = np.array([horizon(community)])
+    if community.rest < np.inf:
+        found = community.new_species(far, confidence)
+    else:
+        least = at_least(community, confidence)
+        found = Estimate.of(community.expected(far).clip(least), least, np.inf)
+    value, low, high = found.value, found.low.round(), found.high.round()
+    if community.lost.any():
+        lost = community.inferred(confidence)
+        value, low, high = value + lost.value, low + lost.low.round(), high + lost.high.round()
+    seen = community.sample.species
+    # Whole limits may miss a mean that is near a whole number.
+    return Estimate.of(seen + value, seen + low, seen + high).stretched()
+
+
+def horizon(community: "Community") -> float:
+    """The ratio by which new species are twenty times as rare as now, and at least 99."""
+    if community.rest < np.inf:
+        return community.rest
+    slower = -np.log(community.missing(np.append(0, RATIOS)).clip(1e-300))
+    return float(np.exp(np.interp(slower[0] + np.log(SLOWER), slower[1:], np.log(RATIOS))))
+
+
+def at_least(community: "Community", confidence: Confidence) -> float:
+    """A lower limit on the unseen species: that of the farthest tested prediction, or Chao's.
+
+    Each spends half of the risk. Chao's holds for any community, and is the higher in a shallow
+    sample. No prediction's lower limit is let past this one.
+    """
+    [low] = community.new_species(np.array([float(TESTED)]), confidence).low
+    sample = community.sample
+    if sample.effort > 1 and not Chao().objection(sample):
+        low = np.fmax(low, Chao().richness([sample], confidence).low[0] - sample.species)
+    return float(low)
+
+
+def if_even(community: "Community", ratio: Floats, confidence: Confidence) -> Floats:
+    """A lower limit on new species, should every species have the same count in the population.
+
+    The model takes those counts to be Poisson, which a table's keys or a deck's cards are not.
+    With R the ratio that exhausts it, each then has K = 1 + 2R f2/f1, and R f1/K are unseen (Chao
+    and Lin 2012). This gets the weight of the even shapes.
+    """
+    sample, rest, posterior = community.completed, community.rest, community.posterior
+    f1, f2 = sample.f(1), sample.f(2)
+    weight = posterior.weights @ (posterior.shapes >= len(community.prior.curves))
+    if not (0 < rest < np.inf and f1 and weight > confidence.tails[0]):
+        return np.full(ratio.size, np.inf)
+    each = 1 + 2 * rest * f2 / f1
+    found = rest * f1 / each * -np.expm1(xlog1py(each, -(ratio / rest).clip(max=1)))
+    bend = 1 - found / (ratio * f1).clip(1e-300)  # the power to which it depends on f1/f2
+    variance = (1 + bend) ** 2 / f1 + bend**2 / max(f2, 1)
+    return np.asarray(found * np.exp(ndtri(confidence.tails[0] / weight) * np.sqrt(variance)))
