@@ -10,8 +10,9 @@ from scipy.special import logsumexp, softmax, xlogy
 
 import unseen
 from unseen.methods import Mixture
-from unseen.methods.mixture import DEFAULT_PRIOR
+from unseen.methods.mixture import DEFAULT_PRIOR, grid
 from unseen.methods.mixture.laplace import Binned
+from unseen.methods.mixture.posterior import log_weights
 
 LEVELS = (0.025, 0.5, 0.975)
 SAMPLES = {
@@ -24,30 +25,32 @@ SAMPLES = {
 
 def exact(sample, ratio, draws, rng):
     """Quantiles of the number of new species."""
-    data = Binned.of([sample], DEFAULT_PRIOR.precision, DEFAULT_PRIOR.locality)
+    data = Binned.of([sample], DEFAULT_PRIOR)
     [observed], [kernel] = data.observed, data.kernel
-    [discovery] = Mixture().community(sample).discovery(np.array([ratio * sample.effort]))
+    discovery, [weights] = grid.discovered(ratio), log_weights([sample], DEFAULT_PRIOR)
     scores, within, counts = [], [], []
     for family in DEFAULT_PRIOR.families:
-        for member, weight in enumerate(family.weights):
+        for member in range(len(family.members)):
             theta = rng.standard_normal((draws, family.starts().shape[2]))
-            species, _ = family.species(np.full(draws, member), theta, data.log_size.repeat(draws))
+            species, _ = family.species(
+                np.full(draws, member), theta, data.setting.repeat(draws, 0)
+            )
             expected = species @ kernel + 1e-300
             mass = expected.sum(axis=1)
             likelihood = xlogy(observed, expected / mass[:, None]).sum(axis=1)
             mean = rng.gamma(observed.sum(), size=draws) / mass * (species @ discovery)
-            scores.append(np.log(weight) + DEFAULT_PRIOR.temper * logsumexp(likelihood))
+            scores.append(logsumexp(likelihood))
             within.append(softmax(likelihood))
             counts.append(rng.poisson(mean.clip(max=1e12)))
-    weights = softmax(scores)[:, None] * within
+    weights = softmax(weights + scores)[:, None] * within
     return np.quantile(np.ravel(counts), LEVELS, weights=weights.ravel(), method="inverted_cdf")
 
 
 def approximate(sample, ratio):
     """The same from the fit, without the allowances for model error and for a fixed size."""
     community = Mixture().community(sample)
-    kernel = community.discovery(np.array([ratio * sample.effort]))
-    low, high = community.posterior.limits(kernel, LEVELS[::2], np.zeros(1))[:, 0]
+    kernel = grid.discovered(np.array([[ratio]]))
+    low, high = community.posterior.limits(kernel, LEVELS[::2], np.zeros((1, 1)))[:, 0]
     return np.array([low, kernel[0] @ community.posterior.mean, high])
 
 
