@@ -52,9 +52,9 @@ def test_a_common_factor_that_chance_explains_is_accepted():
 
 def test_a_plain_filter_is_found_and_can_be_overruled():
     histogram = {1: 3, 2: 4000, 3: 2000, 4: 1200}
-    assert from_frequencies(histogram).min_count == 2
-    assert from_frequencies({3: 2000, 4: 1200, 5: 800}).min_count == 3
-    assert from_frequencies(histogram, min_count=1).f(1) == 3
+    assert from_frequencies(histogram).plain_floor == 2
+    assert from_frequencies({3: 2000, 4: 1200, 5: 800}).plain_floor == 3
+    assert from_frequencies(histogram, min_count=1).plain_floor == 1
 
 
 def test_many_singletons_are_never_taken_for_a_filter():
@@ -65,8 +65,8 @@ def test_honest_samples_are_not_taken_for_filtered():
     rng = np.random.default_rng(0)
     for _ in range(1500):
         species, rate = int(10 ** rng.uniform(1, 3.5)), rng.uniform(1, 15)
-        assert from_counts(rng.poisson(rate, species)).min_count == 1
-        assert from_counts(rng.binomial(6, rate / 16, species), units=6).min_count == 1
+        assert from_counts(rng.poisson(rate, species)).plain_floor == 1
+        assert from_counts(rng.binomial(6, rate / 16, species), units=6).plain_floor == 1
 
 
 def test_a_histogram_cannot_change_under_its_fit():

@@ -23,7 +23,7 @@ def test_saved_counts_give_the_same_answers(cli, tmp_path, name):
 
 def test_standard_output(cli):
     saved = json.loads(cli("count", EXAMPLES / "beetles.csv", "--no-detail").stdout)
-    assert (saved["format"], saved["version"], saved["names"]) == ("unseen-counts", 1, [])
+    assert (saved["format"], saved["version"], saved["names"]) == ("unseen-counts", 2, [])
 
 
 def test_the_input_is_never_replaced(cli, tmp_path):

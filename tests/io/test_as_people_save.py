@@ -139,7 +139,6 @@ def test_a_very_short_text_among_others(tmp_path):
         (tmp_path / f"{at}.txt").write_text(text)
     sample = unseen.read(tmp_path)["sample"]
     assert (sample.size, sample.species) == (13, 11)
-    assert "bursts" in sample.notes[0]
     assert not unseen.read(tmp_path, unit="file")["sample"].notes
 
 
@@ -199,7 +198,7 @@ def test_a_column_of_codes(read):
 
 def test_a_heading_within_a_table_is_no_site(read):
     heading = ["Plots on the far side of the ridge", *[""] * 16]
-    assert counted(read(csv(["plot", *NAMES], ["a", *A], heading, ["b", *B], ["c", *C]))) == THREE
+    assert counted(read(csv(["site", *NAMES], ["a", *A], heading, ["b", *B], ["c", *C]))) == THREE
 
 
 def test_equal_counts_are_no_margin():
@@ -252,7 +251,7 @@ def test_an_ordinal_scale_is_not_taken_for_counts(read):
     rng = np.random.default_rng(1)
 
     def table(cells):
-        return csv(["plot", *LATIN], *([f"p{at}", *row] for at, row in enumerate(cells)))
+        return csv(["site", *LATIN], *([f"p{at}", *row] for at, row in enumerate(cells)))
 
     cover = rng.choice(6, (30, len(LATIN)), p=[0.6, 0.13, 0.11, 0.08, 0.05, 0.03])
     with pytest.raises(unseen.AmbiguousInputError, match="stop short at 5"):
@@ -351,4 +350,4 @@ def test_a_short_histogram_from_two_is_no_list_of_ids(tmp_path):
     path = tmp_path / "counts.txt"
     path.write_text("2\t400\n3\t200\n4\t90\n5\t40\n")
     [sample] = unseen.read(path).samples
-    assert (sample.species, sample.min_count) == (730, 2)
+    assert (sample.species, sample.f(2)) == (730, 400)

@@ -214,7 +214,7 @@ def test_a_bundled_data_set_unless_a_file_has_its_name(tmp_path, monkeypatch):
     "call",
     [
         lambda read: read(COUNTS, order="elevation"),
-        lambda read: read("species,day\noak,1\noak,2\n", count="rows", order="day"),
+        lambda read: read("species,day\noak,1\noak,2\n", incidence=False, order="day"),
         lambda read: read("Call me by my name, and I will come to you.", "a.txt", decimal=","),
         lambda read: read('{"format":"unseen-counts"}', layout="table"),
         lambda read: read(b"PAR1", header=False),

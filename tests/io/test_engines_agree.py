@@ -25,6 +25,7 @@ SITES = {
     "bog 10": ("heath", 3.0, "2"),
 }
 READINGS = [
+    {"by": "site", "incidence": False},
     {"by": "site"},
     {"by": "site", "unit": "visit", "ignore": "when"},
     {"by": "site", "unit": "visit", "order": "when"},

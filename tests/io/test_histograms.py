@@ -40,11 +40,6 @@ def test_ids_and_counts_are_not_taken_for_a_histogram(read, counts):
     assert read(content, layout="histogram")["sample"].species == sum(counts)
 
 
-def test_a_histogram_from_two_is_filtered(read):
-    assert read("2 50\n3 40\n4 9\n", "kmc.hist")["sample"].min_count == 2
-    assert read("2 50\n3 40\n4 9\n", "kmc.hist", min_count=1)["sample"].min_count == 1
-
-
 @pytest.mark.parametrize(
     ("last", "above"), [("255", 254), ("10001", 10000), ("25+", 24), (">24", 24)]
 )

@@ -9,7 +9,7 @@ import pytest
 from scipy import sparse
 
 import unseen
-from tests.io.helpers import LATIN, A, histograms, incidences, named_counts, said, tally
+from tests.io.helpers import LATIN, A, histograms, incidences, named_counts, tally
 
 TABLE = np.array([[9, 4, 1, 0, 1], [0, 2, 2, 7, 1], [0, 0, 0, 0, 0]])
 
@@ -157,11 +157,11 @@ def test_sparse_tables_stay_sparse():
 def test_a_filter_that_only_the_whole_table_shows():
     table = np.random.default_rng(1).geometric(0.15, (60, 15))
     table[table == 1] = 0
-    assert {unseen.from_counts(row).min_count for row in table} == {1}
+    assert {unseen.from_counts(row).plain_floor for row in table} == {1}
     survey = unseen.from_table(table)
-    assert {sample.min_count for sample in survey.samples} == {2}
-    assert "min_count=1" in said(survey)
-    assert {sample.min_count for sample in unseen.from_table(table, min_count=1).samples} == {1}
+    assert {(s.min_count, s.unfiltered, s.plain_floor) for s in survey.samples} == {(1, False, 2)}
+    assert np.isnan(unseen.richness(survey, method="chao1")["value"]).all()
+    assert {sample.plain_floor for sample in unseen.from_table(table, min_count=1).samples} == {1}
 
 
 def test_a_common_factor_by_chance_does_not_refuse_a_table():

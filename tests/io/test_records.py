@@ -79,7 +79,7 @@ def test_one_plot_a_site_is_no_replication(read):
 
 
 def test_choosing_samples_and_units(read):
-    assert histograms(read(PLOTS, by="none")) == {"sample": {4: 1, 7: 1}}
+    assert histograms(read(PLOTS, by="none", incidence=False)) == {"sample": {4: 1, 7: 1}}
     assert list(read(PLOTS, by=["site", "plot"])) == ["A / 1", "A / 2", "B / 1", "B / 2"]
     assert incidences(read(PLOTS, unit="site")) == {"sample": (2, {1: 1, 2: 1})}
     assert incidences(read(PLOTS, unit=["site", "plot"])) == {"sample": (4, {2: 2})}

@@ -30,7 +30,7 @@ def test_version_1(read):
 def test_unknown_keys_are_ignored_and_later_versions_refused(read):
     assert len(read(VERSION_1.replace('"size"', '"colour":1,"size"'))) == 2
     with pytest.raises(unseen.InputError, match="Upgrade"):
-        read(VERSION_1.replace('"version":1', '"version":2'))
+        read(VERSION_1.replace('"version":1', '"version":3'))
 
 
 @pytest.mark.parametrize("name", ["beetles.csv", "plots.csv", "library.hist", "story.txt"])

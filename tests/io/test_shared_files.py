@@ -18,7 +18,8 @@ PLAIN = [
 ONE_SAMPLE = [
     ("grassland_cover_semicolon.csv", "incidence_columns_as_given", {}),
     ("forest_plots_sum_row.xlsx", "Nanjen40 spe", {"sheet": "Nanjen40 spe"}),
-    ("portal_1977_long.csv", "pooled", {}),
+    ("portal_1977_long.csv", "pooled", {"incidence": False}),
+    ("portal_1977_long.csv", "incidence_by_plot", {}),
     ("portal_1977_long.csv", "incidence_by_plot", {"unit": "plot_id"}),
     ("portal_1977_long.csv", "incidence_by_plot", {"incidence": True}),
     ("gbif_occurrence_trimmed.txt", "by_species", {}),
@@ -70,7 +71,7 @@ def test_each_reading(case, name, reading, options):
 
 
 def test_plots_as_samples(case):
-    survey, expected = case("portal_1977_long.csv", by="plot_id")
+    survey, expected = case("portal_1977_long.csv", by="plot_id", incidence=False)
     assert {name: figures(sample) for name, sample in survey.items()} == expected["per_plot"]
 
 
@@ -89,7 +90,7 @@ def test_totals_alone(case):
 
 @pytest.mark.parametrize("name", ["qiime2_dada2_table.qza", "dada2_seqtab.csv"])
 def test_dada2_has_no_singletons(case, name):
-    assert {sample.min_count for sample in case(name)[0].samples} == {2}
+    assert {sample.plain_floor for sample in case(name)[0].samples} == {2}
 
 
 @pytest.mark.parametrize(

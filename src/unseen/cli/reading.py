@@ -1,5 +1,6 @@
 """The FILE argument and the reading options, which are the same for every command."""
 
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import fields
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
+from unseen.data.sample import CLUMPED, INDEPENDENT
 from unseen.io.dispatch import NAMES
 from unseen.io.files import read
 from unseen.io.options import Options
@@ -23,6 +25,13 @@ def _conditions(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -
             raise click.BadParameter(f"{condition!r} is not COLUMN=VALUE.")
         values.setdefault(column, []).append(value)
     return values or None
+
+
+def _number_or_column(text: str) -> float | str:
+    if not re.fullmatch(r"-?(?:\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?(?:e\+?\d+)?)", text, re.IGNORECASE):
+        return text
+    number = float(text.replace(",", ""))
+    return int(number) if number.is_integer() else number
 
 
 def _columns(flag: str, help: str) -> Any:
@@ -54,6 +63,17 @@ OPTIONS = (
     _switch("incidence", "Make the sites the units of one sample; or count individuals."),
     click.option(
         "--min-count", type=int, help="Lower counts were filtered out, or are not trusted."
+    ),
+    click.option(
+        "--sampling",
+        type=click.Choice([INDEPENDENT, CLUMPED]),
+        help="How individuals came: drawn at random, or in clumps, as in the field.",
+    ),
+    click.option(
+        "--population",
+        metavar="N|COLUMN",
+        type=_number_or_column,
+        help="The individuals or units that a sample was drawn from, without replacement.",
     ),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option("--cutoff", metavar="LABEL", help="The cut-off in a mothur file."),

@@ -9,11 +9,10 @@ import numpy as np
 
 from unseen.arrays import Ints
 from unseen.data.matrix import Matrix
-from unseen.data.sample import Sample
+from unseen.data.sample import CHANCE, CLUMPED, INDEPENDENT, Sample
 from unseen.errors import InputError, LimitError, OptionError, option
 
 MAX_SIZE = 10**15  # whole numbers stay exact as doubles
-CHANCE = 1e-4  # a pattern less likely than this is not taken for chance
 
 
 def from_frequencies(
@@ -23,7 +22,7 @@ def from_frequencies(
     censored: int = 0,
     size: int | None = None,
     min_count: int | None = None,
-    sampling: str = "independent",
+    sampling: str | None = None,
     population: int | None = None,
     name: str = "sample",
 ) -> Sample:
@@ -34,7 +33,9 @@ def from_frequencies(
         censored: How many more species lie above the last key.
         size: With `censored`, the size of the whole sample.
         min_count: Species seen fewer times were filtered out, or are not trusted. By default
-            this is found from the data where it is plain; 1 takes the counts as they are.
+            the model weighs whether any were; 1 takes the counts as they are.
+        sampling: How individuals came: "independent" (the default) or "clumped".
+        population: The individuals, or units, from which these were drawn without replacement.
     """
     if not hasattr(histogram, "items"):
         raise InputError(
@@ -59,12 +60,12 @@ def from_frequencies(
     sample = Sample.of_histogram(counts, frequencies, units=units, name=name, **tail)
     if size is not None:
         sample = replace(sample, size=whole_option("size", size, least=0))
-    return checked(replace(sample, sampling=sampling, population=population), min_count)
+    return as_stated(checked(sample), min_count, sampling, population)
 
 
-def checked(sample: Sample, min_count: int | None = None) -> Sample:
-    """Check a histogram (ascending counts, no zeros) against its units, size, tail and filter."""
-    counts, frequencies, name, terms = sample.counts, sample.frequencies, sample.name, sample.terms
+def checked(sample: Sample) -> Sample:
+    """Check a histogram (ascending counts, no zeros) against its units, size and tail."""
+    counts, name = sample.counts, sample.name
     if (units := sample.units) is not None:
         units = whole_option("units", units, least=0 if counts.size == 0 else 1)
         sample = replace(sample, units=units)
@@ -77,17 +78,53 @@ def checked(sample: Sample, min_count: int | None = None) -> Sample:
         if sample.censored and sample.censored_above >= units:
             raise InputError(f"{name}: no species can be found in more than {units:,} units.")
     _check_size(sample)
+    return sample
+
+
+def as_stated(
+    sample: Sample,
+    min_count: int | None = None,
+    sampling: str | None = None,
+    population: int | None = None,
+) -> Sample:
+    """The sample with what its owner says of how it was drawn and filtered. None says nothing."""
+    if sampling is not None:
+        sample = _sampled(sample, sampling_option(sampling))
+    if population is not None:
+        population = whole_option("population", population, least=1)
+        if population < sample.effort:
+            raise OptionError(
+                f"{sample.name} has {sample.effort:,} {sample.effort_term}, more than "
+                f"{option('population', population)}. Give the number of {sample.effort_term} "
+                "that it was drawn from, its own included."
+            )
+        sample = replace(sample, population=population)
     if min_count is not None:
         floor = whole_option("min_count", min_count, least=1)
-        return drop_below(replace(sample, unfiltered=floor == 1), floor)
-    floor = filtered_below(counts, frequencies, units)
-    if floor == 1:
-        return sample
-    note = (
-        f"Far too few {terms.species} have a count below {floor} for an unfiltered sample, so "
-        f"those counts are taken as filtered out. To use them, give {option('min_count', 1)}."
-    )
-    return replace(drop_below(sample, floor), notes=(*sample.notes, note))
+        sample = drop_below(replace(sample, unfiltered=floor == sample.min_count == 1), floor)
+    return sample
+
+
+def sampling_option(value: object) -> str:
+    if not isinstance(value, str) or value not in (INDEPENDENT, CLUMPED):
+        raise OptionError(
+            f"{option('sampling', value)} makes no sense. Give "
+            f"{option('sampling', INDEPENDENT)} or {option('sampling', CLUMPED)}."
+        )
+    return value
+
+
+def _sampled(sample: Sample, sampling: str) -> Sample:
+    """Independent draws have no order, whether they are words or units."""
+    if sampling == INDEPENDENT:
+        design = sample.design and replace(sample.design, position=None)
+        return replace(sample, sampling=sampling, design=design, blocks=None)
+    if sample.units is not None:
+        raise OptionError(
+            f"{option('sampling', sampling)} is for counts of individuals. {sample.name} is in "
+            f"{sample.terms.units}, which allow for clumps already. Leave it out."
+        )
+    return replace(sample, sampling=sampling)
 
 
 def drop_below(sample: Sample, min_count: int) -> Sample:
@@ -125,6 +162,9 @@ def take_units(sample: Sample, places: Ints) -> Sample:
     counted = {"counts", "frequencies", "size", "units", "min_count", "detail", "design"}
     # It starts as a plain sample, since a fit of the whole does not hold for a part.
     kept = {f.name: getattr(sample, f.name) for f in fields(Sample) if f.name not in counted}
+    if sample.population and part.units != sample.units:
+        note = "The population was that of all the units, so it does not limit this part of them."
+        kept |= {"population": None, "notes": (*sample.notes, note)}
     return drop_below(replace(part, **kept), sample.min_count)
 
 
@@ -139,31 +179,6 @@ def _check_size(sample: Sample) -> None:
             f"{sample.name}: the counts add up to {'at least ' if censored else ''}{least:,}, not "
             f"to {sample.size:,}. Correct {option('size')} or {option('censored')}."
         )
-
-
-def filtered_below(counts: Ints, frequencies: Ints, units: int | None = None) -> int:
-    """The count below which species were plainly filtered out; 1 if none were.
-
-    By Cauchy-Schwarz every community has E f(k-1) E f(k+1) >= c (E f(k))², with c = k/(k+1), times
-    (T-k)/(T-k+1) for incidence. A filter leaves f(k-1) near zero: under a tenth of f(k) and a 25th
-    of that bound, and too low for chance given the three classes' species and individuals.
-    """
-    if counts.size < 2:
-        return 1
-    lowest = dict(zip(counts[:3].tolist(), frequencies[:3].tolist(), strict=True))
-    k = max(min(lowest), 2)
-    below, at, above = lowest.get(k - 1, 0), lowest.get(k, 0), lowest.get(k + 1, 0)
-    if not above:
-        return 1
-    c = k / (k + 1) * (1 if units is None else (units - k) / (units - k + 1))
-    if 10 * below > at or 25 * below * above > c * at**2:
-        return 1
-    odds = 1.0  # of one more species in each outer class and two fewer between, step by step
-    for step in range(1, min(at // 2, 100) + 1):
-        odds *= c * (at - 2 * step + 2) * (at - 2 * step + 1) / ((below + step) * (above + step))
-        if odds > 1 / CHANCE:
-            return k
-    return 1
 
 
 def refuse_common_factor(counts: Ints, frequencies: Ints, units: int | None = None) -> None:

@@ -13,6 +13,8 @@ from unseen.data.matrix import Matrix
 from unseen.data.units import Units
 
 POOLED = "sample"  # the name of a sample that the input does not name
+INDEPENDENT, CLUMPED = "independent", "clumped"
+CHANCE = 1e-4  # a pattern less likely than this is not taken for chance
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Sample:
     design: Units | None = field(default=None, repr=False)
     labels: Mapping[str, Label] = field(default_factory=dict, repr=False)
     unfiltered: bool = False
-    sampling: str = "independent"
+    sampling: str = INDEPENDENT
     population: int | None = None
     pooled: "Sample | None" = field(default=None, repr=False)
     blocks: "Sample | None" = field(default=None, repr=False)
@@ -88,6 +90,17 @@ class Sample:
     def species(self) -> int:
         """How many species were seen."""
         return int(self.frequencies.sum()) + self.censored
+
+    @cached_property
+    def plain_floor(self) -> int:
+        """The count below which species are known to be missing, or plainly are; 1 if none are.
+
+        It is for methods that cannot weigh the chance of a filter, as the default does.
+        """
+        if self.unfiltered or self.min_count > 1:
+            return self.min_count
+        own = _filtered_below(self.counts, self.frequencies, self.units)
+        return max(own, self.pooled.plain_floor) if self.pooled else own
 
     @property
     def effort(self) -> int:
@@ -125,3 +138,28 @@ def histogram(counts: Ints) -> tuple[Ints, Ints]:
     bins[:1] = 0
     found = (bins > 0).nonzero()[0]
     return found, bins[found]
+
+
+def _filtered_below(counts: Ints, frequencies: Ints, units: int | None) -> int:
+    """The count below which species were plainly filtered out; 1 if none were.
+
+    By Cauchy-Schwarz every community has E f(k-1) E f(k+1) >= c (E f(k))², with c = k/(k+1), times
+    (T-k)/(T-k+1) for incidence. A filter leaves f(k-1) near zero: under a tenth of f(k) and a 25th
+    of that bound, and too low for chance given the three classes' species and individuals.
+    """
+    if counts.size < 2:
+        return 1
+    lowest = dict(zip(counts[:3].tolist(), frequencies[:3].tolist(), strict=True))
+    k = max(min(lowest), 2)
+    below, at, above = lowest.get(k - 1, 0), lowest.get(k, 0), lowest.get(k + 1, 0)
+    if not above:
+        return 1
+    c = k / (k + 1) * (1 if units is None else (units - k) / (units - k + 1))
+    if 10 * below > at or 25 * below * above > c * at**2:
+        return 1
+    odds = 1.0  # of one more species in each outer class and two fewer between, step by step
+    for step in range(1, min(at // 2, 100) + 1):
+        odds *= c * (at - 2 * step + 2) * (at - 2 * step + 1) / ((below + step) * (above + step))
+        if odds > 1 / CHANCE:
+            return k
+    return 1

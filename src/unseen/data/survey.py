@@ -83,10 +83,12 @@ class Survey(Mapping[str, Sample]):
                 return None  # the names do not tell its species apart
             return Matrix(table.names, species, detail.counts, detail.unit, table.columns)
 
-        return self.with_samples(
-            replace(sample, detail=sample.detail and shared(sample.detail))
-            for sample in self.samples
-        )
+        def renamed(sample: Sample) -> Sample:
+            detail = sample.detail and shared(sample.detail)
+            blocks = renamed(sample.blocks) if sample.blocks and sample.detail else sample.blocks
+            return replace(sample, detail=detail, blocks=blocks)
+
+        return self.with_samples(map(renamed, self.samples))
 
     @cached_property
     def species(self) -> LabelTable:

@@ -32,6 +32,7 @@ from unseen.io.formats import (
 )
 from unseen.io.layouts import counts, frequencies, long, running_text, wide
 from unseen.io.options import OPENING, Options
+from unseen.io.reduce.assemble import together
 from unseen.prose.wording import listed
 
 OfFile: TypeAlias = Format[Source, Survey | Grid | list[Source]]
@@ -99,7 +100,8 @@ def _side_by_side(surveys: dict[str, Survey], options: Options) -> Survey:
             own = name if sample.name == POOLED else f"{name} / {sample.name}"
             samples.append(replace(sample, name=own))
     notes = (f"{listed(names)}: {note}" for note, names in files.items())
-    return Survey(samples, notes=notes).with_one_list(str if options.exact_names else fold)
+    survey = Survey(together(samples), notes=notes)
+    return survey.with_one_list(str if options.exact_names else fold)
 
 
 def _are_texts(sources: Sequence[Source], options: Options) -> bool:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from unseen.data.checks import drop_below
 from unseen.data.survey import Survey
 from unseen.datasets import BUNDLED
 from unseen.errors import InputError
@@ -30,6 +29,8 @@ def read(
     species_in: str | None = None,
     incidence: bool | None = None,
     min_count: int | None = None,
+    sampling: str | None = None,
+    population: int | str | None = None,
     sheet: str | int | None = None,
     cutoff: str | float | None = None,
     word: str | None = None,
@@ -60,6 +61,10 @@ def read(
         species_in: "rows" or "columns", for a table.
         incidence: True makes the sites the units of one sample; False counts individuals.
         min_count: Species seen fewer times were filtered out, or are not trusted.
+        sampling: How individuals came: "independent", or "clumped", the default for field counts.
+            Units are then not guessed, and "independent" also sets any order aside.
+        population: The individuals, or units, from which each sample was drawn without
+            replacement; or the column of the sites that says so.
         sheet: The sheet of a workbook.
         cutoff: The label to read from a mothur file.
         word: A regular expression for one word of a text.
@@ -76,7 +81,7 @@ def read(
     missing = [name for name in inputs if isinstance(name, str) and not _exists(name)]
     if missing and len(missing) == len(inputs) and set(missing) <= BUNDLED.keys():
         options.allow((), "a bundled data set")
-        survey = Survey(drop_below(BUNDLED[name](), options.min_count or 1) for name in missing)
+        survey = Survey(BUNDLED[name]() for name in missing)
     elif missing:
         raise InputError(
             f"There is no file {missing[0]!r}. Give a file, or one of: {', '.join(BUNDLED)}."

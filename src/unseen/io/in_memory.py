@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Ints
-from unseen.data.checks import whole_numbers
+from unseen.data.checks import as_stated, whole_numbers
 from unseen.data.labels import Numbered
 from unseen.data.matrix import Matrix, as_line
 from unseen.data.sample import POOLED, Sample
@@ -19,8 +19,8 @@ from unseen.io.containers.python_tables import as_array, as_matrix, plain_record
 from unseen.io.containers.source import Scratch
 from unseen.io.detect import vocabulary
 from unseen.io.dispatch import RECORDS, read_grid
+from unseen.io.layouts import words
 from unseen.io.layouts.labelled_matrix import read_matrix
-from unseen.io.layouts.words import count_words
 from unseen.io.names import are_latin
 from unseen.io.numbers import is_text
 from unseen.io.options import Columns, Options
@@ -36,6 +36,8 @@ def from_counts(
     *,
     units: int | None = None,
     min_count: int | None = None,
+    sampling: str | None = None,
+    population: int | None = None,
     keep_unidentified: bool = False,
     name: str = POOLED,
 ) -> Sample:
@@ -44,7 +46,9 @@ def from_counts(
     Args:
         units: For incidence, the number of units; each count is then of the units occupied.
         min_count: Species seen fewer times were filtered out, or are not trusted. By default
-            this is found from the data where it is plain; 1 takes the counts as they are.
+            the model weighs whether any were; 1 takes the counts as they are.
+        sampling: How individuals came: "independent" (the default) or "clumped".
+        population: The individuals, or units, from which these were drawn without replacement.
         keep_unidentified: Among Latin names, count those such as "Parus sp." as species.
     """
     if isinstance(counts, str | bytes | Set) or not isinstance(counts, Iterable):
@@ -87,8 +91,8 @@ def from_counts(
             Sample.of_detail(Matrix(labels or Numbered(values.size), *as_line(values))),
             (),
         )
-    sample = replace(sample, name=name, units=units)
-    return assemble([sample], min_count=min_count, caveats=caveats).samples[0]
+    [sample] = assemble([replace(sample, name=name, units=units)], caveats=caveats).samples
+    return as_stated(sample, min_count, sampling, population)
 
 
 def _ends_in_total(labels: list[str], values: Ints) -> bool:
@@ -108,6 +112,8 @@ def from_table(
     sites: Any = None,
     ignore: Columns = None,
     min_count: int | None = None,
+    sampling: str | None = None,
+    population: int | str | None = None,
     exact_names: bool | None = None,
     keep_unidentified: bool | None = None,
 ) -> Survey:
@@ -140,6 +146,8 @@ def from_records(
     where: Mapping[str, Any] | None = None,
     incidence: bool | None = None,
     min_count: int | None = None,
+    sampling: str | None = None,
+    population: int | str | None = None,
     exact_names: bool | None = None,
     keep_unidentified: bool | None = None,
     detail: bool | None = None,
@@ -149,8 +157,8 @@ def from_records(
 
     The counting runs in the frame's own library. A mapping of columns, a list of dicts or a list
     of labels also serves. The options are those of `read`, except that naming `species` leaves
-    less to guess: the records are one pooled sample unless `by` is named, and only a plain column
-    of counts is used.
+    less to guess: the records are one sample unless `by` is named, and only a plain column of
+    counts is used.
     """
     options = Options.among(locals())
     if options.species and options.by is None:
@@ -184,21 +192,22 @@ def from_text(
     word: str | None = None,
     exact_names: bool | None = None,
     min_count: int | None = None,
+    sampling: str | None = None,
+    population: int | None = None,
     name: str = POOLED,
 ) -> Sample:
-    """A sample of the words in a text, which may also come line by line.
+    """A sample of the words in a text, which may also come line by line. It keeps their order.
 
     Args:
         word: A regular expression for one word. By default a word is a run of letters in any
             script, with any apostrophes inside it.
         exact_names: Keep upper and lower case apart.
+        sampling: "independent" takes the words as drawn at random, and sets their order aside.
     """
     options = Options.among(locals())
     lines = [text] if isinstance(text, str) else text
     if isinstance(lines, bytes) or not isinstance(lines, Iterable):
         raise InputError(f"Give a text, not a {type(text).__name__}. For a file, use read.")
-    words = count_words(lines, options)
-    counts = np.fromiter(words.values(), np.int64, len(words))
-    sample = Sample.of_detail(Matrix(list(words), *as_line(counts)), name=name)
-    floor = options.min_count or 1
-    return assemble([sample], min_count=floor, terms=vocabulary.WORDS, own_count=True).samples[0]
+    with words.read_words([lines], options) as found:
+        [sample] = words.as_survey([found.in_order(name)]).samples
+    return as_stated(sample, min_count, sampling, population)

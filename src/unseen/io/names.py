@@ -96,3 +96,8 @@ def joined(columns: Sequence[Sequence[str]], between: str | None) -> Sequence[st
         return columns[0]
     rows = (filter(None, map(str.strip, row)) for row in zip(*columns, strict=True))
     return [next(row, "") if between is None else between.join(row) for row in rows]
+
+
+def natural(text: str) -> list[str]:
+    """A sorting key that puts plot 2 before plot 10."""
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", text)]

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
-from unseen.data.checks import whole_option
+from unseen.data.checks import sampling_option, whole_option
 from unseen.errors import OptionError, option
 
 Columns: TypeAlias = str | Sequence[str] | None
 
-GENERAL = {"min_count", "sites", "detail", "memory"}  # these suit any input
+GENERAL = {"min_count", "sampling", "population", "sites", "detail", "memory"}  # for any input
 OPENING = {"layout", "sheet", "header", "decimal", "encoding"}  # how to get at the cells
 CHOICES = {"species_in": ("rows", "columns"), "decimal": (".", ",")}
 
@@ -32,6 +32,8 @@ class Options:
     incidence: bool | None = None
     units: int | None = None
     min_count: int | None = None
+    sampling: str | None = None
+    population: int | str | None = None
     sheet: str | int | None = None
     cutoff: str | float | None = None
     word: str | None = None
@@ -56,6 +58,10 @@ class Options:
             given["by"] = ()
         for name in given.keys() & {"units", "min_count"}:
             given[name] = whole_option(name, given[name], least=1)
+        if not isinstance(given.get("population", ""), str):
+            given["population"] = whole_option("population", given["population"], least=1)
+        if "sampling" in given:
+            sampling_option(given["sampling"])
         for name in given.keys() & CHOICES.keys():
             if given[name] not in CHOICES[name]:
                 either = " or ".join(option(name, choice) for choice in CHOICES[name])
@@ -77,6 +83,15 @@ class Options:
         if "memory" in given:
             as_bytes(given["memory"])
         return cls(**given)
+
+    @property
+    def asks_for_units(self) -> bool:
+        return bool(self.incidence or self.unit or self.units)
+
+    @property
+    def allows_units(self) -> bool:
+        """Whether units may be guessed. To say how individuals came is to count individuals."""
+        return self.incidence is None and (self.sampling is None or self.order is not None)
 
     def allow(self, names: Collection[str], what: str) -> None:
         """Refuse an option that would have no effect, since the user expects one."""

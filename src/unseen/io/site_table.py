@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from unseen.data.checks import as_stated
 from unseen.data.labels import LabelTable
 from unseen.data.sample import Sample
 from unseen.data.spelling import fold, spaced
@@ -17,16 +18,17 @@ from unseen.io.containers.cell_grid import Grid
 from unseen.io.containers.inputs import opened
 from unseen.io.containers.python_tables import index_labels, plain_records
 from unseen.io.containers.source import Source
+from unseen.io.detect import vocabulary
 from unseen.io.dispatch import known_format
 from unseen.io.numbers import as_values
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import without_detail
 from unseen.io.reduce.site_labels import with_labels
-from unseen.prose.wording import listed, quoted
+from unseen.prose.wording import listed, quoted, ranging
 
 
 def finished(survey: Survey, options: Options) -> Survey:
-    """The last step of every reading that gives a survey."""
+    """The last step of every reading: the options that suit any input."""
     if options.sites is not None:
         paths: list[Path] = []
         if isinstance(options.sites, str | os.PathLike) or hasattr(type(options.sites), "read"):
@@ -38,7 +40,42 @@ def finished(survey: Survey, options: Options) -> Survey:
             columns, decimal = _columns(_in_memory(options.sites)), "."
         samples = _joined(survey, columns, replace(options, decimal=decimal))
         survey = Survey(samples, notes=survey.notes, paths=[*survey.paths, *paths])
-    return without_detail(survey) if options.detail is False else survey
+    if options.min_count or options.sampling or options.population is not None:
+        survey = _as_stated(survey, options)
+    if options.detail is False:
+        survey = survey.with_samples(map(without_detail, survey.samples))
+    return survey
+
+
+def _as_stated(survey: Survey, options: Options) -> Survey:
+    pools = {
+        pool: pool and as_stated(pool, options.min_count)
+        for pool in {s.pooled for s in survey.samples}
+    }
+    samples = [
+        as_stated(
+            replace(sample, pooled=pools[sample.pooled]),
+            options.min_count,
+            options.sampling,
+            _population(sample, options.population),
+        )
+        for sample in survey.samples
+    ]
+    notes = list(survey.notes)
+    if options.population is not None:
+        sizes = ranging([sample.population or 0 for sample in samples], samples[0].effort_term)
+        notes.append(f"Taken as drawn without replacement from {sizes}.")
+    return survey.with_samples(samples).with_notes(notes)
+
+
+def _population(sample: Sample, population: int | str | None) -> Any:
+    """A number, or the sample's label under that heading."""
+    if not isinstance(population, str):
+        return population
+    size = sample.labels[vocabulary.choose(list(sample.labels), "population", population)]
+    if size is None or isinstance(size, str):
+        raise InputError(f"{sample.name} has no number under {quoted(population)}. Give it one.")
+    return size
 
 
 def _only_grid(found: Sequence[Source] | Survey | Grid, options: Options) -> Grid:

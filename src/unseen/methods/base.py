@@ -16,6 +16,11 @@ from unseen.errors import option
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+NEEDS_SINGLETONS = "This method needs the singletons, which were filtered out; use the default."
+SEEMS_FILTERED = (
+    "This method needs the singletons, which are so few that they seem filtered out; use the "
+    f"default, or give {option('min_count', 1)} to take the counts as they are."
+)
 NEEDS_ABUNDANCE = (
     "This method needs abundance data. If the input has counts of individuals, read it with "
     f"{option('incidence', False)}."
@@ -227,8 +232,8 @@ class Method:
             return "Only the totals are known, and not how many were seen once, twice and so on."
         if not self.suits(sample):
             return NEEDS_ABUNDANCE if self.for_abundance else NEEDS_INCIDENCE
-        if self.needs_singletons and sample.min_count > 1:
-            return "This method needs the singletons, which were filtered out; use the default."
+        if self.needs_singletons and sample.plain_floor > 1:
+            return NEEDS_SINGLETONS if sample.min_count > 1 else SEEMS_FILTERED
         return censored_below(sample, self.counts_needed)
 
     def require(self, sample: Sample) -> None:

@@ -9,6 +9,7 @@ from typing import IO, Any, TypeAlias
 
 from unseen.errors import InputError, LimitError
 from unseen.io.containers.source import MAX_MEMBERS, Scratch, Source, is_hidden
+from unseen.io.names import natural
 from unseen.io.options import Options
 
 Input: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
@@ -61,4 +62,4 @@ def _files_in(folder: Path) -> list[Path]:
             files.append(path)
         if len(files) > MAX_MEMBERS:
             raise LimitError(f"{folder} holds over the limit of {MAX_MEMBERS:,} files.")
-    return sorted(files)
+    return sorted(files, key=lambda path: (list(map(natural, path.parts)), path))

@@ -17,6 +17,7 @@ from unseen.errors import InputError, LimitError, OptionError, option
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
+from unseen.io.names import natural
 
 HEAD = 2**21  # bytes that are looked at; a file that ends within them is small
 MAX_LINE = 2**26
@@ -176,7 +177,7 @@ class Source:
     def members(self) -> list[str]:
         """The files within, if this is a zip archive."""
         names = self.archive.namelist() if self.start.startswith(b"PK\x03\x04") else []
-        return sorted(n for n in names if not n.endswith("/") and not is_hidden(Path(n)))
+        return sorted((n for n in names if n[-1:] != "/" and not is_hidden(Path(n))), key=natural)
 
     def member(self, name: str) -> "Source":
         def opener(stack: ExitStack) -> IO[bytes]:

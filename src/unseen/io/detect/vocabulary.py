@@ -22,14 +22,10 @@ def words(text: str) -> tuple[str, ...]:
 SEQUENCE = words("otu asv zotu feature")
 WORD = words("word wordform lemma token ngram")
 ANSWER = words("answer answers response responses")
-SPECIES = (
-    *SEQUENCE,
-    *words("""species scientific latin binomial taxon taxa morphospecies morphotype spp sp spec
-    especie especies espece especes art arten soort specie clonotype clone haplotype"""),
-    *WORD,
-    *words("common vernacular"),
-    *ANSWER,
-)
+SCIENTIFIC = words("""species scientific latin binomial taxon taxa morphospecies morphotype spp sp
+    spec especie especies espece especes art arten soort specie""")
+TAXON = (*SCIENTIFIC, "common", "vernacular")
+SPECIES = (*SEQUENCE, *SCIENTIFIC, *words("clonotype clone haplotype"), *WORD, *TAXON[-2:], *ANSWER)
 COUNT = words("""count counts abundance individuals individualcount nindividuals numindividuals
     noofindividuals numberofindividuals noindividuals n number num freq frequency reads readcount
     quantity qty howmany tally abund specimens occurrences copies anzahl abundancia abondance
@@ -39,11 +35,12 @@ SITE = words("""site locality location station assemblage community sample sitio
     localidad localidade localite local""")
 UNIT = words("""plot trap quadrat quadrate subplot transect pitfall replicate rep samplingunit
     checklist parcela placette""")
+VISIT = words("visit occasion session census week day")
 DATE = words("date eventdate observationdate observedon samplingdate collectiondate datum fecha")
 MEASURE = words("""cover coverage percent percentage pct proportion relative biomass density
     basalarea importance""")
 # Columns that may hold numbers, yet are neither counts, nor a species, nor a sample.
-OTHER = words("""id index row record key unnamed0 year month day week time hour season visit lat
+OTHER = words("""id index row record key unnamed0 year month time hour season lat
     latitude lon long lng longitude decimallatitude decimallongitude easting northing elevation elev
     altitude depth slope aspect ph temperature temp moisture humidity salinity rainfall area effort
     duration distance weight mass length height width diameter dbh age sex stage tag block treatment
@@ -95,7 +92,7 @@ def find(headings: Sequence[str], words: Iterable[str]) -> str | None:
     return next((known[word] for word in words if word in known), None)
 
 
-_DESCRIBING = frozenset(SPECIES + SITE + UNIT + DATE + OTHER)
+_DESCRIBING = frozenset(SPECIES + SITE + UNIT + VISIT + DATE + OTHER)
 # "Wing mm" is a measurement, and "0-5 cm" a sample.
 _DESCRIBING_END = (
     r"(?i:[ _.](?:id|length|weight)|_key|[a-z][ _.](?:mm|cm|kg))$|[a-z](?:ID|Key)$|^taxid$"
@@ -145,7 +142,9 @@ WORDS = Terms("distinct words", "words", "texts")
 def terms_for(species: str, unit: str = "") -> Terms:
     """The user's own words, from the headings of the species and of the units."""
     kind, units = plain(species), plain(unit)
-    units = f"{units}s" if units in (*UNIT[:6], "checklist", "site", "sample", "visit") else "units"
+    units = "date" if units in DATE else units
+    known = (*UNIT[:6], *VISIT[:3], *words("checklist site sample date year month week day"))
+    units = f"{units}s" if units in known else "units"
     if kind in WORD:
         return Terms(WORDS.species, WORDS.individuals, units)
     if kind in ANSWER:

@@ -99,9 +99,7 @@ def read(grid: Grid, options: Options) -> Survey:
         f"first row{f', {quoted(label)}' if label else ''}."
     )
     unit = next((word for word in vocabulary.UNIT if word in label.lower()), "")
-    return assemble(
-        samples, min_count=options.min_count, terms=vocabulary.terms_for("", unit), notes=[note]
-    )
+    return assemble(samples, terms=vocabulary.terms_for("", unit), notes=[note])
 
 
 FORMAT = Format(KIND, recognises, read, {"incidence", "ignore"}, name=NAME)

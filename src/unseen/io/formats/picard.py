@@ -47,8 +47,9 @@ def read(source: Source, options: Options) -> Survey:
     if (np.diff(times, prepend=0) <= 0).any():
         raise source.damaged("its bins are out of order")
     found = frequencies > 0
-    sample = Sample.of_histogram(times[found], frequencies[found], terms=TERMS)
-    sample = checked(sample, options.min_count or 1)
+    # The sets are checked against the pairs examined, so none can have been filtered out.
+    sample = Sample.of_histogram(times[found], frequencies[found], terms=TERMS, unfiltered=True)
+    sample = checked(sample)
     held = int(times @ frequencies)
     if abs(held - sizes[column]) > sizes[column] / 1000:
         raise source.damaged(f"{column} holds {held:,} of the {sizes[column]:,} pairs examined")

@@ -14,23 +14,23 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Ints
-from unseen.data.checks import checked, drop_below, whole_numbers, whole_option
+from unseen.data.checks import as_stated, checked, sampling_option, whole_numbers, whole_option
 from unseen.data.labels import Label, Labels
 from unseen.data.matrix import Matrix
-from unseen.data.sample import Sample, Terms, histogram
+from unseen.data.sample import INDEPENDENT, Sample, Terms, histogram
 from unseen.data.survey import Survey
 from unseen.data.units import Units
 from unseen.errors import InputError, UnseenError
 from unseen.io.containers.source import Source
 from unseen.io.format import Format
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import without_detail
+from unseen.io.reduce.assemble import together, without_detail
 from unseen.output import write_whole
 from unseen.prose.wording import counted
 from unseen.version import __version__
 
 KIND = "saved counts"
-SIGNATURE, VERSION = "unseen-counts", 1
+SIGNATURE, VERSION = "unseen-counts", 2
 
 
 def save(data: Sample | Survey, path: str | os.PathLike[str], *, detail: bool = True) -> Path:
@@ -46,9 +46,11 @@ def save(data: Sample | Survey, path: str | os.PathLike[str], *, detail: bool = 
 
 
 def to_json(survey: Survey, *, detail: bool = True) -> str:
-    survey = survey.with_one_list() if detail else without_detail(survey)
+    samples = survey.samples if detail else map(without_detail, survey.samples)
+    survey = survey.with_samples(samples).with_one_list()
     details = [sample.detail.species for sample in survey.samples if sample.detail]
     held = np.unique(np.concatenate([np.zeros(0, np.int64), *details]))
+    pools = list(dict.fromkeys(sample.pooled for sample in survey.samples if sample.pooled))
     saved = {
         "format": SIGNATURE,
         "version": VERSION,
@@ -56,12 +58,13 @@ def to_json(survey: Survey, *, detail: bool = True) -> str:
         "notes": [note for note in survey.notes if not note.startswith(f"Read as {KIND}")],
         "names": survey.species.names,
         "species_labels": survey.species.columns,
-        "samples": [_to_dict(sample, held) for sample in survey.samples],
+        "samples": [_to_dict(sample, held, pools) for sample in survey.samples],
+        "pools": [_to_dict(pool, held, []) for pool in pools],
     }
     return json.dumps(saved, separators=(",", ":")) + "\n"
 
 
-def _to_dict(sample: Sample, held: Ints) -> dict[str, Any]:
+def _to_dict(sample: Sample, held: Ints, pools: list[Sample]) -> dict[str, Any]:
     saved: dict[str, Any] = {
         "name": sample.name,
         "counts": sample.counts.tolist(),
@@ -71,9 +74,17 @@ def _to_dict(sample: Sample, held: Ints) -> dict[str, Any]:
         "censored": sample.censored,
         "censored_above": sample.censored_above,
         "min_count": sample.min_count,
+        "unfiltered": sample.unfiltered,
+        "sampling": sample.sampling,
+        "population": sample.population,
         "terms": vars(sample.terms),
         "notes": sample.notes,
     }
+    if sample.pooled:
+        saved["pool"] = pools.index(sample.pooled)
+    if sample.blocks:
+        blocks = sample.blocks if sample.detail else without_detail(sample.blocks)
+        saved["blocks"] = _to_dict(blocks, held, [])
     if sample.labels:
         saved["labels"] = sample.labels
     if detail := sample.detail:
@@ -110,17 +121,20 @@ def read(source: Source, options: Options) -> Survey:
         whole_option("version", version, least=1)
         names, notes = _texts(saved.get("names", [])), _texts(saved.get("notes", []))
         labels = _labels(saved.get("species_labels", {}), len(names))
-        samples = [_from_dict(sample, names, labels) for sample in saved["samples"]]
+        pools = [_from_dict(pool, names, labels, []) for pool in saved.get("pools", [])]
+        samples = [_from_dict(sample, names, labels, pools) for sample in saved["samples"]]
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         why = str(error).rstrip(".") if isinstance(error, UnseenError) else repr(error)
         raise source.damaged(why) from error
-    if options.min_count:
-        samples = [drop_below(sample, options.min_count) for sample in samples]
+    if version == 1:
+        samples = together(samples)
     first = f"Read as {KIND}: {counted(len(samples), 'samples')}."
     return Survey(samples, notes=[first + " When they were counted:" * bool(notes), *notes])
 
 
-def _from_dict(saved: Mapping[str, Any], names: list[str], labels: Labels) -> Sample:
+def _from_dict(
+    saved: Mapping[str, Any], names: list[str], labels: Labels, pools: list[Sample]
+) -> Sample:
     counts, frequencies = _numbers(saved, "counts"), _numbers(saved, "frequencies")
     min_count = whole_option("min_count", saved.get("min_count", 1), least=1)
     censored = whole_option("censored", saved.get("censored", 0), least=0)
@@ -139,12 +153,25 @@ def _from_dict(saved: Mapping[str, Any], names: list[str], labels: Labels) -> Sa
         units=saved.get("units"),
         censored=censored,
         censored_above=above,
+        min_count=min_count,
+        unfiltered=saved.get("unfiltered") is True and min_count == 1,
+        sampling=sampling_option(saved.get("sampling", INDEPENDENT)),
         name=_texts([saved["name"]])[0],
         terms=Terms(*_texts([terms.get(key, word) for key, word in vars(Terms()).items()])),
         notes=tuple(_texts(saved.get("notes", []))),
         labels={title: value for title, [value] in own.items()},
     )
-    sample = checked(sample, min_count)
+    sample = as_stated(checked(sample), population=saved.get("population"))
+    if "pool" in saved:
+        pooled = pools[whole_option("pool", saved["pool"], least=0)]
+        if sample.units or pooled.units or pooled.size < sample.size:
+            raise InputError(f"{sample.name!r} is no part of its pool")
+        sample = replace(sample, pooled=pooled)
+    if "blocks" in saved:
+        blocks = _from_dict(saved["blocks"], names, labels, [])
+        if sample.units or not blocks.units or blocks.species != sample.species:
+            raise InputError(f"the blocks of {sample.name!r} do not match its histogram")
+        sample = replace(sample, blocks=blocks)
     if saved.get("design"):
         sample = replace(sample, design=_design(saved["design"], sample))
     if saved.get("detail"):

@@ -67,7 +67,7 @@ def read(grid: Grid, options: Options) -> Survey:
     sample = Sample.of_histogram(counts[counts > 0], frequencies[counts > 0], units=options.units)
     under = f", under {quoted(grid.headings[columns[0]])}" if grid.has_header else ""
     note = f"Read as {KIND}, one for each of {seen.total() - seen['']:,} species{under}."
-    return assemble([sample], min_count=options.min_count, notes=[note])
+    return assemble([sample], notes=[note])
 
 
 FORMAT = Format(KIND, recognises, read, {"units"}, name=NAME)

@@ -17,7 +17,7 @@ from unseen.io.detect.orientation import SAMPLE_ID, SPECIES_ID
 from unseen.io.format import Format
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import filter_note
+from unseen.io.reduce.assemble import together
 
 NAME, KIND = "histogram", "a histogram"
 
@@ -175,16 +175,13 @@ def read(grid: Grid, options: Options) -> Survey:
         for at, column in enumerate(columns, start=1)
     ]
     note = f"Read as {KIND}: each row says how many {terms.species} were seen so many times."
-    return Survey(samples, notes=[note])
+    return Survey(together(samples), notes=[note])
 
 
 def as_sample(
     times: Ints, frequencies: Ints, options: Options, terms: Terms, open_ended: bool
 ) -> Sample:
-    notes, min_count = [], options.min_count
-    if min_count is None and times.size and times[0] == 2:
-        min_count = 2
-        notes.append(filter_note("The histogram starts at 2"))
+    notes = []
     open_ended = open_ended and frequencies[-1] > 0
     times, frequencies = times[frequencies > 0], frequencies[frequencies > 0]
     censored, above = 0, 0
@@ -211,7 +208,7 @@ def as_sample(
     else:
         refuse_common_factor(times, frequencies, options.units)
     sample = Sample(times, frequencies, size, options.units, censored, above, terms=terms)
-    return checked(replace(sample, notes=tuple(notes)), min_count)
+    return checked(replace(sample, notes=tuple(notes)))
 
 
 FORMAT = Format(KIND, recognises, read, {"units"}, name=NAME)

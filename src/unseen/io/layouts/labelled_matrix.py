@@ -11,17 +11,17 @@ import numpy as np
 from unseen.arrays import Ints
 from unseen.data.labels import Labels, LabelTable, Numbered
 from unseen.data.matrix import Matrix
-from unseen.data.sample import POOLED, Sample
+from unseen.data.sample import CLUMPED, INDEPENDENT, POOLED, Sample
 from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
 from unseen.io import names
-from unseen.io.detect import orientation, vocabulary
+from unseen.io.detect import design, orientation, vocabulary
 from unseen.io.detect.cover import why_not_counts
 from unseen.io.detect.totals import refuse_unnamed, without_totals
 from unseen.io.numbers import as_amounts, as_counts
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import assemble, filter_note, pool, samples_of, with_units
+from unseen.io.reduce.assemble import assemble, samples_of, with_units
 from unseen.io.reduce.order import Timing, arrange
 from unseen.io.reduce.site_labels import labels_of, with_labels
 from unseen.prose.wording import counted, either, listed, quoted
@@ -48,7 +48,7 @@ def read_matrix(
         hints: Titles, which may say that the values are not counts.
         fixed: The format has species in columns, ids as its first labels, no totals, and counts
             if whole.
-        filtered: What shows that singletons were removed, if the format tells.
+        filtered: What removed the singletons, if the format records it.
     """
     side = "columns" if fixed else orientation.species_in(matrix, options) or usual
     if side is None:
@@ -66,22 +66,29 @@ def read_matrix(
     matrix, heading, described, naming = _name_species(matrix, options, fixed)
     if not (fixed or options.species_in):
         _refuse_readings(matrix, side)
+    sampling = INDEPENDENT
+    if matrix.column_labels and not fixed:
+        titles = [*matrix.row_labels, *matrix.row_names[:100], *described, hints]
+        sampling = design.usual_sampling(heading, matrix.names, titles, by_sites=matrix.height > 1)
+    matrix = matrix if fixed else _with_heading(matrix)
     labels = matrix.row_labels if fixed else _site_first(matrix.row_labels)
     by, unit = _grouping(
         {title: labels[title] for title in matrix.row_labels}, options, guess=not fixed
     )
     nested = bool(by and unit)
-    stated = options.incidence is not None or options.unit or options.units
+    stated = options.incidence is not None or options.asks_for_units
     doubt = None if stated else why_not_counts(matrix, hints, whole_is_counted=fixed)
-    incidence = options.incidence or options.unit or options.units or doubt
-    if options.incidence is None and nested and not incidence:
-        incidence = True
-        notes.append(replicates_note(unit[0], by[0]))
+    incidence = options.asks_for_units or bool(doubt)
+    if options.allows_units and not incidence:
+        if sampling == CLUMPED and not nested:
+            unit = _replicates(labels, by, matrix.height)
+        if incidence := bool(unit):
+            notes.append(units_note(unit))
     terms = vocabulary.terms_for("asv" if filtered else _kind_of(matrix.names) or heading)
     if incidence:
         samples, undated = _incidences(matrix, labels, by, unit, options)
         notes += undated
-        across = unit[0] if unit else next(iter(matrix.row_labels), "")
+        across = unit[-1] if unit else next(iter(matrix.row_labels), "")
         terms = replace(terms, units=vocabulary.terms_for("", across).units)
         shape = f"{sum(t.units or 0 for t in samples):,} {terms.units} in "
         if doubt:
@@ -93,20 +100,23 @@ def read_matrix(
         raise OptionError(f"{option('order')} orders units. Give {option('incidence', True)}.")
     else:
         samples, shape = _abundances(matrix, labels, by if nested else options.by, options), ""
-        filtered = filtered or _denoised(matrix.names, samples)
     if described:
         samples = [
             replace(s, detail=s.detail and replace(s.detail, column_labels=described))
             for s in samples
         ]
-    floor = options.min_count
     caveats: tuple[str, ...] = ()
-    if filtered and floor is None and not incidence:
-        floor, caveats = 2, (filter_note(filtered),)
+    if filtered and options.min_count is None and not incidence:
+        caveats = (f"{filtered}. To take the counts as they are, give {option('min_count', 1)}.",)
     way = "" if fixed else f", with {terms.species} in {side}"
     read = f"Read as {kind}{way}: {shape}{counted(len(samples), 'samples')}."
     return assemble(
-        samples, min_count=floor, terms=terms, notes=[read, *notes, *naming], caveats=caveats
+        samples,
+        sampling=sampling,
+        terms=terms,
+        notes=[read, *notes, *naming],
+        caveats=caveats,
+        floor=2 if caveats else 1,
     )
 
 
@@ -124,11 +134,38 @@ def _refuse_readings(matrix: Matrix, side: str) -> None:
             )
 
 
-def replicates_note(unit: str, site: str) -> str:
+def units_note(columns: Sequence[str]) -> str:
     return (
-        f"Individuals within one {quoted(unit)} are not independent, so these are the units of "
-        f"each {quoted(site)}. To count individuals instead, give {option('incidence', False)}."
+        f"Individuals within one {' and '.join(map(quoted, columns))} are not independent, so "
+        f"these are the units. To count individuals instead, give {option('incidence', False)}; "
+        f"for other units, {option('unit')}."
     )
+
+
+def _with_heading(matrix: Matrix) -> Matrix:
+    """Rows that are plainly plots or dates get such a heading, if they have none."""
+    first, *others = list(matrix.row_labels) or ["-"]
+    if first.strip() or not (title := design.heading_for(matrix.row_names)) or title in others:
+        return matrix
+    titles = [title, *others]
+    return replace(matrix, row_labels=dict(zip(titles, matrix.row_labels.values(), strict=True)))
+
+
+def _replicates(labels: Labels, by: list[str], rows: int) -> list[str]:
+    """The plots or the visits, if it takes no more than those to tell a sample's rows apart."""
+    titles = [title for title in labels if title not in by]
+    plot = vocabulary.find(titles, vocabulary.UNIT)
+    ways = [*([[plot]] if plot else []), *map(list, design.times(titles))]
+    telling = _telling(labels)
+    if not telling or not set(telling) <= set(by).union(*ways):
+        return []
+    sample = _groups(labels, by, rows, exact=False)[1].tolist()
+    for way in ways:
+        places = set(zip(sample, joined(labels, way), strict=True))
+        units = list(Counter(at for at, _ in places).values())
+        if all(joined(labels, way)) and design.are_enough(units, nested=False):
+            return way
+    return []
 
 
 def _kind_of(species: Sequence[str]) -> str:
@@ -137,15 +174,6 @@ def _kind_of(species: Sequence[str]) -> str:
     if isinstance(species, list) and names.are_words(species):
         return "word"
     return next((k for k in ("otu", "asv") if names.share(species, f"(?i)z?{k}") >= 0.9), "")
-
-
-def _denoised(species: Sequence[str], samples: Sequence[Sample]) -> str | None:
-    if names.share(species, names.SEQUENCE) < 0.9:
-        return None
-    pooled = dict(zip(*(column[:2].tolist() for column in pool(samples)), strict=True))
-    if 2 * pooled.get(1, 0) > pooled.get(2, 0):
-        return None
-    return "These are sequence variants with next to no singletons, as DADA2 leaves them"
 
 
 def _name_species(
@@ -254,10 +282,12 @@ def _incidences(
             joined(labels, unit, " / ") if unit else Numbered(height),
             np.arange(height),
         )
-    date = vocabulary.find(list(labels), vocabulary.DATE)
+    clock, timing = design.clock(list(labels)), None
     if options.order:
-        date = vocabulary.choose(list(matrix.row_labels), "order", options.order)
-    timing = Timing(date, labels[date], bool(options.order), options.decimal) if date else None
+        clock = (vocabulary.choose(list(matrix.row_labels), "order", options.order),)
+    if clock:
+        dates = joined(labels, clock, "-")
+        timing = Timing(" and ".join(clock), dates, bool(options.order), options.decimal)
     number, designs, notes = arrange(sample, place, unit_names, len(sample_names), timing)
     counts = values if (values == np.floor(values)).all() else np.ones_like(values)
     entries = sample[rows], species, counts

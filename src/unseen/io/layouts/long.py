@@ -1,19 +1,21 @@
 """Plain records: a row for each individual, or for each species in each place."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
+from unseen.data.sample import CLUMPED
 from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
-from unseen.io.detect import vocabulary
+from unseen.io.detect import design, vocabulary
 from unseen.io.format import Format
 from unseen.io.numbers import is_number
 from unseen.io.options import Options
 from unseen.io.reduce import plan
-from unseen.io.reduce.plan import ROWS, Key, make_plan
+from unseen.io.reduce.plan import ROWS, Key, Plan, make_plan
 from unseen.io.reduce.records import read_records
 from unseen.prose.wording import either, listed, quoted
 
@@ -32,34 +34,34 @@ def read(grid: Grid, options: Options) -> Survey:
     count = None
     if options.count is None:
         count = _count(grid, [h for h in free if h in numeric and h not in species], options)
-    by = options.by if options.by is not None else [site] if site else []
-    nested = bool(by and plot) and not (options.incidence or options.unit or options.units)
-    made = make_plan(
-        grid,
-        options,
-        KIND,
-        species=species,
-        count=count,
-        site=site,
-        unit=Key((plot,)) if plot else None,
-        in_units=nested,
-    )
-    notes = []
-    spare = [
-        h for h in free if h in numeric and h not in made.columns and not vocabulary.is_known(h)
-    ]
-    if spare := [heading for heading in spare if heading and any(grid.column(heading))]:
-        notes.append(f"Did not use the numbers in {listed(spare)}.")
-    if plot and not by and "unit" not in made.keys and options.incidence is None:
-        notes.append(
-            f"If each {quoted(plot)} is a replicate, give {option('unit', plot)}; "
-            f"for a sample from each, {option('by', plot)}."
+
+    def planned(unit: Sequence[str] = ()) -> Plan:
+        key = Key(tuple(unit), "-" if unit in times else " / ") if unit else None
+        made = make_plan(
+            grid, options, KIND, species=species, count=count, site=site, unit=key, in_units=True
         )
-    made = replace(made, guessed_unit=nested and "unit" in made.keys, notes=tuple(notes))
-    survey = read_records(grid, made, options)
+        spare = [h for h in free if h and h in numeric and h not in made.columns]
+        spare = [h for h in spare if not vocabulary.is_known(h) and any(grid.column(h))]
+        return replace(made, notes=(f"Did not use the numbers in {listed(spare)}.",) * bool(spare))
+
+    # The same plot in another site is another unit.
+    within = (site,) if site and options.by is not None else ()
+    times = design.times(free)
+    plots: list[tuple[str, ...]] = [(*within, plot)] if plot else []
+    guesses = []
+    if options.asks_for_units:
+        made = planned([*plots, *([] if site and not within else times), ()][0])
+    elif options.order:
+        order = vocabulary.choose(grid.headings, "order", options.order)
+        made = planned([*plots, (order,)][0])
+    else:
+        made = planned()
+        if options.allows_units:
+            guesses = list(map(planned, plots + times * (made.sampling == CLUMPED)))
+    survey = read_records(grid, made, options, guesses)
     if count and species and not options.layout:
         _refuse_unknown_total(grid, survey, species[-1])
-    if site and options.by is None and options.incidence is None and _are_checklists(survey):
+    if site and options.by is None and options.allows_units and _are_checklists(survey):
         survey = read(grid, replace(options, incidence=True, unit=(site,)))
         note = (
             f"No species is counted twice in one {quoted(site)}, so these are taken as presences. "

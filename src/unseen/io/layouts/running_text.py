@@ -1,11 +1,9 @@
 """Running text, in one file or many: its words are the species."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import PurePath
-
-import numpy as np
 
 from unseen import progress
 from unseen.data.sample import POOLED
@@ -20,7 +18,6 @@ from unseen.io.format import Format
 from unseen.io.layouts import words
 from unseen.io.numbers import is_number
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import assemble, samples_of
 from unseen.prose.wording import counted
 
 KIND = "text"
@@ -65,38 +62,29 @@ def read_many(sources: Sequence[Source], options: Options) -> Survey:
         raise OptionError(
             "Texts are units only where several files make one sample. Give a folder."
         )
-    places: dict[str, int] = {}
-    files = []
-    for source in progress.track(sources, "counting words"):
-        found = words.count_words(source.blocks(), options)
-        source.forget()
-        species = [places.setdefault(word, len(places)) for word in found]
-        files.append(np.array([species, list(found.values())], np.int64))
-    if not places:
-        raise InputError(f"{sources[0].name} holds no words. Give counts, records or text.")
-    file = np.repeat(np.arange(len(files)), [counts.shape[1] for counts in files])
-    word, counts = np.concatenate(files, axis=1)
-    samples = samples_of(
-        list(by_name(sources)) if options.by else [POOLED],
-        list(places),
-        (file if options.by else np.zeros_like(file), word, counts),
-        file if in_units else None,
-        [Units(list(by_name(sources)))] if in_units else None,
-    )
+
+    def texts() -> Iterator[Iterator[str]]:
+        for source in progress.track(sources, "counting words"):
+            yield source.blocks()
+            source.forget()
+
+    with words.read_words(texts(), options) as found:
+        if not found.names:
+            raise InputError(f"{sources[0].name} holds no words. Give counts, records or text.")
+        if in_units:
+            lines = list(map(found.counts, found.spans))
+            samples = [found.as_units(POOLED, lines, Units(list(by_name(sources))))]
+        elif options.by:
+            samples = list(map(found.in_order, by_name(sources), found.spans))
+        else:
+            samples = [found.in_order(POOLED)]
     notes = [f"Read as {KIND}: {words.rule(options)}"]
-    if len(files) > 1 and not (options.by or in_units):
+    if len(sources) > 1 and not (options.by or in_units):
         notes.append(
-            f"Pooled {counted(len(files), 'files')}. For a sample from each, give "
+            f"Pooled {counted(len(sources), 'files')} in their order. For a sample from each, give "
             f"{option('by', 'file')}; to make them units, {option('unit', 'file')}."
         )
-    return assemble(
-        samples,
-        min_count=options.min_count or 1,
-        terms=vocabulary.WORDS,
-        notes=notes,
-        caveats=() if in_units else (words.BURSTS,),
-        own_count=True,
-    )
+    return words.as_survey(samples, notes)
 
 
 def by_name(sources: Sequence[Source]) -> dict[str, Source]:

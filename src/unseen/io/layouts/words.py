@@ -1,19 +1,30 @@
-"""Counting the words of a text as it streams past."""
+"""Counting the words of a text as it streams past, and keeping their order."""
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count, islice, pairwise
+from typing import IO
 
+import numpy as np
+
+from unseen.arrays import Ints
+from unseen.data.matrix import Matrix
+from unseen.data.sample import CLUMPED, Sample, histogram
+from unseen.data.survey import Survey
+from unseen.data.units import Units
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
+from unseen.io.detect.vocabulary import WORDS
 from unseen.io.options import Options
+from unseen.io.reduce.assemble import add_up, assemble
 
 LETTER = r"[^\W\d_]"
 UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff]{12}"
-BURSTS = (
-    "Words come in bursts, so text on new topics brings more new words than predicted. To allow "
-    f"for that, make several files the units, with {option('unit', 'file')}."
-)
+MOST_BLOCKS, FEWEST_BLOCKS, SHORTEST_BLOCK = 16, 4, 20  # the last in words
+PIECE = 2**16  # characters, or tokens, that are held at a time
 
 
 def rule(options: Options) -> str:
@@ -27,47 +38,148 @@ def rule(options: Options) -> str:
     )
 
 
-def count_words(lines: Iterable[str], options: Options) -> Counter[str]:
-    blocks = (block if options.exact_names else block.casefold() for block in _blocks(lines))
-    words: Counter[str] = Counter()
+class Words:
+    """Texts as the numbers of their tokens, which wait in `store` until their length is known.
+
+    A token is what lies between spaces. Few are distinct, so only those are searched for words.
+    """
+
+    def __init__(self, texts: Iterable[Iterable[str]], options: Options, store: IO[bytes]) -> None:
+        tokens: dict[str, int] = defaultdict(count().__next__)
+        self._store, ends = store, [0]
+        for lines in texts:
+            for some in _tokens(lines, options):
+                store.write(np.fromiter(map(tokens.__getitem__, some), np.int32, len(some)).data)
+            ends.append(store.tell())
+        self.spans = list(pairwise(ends))
+        words: dict[str, int] = defaultdict(count().__next__)
+        sizes, numbers = list[int](), list[int]()
+        for found in zip(tokens) if options.word is not None else _words_in(tokens):
+            sizes.append(len(found))
+            numbers += map(words.__getitem__, found)
+        self.names, self._numbers = list(words), np.array(numbers, np.int64)
+        self._sizes = np.array(sizes, np.int64)
+        self._ends, self._totals = self._sizes.cumsum(), np.zeros(len(words), np.int64)
+        if options.word is None:
+            self._refuse_unspaced()
+
+    def in_order(self, name: str, span: tuple[int, int] | None = None) -> Sample:
+        """The sample of one text, or of them all in a row, with its consecutive blocks."""
+        span = span or (0, self.spans[-1][1])
+        size = sum(int(self._sizes.take(tokens).sum()) for tokens in self._read(span))
+        parts = min(size // SHORTEST_BLOCK, MOST_BLOCKS)
+        if parts < FEWEST_BLOCKS:
+            return Sample.of_detail(Matrix(self.names, *self.counts(span)), name=name)
+        stream, left, lines = self._stream(span), np.zeros(0, np.int64), []
+
+        def block(length: int) -> Iterator[Ints]:
+            nonlocal left
+            while left.size < length:
+                yield left
+                length, left = length - left.size, next(stream)
+            last, left = left[:length], left[length:]
+            yield last
+
+        for length in np.diff(np.arange(parts + 1) * size // parts).tolist():
+            lines.append(self._tally(block(length)))
+        design = Units([str(at + 1) for at in range(parts)], np.arange(parts))
+        blocks = self.as_units(name, lines, design)
+        blocks = replace(blocks, terms=replace(WORDS, units="blocks"), unfiltered=True)
+        species, counts = map(np.concatenate, zip(*lines, strict=True))
+        return Sample.of_detail(
+            Matrix(self.names, *add_up(species, counts)), name=name, blocks=blocks
+        )
+
+    def as_units(self, name: str, lines: Sequence[tuple[Ints, Ints]], design: Units) -> Sample:
+        species, counts = map(np.concatenate, zip(*lines, strict=True))
+        unit = np.arange(len(lines)).repeat([len(own) for own, _ in lines])
+        return Sample.of_detail(Matrix(self.names, species, counts, unit), design, name=name)
+
+    def counts(self, span: tuple[int, int]) -> tuple[Ints, Ints]:
+        """The words of one text, and how often each occurs."""
+        return self._tally(self._stream(span))
+
+    def _tally(self, stream: Iterable[Ints]) -> tuple[Ints, Ints]:
+        """Its cost follows the stream and not the vocabulary, since the texts may be many."""
+        totals, new = self._totals, [np.zeros(0, np.int64)]
+        for words in stream:
+            new.append(histogram(words[totals.take(words) == 0] + 1)[0] - 1)
+            np.add.at(totals, words, 1)
+        found = np.sort(np.concatenate(new))
+        counts, totals[found] = totals[found], 0
+        return found, counts
+
+    def _read(self, span: tuple[int, int]) -> Iterator[Ints]:
+        for start in range(*span, 4 * PIECE):
+            self._store.seek(start)
+            yield np.frombuffer(self._store.read(min(4 * PIECE, span[1] - start)), np.int32)
+
+    def _stream(self, span: tuple[int, int]) -> Iterator[Ints]:
+        """The numbers of the words, in order. A token may hold several, or none."""
+        for tokens in self._read(span):
+            sizes = self._sizes.take(tokens)
+            offsets = (self._ends.take(tokens) - sizes.cumsum()).repeat(sizes)
+            yield self._numbers.take(offsets + np.arange(offsets.size))
+
+    def _refuse_unspaced(self) -> None:
+        long = [at for at, w in enumerate(self.names) if len(w) > 11 and re.search(UNSPACED, w)]
+        if long:
+            words, counts = self.counts((0, self.spans[-1][1]))
+            if 10 * counts[np.isin(words, long)].sum() > counts.sum():
+                raise AmbiguousInputError(
+                    "This script puts no spaces between words. Segment the text first, or count "
+                    f"characters with {option('word', LETTER)}."
+                )
+
+
+@contextmanager
+def read_words(texts: Iterable[Iterable[str]], options: Options) -> Iterator[Words]:
+    from tempfile import SpooledTemporaryFile
+
+    with SpooledTemporaryFile(2**25, prefix="unseen-") as store:
+        yield Words(texts, options, store)
+
+
+def as_survey(samples: Iterable[Sample], notes: Iterable[str] = ()) -> Survey:
+    """The words were counted here, so none can have been filtered out."""
+    whole = [replace(sample, unfiltered=True) for sample in samples]
+    return assemble(whole, sampling=CLUMPED, terms=WORDS, notes=notes, own_count=True)
+
+
+def _tokens(lines: Iterable[str], options: Options) -> Iterator[list[str]]:
+    passages = (text if options.exact_names else text.casefold() for text in _passages(lines))
     if options.word is not None:
         try:
             pattern = re.compile(options.word, 0 if options.exact_names else re.IGNORECASE)
         except re.error as error:
             raise OptionError(f"{option('word', options.word)} is no pattern: {error}.") from None
-        for block in blocks:
-            words.update(match[0] for match in pattern.finditer(block) if match[0])
-        return words
-    # Splitting at spaces is quick, and leaves few distinct tokens for the pattern.
-    tokens: Counter[str] = Counter()
-    for block in blocks:
-        tokens.update(block.split())
-    tidy = [unicodedata.normalize("NFC", t.replace("’", "'").replace("\xad", "")) for t in tokens]
+        found = (match[0] for text in passages for match in pattern.finditer(text) if match[0])
+        yield from iter(lambda: list(islice(found, PIECE)), [])
+        return
+    piece = re.compile(rf"(?s).{{1,{PIECE}}}\S*")
+    for text in passages:
+        yield from (match[0].split() for match in piece.finditer(text))
+
+
+def _words_in(tokens: Iterable[str]) -> Iterator[Sequence[str]]:
+    tidy = [
+        t if t.isascii() else unicodedata.normalize("NFC", t.replace("’", "'").replace("\xad", ""))
+        for t in tokens
+    ]
     marks = "".join(c for c in set("".join(tidy)) if unicodedata.category(c).startswith("M"))
     letters = f"(?:{LETTER}[{marks}]*)+" if marks else f"{LETTER}+"
     find = re.compile(f"{letters}(?:'{letters})*").findall
-    for token, times in zip(tidy, tokens.values(), strict=True):
-        for word in find(token):
-            words[word] += times
-    if (
-        10 * sum(n for w, n in words.items() if len(w) > 11 and re.search(UNSPACED, w))
-        > words.total()
-    ):
-        raise AmbiguousInputError(
-            "This script puts no spaces between words. Segment the text first, or count "
-            f"characters with {option('word', LETTER)}."
-        )
-    return words
+    return ((token,) if token.isalpha() else find(token) for token in tidy)
 
 
-def _blocks(lines: Iterable[str]) -> Iterator[str]:
-    block, size = [], 0
+def _passages(lines: Iterable[str]) -> Iterator[str]:
+    passage, size = [], 0
     for line in lines:
         if not isinstance(line, str):
             raise InputError(f"Give lines of text, not of {type(line).__name__}.")
-        block.append(line)
+        passage.append(line)
         size += len(line)
         if size > 2**20:
-            yield "\n".join(block)
-            block, size = [], 0
-    yield "\n".join(block)
+            yield "\n".join(passage)
+            passage, size = [], 0
+    yield "\n".join(passage)

@@ -1,7 +1,7 @@
 """The last step of every reading: histograms to a survey, checked as a whole."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -9,9 +9,9 @@ from itertools import pairwise
 import numpy as np
 
 from unseen.arrays import Ints
-from unseen.data.checks import CHANCE, checked, filtered_below, refuse_common_factor, whole_numbers
+from unseen.data.checks import checked, drop_below, refuse_common_factor, whole_numbers
 from unseen.data.matrix import Entries, Matrix
-from unseen.data.sample import Sample, Terms
+from unseen.data.sample import CHANCE, INDEPENDENT, Sample, Terms
 from unseen.data.survey import Survey
 from unseen.data.units import Units
 from unseen.errors import InputError, OptionError, option
@@ -83,66 +83,63 @@ def with_units(sample: Sample, units: int | None) -> Sample:
 def assemble(
     samples: Sequence[Sample],
     *,
-    min_count: int | None = None,
+    sampling: str = INDEPENDENT,
     terms: Terms = Terms(),  # noqa: B008
     notes: Iterable[str] = (),
     caveats: tuple[str, ...] = (),
     own_count: bool = False,
+    floor: int = 1,
 ) -> Survey:
     """`notes` say how the input was read; `caveats` go with every answer about it.
 
-    Scaling and filtering are done to whole tables, so the evidence for them is also pooled.
+    `sampling` is how individuals come in such data, and `floor` a filter that the format records.
     `own_count` says that the counting was done here, so the counts cannot have been scaled.
     """
     assert all(sample.counts[:1].all() for sample in samples), "a count of 0 is no species seen"
     if samples and samples[0].units is None:
-        counts, frequencies = pool(samples)
         try:
-            refuse_common_factor(counts, frequencies)
-            for sample in samples:
-                _refuse_scaled(sample, len(samples))
+            _refuse_scaled(samples)
         except InputError:
             if not own_count:
                 raise
             caveats += (REPEATED,)
-        floor = filtered_below(counts, frequencies)
-        if min_count is None and len(samples) > 1 and floor > 1:
-            min_count = floor
-            caveats += (filter_note(f"Far too few counts in all the samples are below {floor}"),)
-    if caveats or terms != Terms():
-        samples = [replace(s, terms=terms, notes=(*s.notes, *caveats)) for s in samples]
-    return Survey(together([checked(sample, min_count) for sample in samples]), notes=notes)
+    else:
+        sampling = INDEPENDENT
+    if caveats or terms != Terms() or sampling != INDEPENDENT:
+        samples = [
+            replace(s, terms=terms, sampling=sampling, notes=(*s.notes, *caveats)) for s in samples
+        ]
+    return Survey(together([drop_below(checked(s), floor) for s in samples]), notes=notes)
 
 
 def together(samples: Sequence[Sample]) -> list[Sample]:
-    """The samples of one reading. Those with whole counts of individuals get their pooled sum."""
-    whole = {s for s in samples if s.units is None and not s.censored and not s.blocks}
-    if len(whole) < 2:
-        return list(samples)
-    [(floor, _)] = Counter(s.min_count for s in samples if s in whole).most_common(1)
-    alike = {sample for sample in whole if sample.min_count == floor}
-    pooled = Sample.of_histogram(*pool(list(alike)), min_count=floor)
-    return [replace(sample, pooled=pooled) if sample in alike else sample for sample in samples]
+    """The samples of one reading. Those with counts of like individuals get their pooled sum."""
+    kinds = defaultdict(list)
+    for sample in samples:
+        if sample.units is None and not sample.censored and not sample.blocks:
+            kinds[sample.min_count, sample.terms.species].append(sample)
+    pools: dict[Sample, Sample] = {}
+    for (floor, _), alike in kinds.items():
+        if len(alike) > 1:
+            pools |= dict.fromkeys(alike, Sample.of_histogram(*pool(alike), min_count=floor))
+    return [replace(s, pooled=pools.get(s)) if s in pools or s.pooled else s for s in samples]
 
 
-def _refuse_scaled(sample: Sample, samples: int) -> None:
+def _refuse_scaled(samples: Sequence[Sample]) -> None:
     """Among many samples, one may share a factor by chance: it takes that much more evidence."""
-    if sample.counts.size and sample.counts[0] > 1:
+    unlikely = [s for s in samples if s.counts.size and s.counts[0] > 1]
+    if len(unlikely) == sum(bool(s.counts.size) for s in samples):
+        refuse_common_factor(*pool(samples))
+    for sample in unlikely:
         evidence = (sample.frequencies.sum() - 1) * math.log(np.gcd.reduce(sample.counts))
-        if evidence > math.log(samples / CHANCE):
+        if evidence > math.log(len(samples) / CHANCE):
             try:
                 refuse_common_factor(sample.counts, sample.frequencies)
             except InputError as error:
                 raise InputError(f"{sample.name}: {error}") from None
 
 
-def filter_note(evidence: str) -> str:
-    return (
-        f"{evidence}, so the lowest counts are taken as filtered out. "
-        f"To take the counts as they are, give {option('min_count', 1)}."
-    )
-
-
-def without_detail(survey: Survey) -> Survey:
-    """Only the histograms, and the samples' own labels."""
-    return survey.with_samples(replace(s, detail=None, design=None) for s in survey.samples)
+def without_detail(sample: Sample) -> Sample:
+    """Only the histograms, and the sample's own labels."""
+    blocks = sample.blocks and without_detail(sample.blocks)
+    return replace(sample, detail=None, design=None, blocks=blocks)

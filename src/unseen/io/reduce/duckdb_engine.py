@@ -88,6 +88,8 @@ class Database:
 class DuckEngine(Engine):
     """`foreign` is a relation of someone else's connection, in which nothing may be left behind."""
 
+    in_memory = False
+
     def __init__(
         self, relation: Any, columns: Mapping[str, str], database: Database, foreign: bool = False
     ) -> None:

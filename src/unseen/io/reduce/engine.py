@@ -28,6 +28,7 @@ class Engine:
     """Records in pandas, polars or pyarrow. `columns` has the frame's own name for each heading."""
 
     has_order = True  # the frame's order is that of the input
+    in_memory = True  # a further pass over the records costs more than further groups
 
     def __init__(self, frame: Frame, columns: Mapping[str, str]) -> None:
         self.frame, self.columns = frame, columns
@@ -89,7 +90,7 @@ def _time(text: str) -> str:
 class SparkEngine(Engine):
     """No Python runs on the workers."""
 
-    has_order = False
+    has_order = in_memory = False
 
     def __init__(self, frame: Frame, columns: Mapping[str, str], scratch: Scratch) -> None:
         super().__init__(frame, columns)
@@ -157,9 +158,9 @@ class Records:
             labels[name] = names.joined(columns, key.between)
         return labels
 
-    def grouped(self) -> Frame:
+    def grouped(self, **others: nw.Expr) -> Frame:
         """A row for each combination of the keys, with its `records` and their `total` count."""
-        texts, sums, counts = self.texts(*self.plan.keys), {"records": nw.len()}, {}
+        texts, sums, counts = self.texts(*self.plan.keys) | others, {"records": nw.len()}, {}
         if self.plan.count:
             # A value that is no count must not vanish in a sum, so it spoils the sum.
             count, sound = self._count()

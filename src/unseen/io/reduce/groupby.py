@@ -4,8 +4,9 @@ Like records are grouped first. If the groups are few they come back, and are co
 file's rows are. If they are many, only their distinct labels and the histograms come back.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from operator import itemgetter
 
 import narwhals as nw
 import numpy as np
@@ -29,15 +30,29 @@ UNORDERED = (
 
 def count_records(engine: Engine, plan: Plan, detail: bool | None) -> Counted:
     records = Records(engine, plan)
-    groups = engine.keep(records.grouped())
+    labels = {
+        h: f"label_{at}" for at, h in enumerate(plan.labels) if not engine.types[h].is_nested()
+    }
+    if labels:
+        texts = {column: records.text(heading) for heading, column in labels.items()}
+        labelled = engine.frame.select(**records.texts(*plan.site_keys), **texts)
+        first = _constant_labels(records, labelled.head(PREVIEW), labels)
+        labels = {heading: labels[heading] for heading in first}
+    if labels and engine.in_memory:
+        labelled = engine.keep(records.grouped(**{c: texts[c] for c in labels.values()}))
+        sums = nw.col("records", *["total"] * bool(plan.count)).sum()
+        groups = engine.keep(labelled.group_by(records.columns(*plan.keys)).agg(sums))
+    else:
+        groups = engine.keep(records.grouped())
     if detail is None:
         detail = plan.ordered or engine.rows(groups.select(nw.len()))[0][0] <= MAX_DETAIL
     if detail:
         found = _with_names(records, groups)
     else:
         found = count_histograms(records, groups, lambda rows: _in_order(records, rows, "sample"))
-    if plan.labels and (detail or "sample" in plan.keys):
-        found.labels = _constant_labels(records, found.records)
+    if labels and (detail or "sample" in plan.keys):
+        more = found.records > PREVIEW
+        found.labels = _constant_labels(records, labelled, labels) if more else first
     return found
 
 
@@ -74,40 +89,34 @@ def _in_order(records: Records, rows: Rows, *keys: str) -> Rows:
     This is a pass of its own, since numbering the records would hold the main one to one core.
     """
     engine, texts = records.engine, records.texts(*keys)
-    places = [tuple(row[: len(texts)]) for row in rows]
+    if not texts:
+        return rows
+    place = itemgetter(*range(len(texts)))
+    places = list(map(place, rows))
     if len(wanted := set(places)) < 2:
         return rows
     for frame in [engine.frame.head(PREVIEW)] * engine.has_order + [engine.frame]:
         numbered = engine.numbered(frame.select(**texts)).with_columns(nw.col(*texts).fill_null(""))
         firsts = numbered.group_by(*texts).agg(nw.col("position").min()).select(*texts, "position")
-        first = {tuple(row[:-1]): row[-1] for row in engine.rows(firsts)}
+        first = {place(row): row[-1] for row in engine.rows(firsts)}
         if first.keys() >= wanted:
             break
-    return [rows[at] for at in np.argsort([first.get(place, -1) for place in places]).tolist()]
+    return [rows[at] for at in np.argsort([first.get(own, -1) for own in places]).tolist()]
 
 
-def _constant_labels(records: Records, size: int) -> dict[str, dict[str, str]]:
-    """The columns that prove constant within each site. Most that are not soon show it."""
+def _constant_labels(
+    records: Records, frame: Frame, labels: Mapping[str, str]
+) -> dict[str, dict[str, str]]:
+    """The headings that prove constant within each site. `labels` has their columns in `frame`."""
     engine, plan = records.engine, records.plan
-    sites = records.texts(*plan.site_keys)
+    sites = records.columns(*plan.site_keys)
+    kinds = engine.keep(distinct(frame, *sites, *labels.values()))
 
-    def cells(frame: Frame, heading: str) -> Iterator[tuple[str, str]]:
-        for rows in engine.batches(frame.select(nw.all().fill_null(""))):
+    def cells(heading: str) -> Iterator[tuple[str, str]]:
+        own = distinct(kinds, *sites, labels[heading])
+        for rows in engine.batches(own.select(nw.all().fill_null(""))):
             owners = site_of_each(records.labels(rows, *plan.site_keys), plan)
             texts = engine.as_written(heading, [row[-1] for row in rows])
             yield from zip(owners, texts, strict=True)
 
-    headings: Sequence[str] = [h for h in plan.labels if not engine.types[h].is_nested()]
-    found: dict[str, dict[str, str]] = {}
-    for frame in [engine.frame.head(PREVIEW)] * (size > PREVIEW) + [engine.frame]:
-        if not headings:
-            break
-        texts = {f"label_{at}": records.text(heading) for at, heading in enumerate(headings)}
-        kinds = engine.keep(distinct(frame.select(**sites, **texts), *sites, *texts))
-        found = {
-            heading: own
-            for heading, column in zip(headings, texts, strict=True)
-            if (own := constant(cells(distinct(kinds, *sites, column), heading))) is not None
-        }
-        headings = list(found)
-    return found
+    return {heading: own for heading in labels if (own := constant(cells(heading))) is not None}

@@ -11,8 +11,8 @@ from unseen.arrays import Floats, Ints
 from unseen.data.spelling import spaced
 from unseen.data.units import Units
 from unseen.errors import InputError, option
-from unseen.io.dates import as_seconds
-from unseen.io.names import encode
+from unseen.io.dates import MONTHS, as_seconds
+from unseen.io.names import encode, natural
 from unseen.io.numbers import MISSING, as_values
 from unseen.prose.wording import quoted
 
@@ -38,11 +38,12 @@ def arrange(
     """
     _, first, pair = np.unique(sample * len(names) + unit, return_index=True, return_inverse=True)
     owner, named = sample[first], unit[first]
-    when, dated, notes = np.full(first.size, np.nan), False, []
+    (when, until), dated, notes = np.full((2, first.size), np.nan), False, []
     if timing:
         try:
             times, dated = _times(timing)
             np.fmin.at(when, pair, times)
+            np.fmax.at(until, pair, times)
             for at in named[np.isnan(when)][:1]:
                 raise InputError(f"The unit {quoted(names[at])} has no value there. Give it one.")
         except InputError as error:
@@ -52,6 +53,12 @@ def arrange(
                 f"The units are in the input's order, not by {quoted(timing.heading)}. {error}"
             )
     known = np.bincount(owner, np.isnan(when), samples) == 0
+    if timing and not timing.asked:
+        # Plots that were revisited side by side have no order, though some had a later first find.
+        latest = np.full(samples, np.nan)
+        np.fmax.at(latest, owner, when)
+        running = np.bincount(owner, (until > when) & (until >= latest[owner]), samples)
+        known &= 2 * running <= np.bincount(owner, minlength=samples)
     # Once the user has named the order, that of the rows plays no part, even in a tie.
     ties = _ranks(names)[named] if timing and timing.asked else first
     ranked = np.lexsort((ties, np.where(known[owner], when, 0), owner))
@@ -76,6 +83,11 @@ def _times(timing: Timing) -> tuple[Floats, bool]:
     texts = list(map(spaced, distinct))
     filled = [at for at, text in enumerate(texts) if text.lower() not in MISSING]
     texts = [texts[at] for at in filled]
+    # Visits may be numbered after a word, and R puts an X before a heading that is a date.
+    word = re.match(r"[^\W\d]+[ .-]?(?=\d)", texts[0]) if texts else None
+    if word and word[0][:3].lower() not in MONTHS and all(t.startswith(word[0]) for t in texts):
+        if timing.asked or texts == sorted(texts, key=natural):  # or they may be mere names
+            texts = [text.removeprefix(word[0]) for text in texts]
     values = as_values([re.sub(r"^0+(?=\d+$)", "", text) for text in texts], timing.decimal)
     dated = any(isinstance(value, str) for value in values)
     times = np.full(len(distinct), np.nan)
@@ -91,8 +103,3 @@ def _positions(values: Floats) -> Ints:
 
 def _ranks(names: Sequence[str]) -> Ints:
     return np.argsort(sorted(range(len(names)), key=lambda at: (natural(names[at]), names[at])))
-
-
-def natural(text: str) -> list[str]:
-    """A sorting key that puts plot 2 before plot 10."""
-    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", text)]

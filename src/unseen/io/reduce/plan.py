@@ -8,12 +8,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from unseen.data.sample import Terms
+from unseen.data.sample import INDEPENDENT, Terms
 from unseen.data.spelling import fold
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid, is_numeric
-from unseen.io.detect import vocabulary
+from unseen.io.detect import design, vocabulary
 from unseen.io.options import Options
 from unseen.prose.wording import either, listed, quoted
 
@@ -23,6 +23,7 @@ NAMING = ("species", "sample", "unit")  # the keys whose variants are merged
 ROWS = "rows"  # as the count: one individual a row
 VAGUE = "not identified to species"
 TOTALS = "of totals"
+NO_UNIT = "with no unit named"
 NAMELESS = "with no species named"
 EMPTY_UNIT = (
     "^(?:no (?:catch|captures?|species|birds|fish|animals|records?)|nothing(?: .*)?|empty)$"
@@ -63,7 +64,7 @@ class Plan:
     Attributes:
         blank_count: What a blank count stands for; by default it is refused.
         binomial: A name is its first two words, so subspecies roll up and authors go.
-        guessed_unit: The units were not asked for, and go if no sample has more than one.
+        daily: The units are dates, whose times of day play no part.
         ordered: The user named the column of the key "date", which may also hold numbers.
         labels: Columns that may prove constant within each site.
     """
@@ -73,10 +74,11 @@ class Plan:
     count: str | None = None
     rules: tuple[Rule, ...] = ()
     terms: Terms = field(default_factory=Terms)
+    sampling: str = INDEPENDENT
     blank_count: float = float("nan")
     binomial: bool = False
     exact: bool = False
-    guessed_unit: bool = False
+    daily: bool = False
     ordered: bool = False
     labels: tuple[str, ...] = ()
     decimal: str | None = None
@@ -108,14 +110,6 @@ class Plan:
         key = f"rule{len(self.rules)}"
         rules = (*self.rules, Rule(key, pattern, reason, **how))
         return replace(self, keys={**self.keys, key: Key((column,))}, rules=rules)
-
-    def without_unit(self) -> "Plan":
-        return replace(
-            self,
-            keys={name: key for name, key in self.keys.items() if name not in ("unit", "date")},
-            rules=tuple(rule for rule in self.rules if rule.key != "unit"),
-            guessed_unit=False,
-        )
 
     def heading(self, key: str) -> str:
         return " and ".join(map(quoted, self.keys[key].columns))
@@ -158,15 +152,16 @@ def make_plan(
         unit = Key(chosen("unit", options.unit))
     if unit and set(unit.columns) <= set(by):
         by, unit = ((), unit) if options.by is None else (by, unit if options.unit else None)
-    asked = options.incidence or options.unit or options.units
+    asked = options.asks_for_units
     if asked and not unit:
         if options.by is not None or not by:
             raise OptionError(f"Name the column that holds the units, with {option('unit')}.")
         by, unit = (), Key(by)
     keys = {"species": Key(named, " ")} | ({"sample": Key(by)} if by else {})
     if unit and (asked or (in_units and options.incidence is None)):
+        clock = design.clock(free)
         order = options.order and {"date": Key(chosen("order", [options.order]))}
-        keys |= {"unit": unit} | (order or _date(free))
+        keys |= {"unit": unit} | (order or ({"date": Key(clock, "-")} if clock else {}))
     elif options.order:
         raise OptionError(f"{option('order')} orders units. Name them with {option('unit')}.")
     for column in (count, *(column for key in keys.values() for column in key.columns)):
@@ -186,6 +181,8 @@ def make_plan(
         count,
         _rules(grid, keys, options, wordy, bool(count)),
         vocabulary.terms_for("word" if wordy else named[0], unit.columns[-1] if unit else ""),
+        design.usual_sampling(named[0], sampled, grid.headings),
+        daily=bool(unit and not options.unit and vocabulary.find(unit.columns, vocabulary.DATE)),
         exact=wordy if options.exact_names is None else options.exact_names,
         ordered=bool(options.order),
         labels=_spare(free, keys, count),
@@ -215,13 +212,6 @@ def _spare(free: list[str], keys: dict[str, Key], count: str | None) -> tuple[st
     )
 
 
-def _date(columns: list[str]) -> dict[str, Key]:
-    if date := vocabulary.find(columns, vocabulary.DATE):
-        return {"date": Key((date,))}
-    parts = tuple(filter(None, (vocabulary.find(columns, [p]) for p in ("year", "month", "day"))))
-    return {"date": Key(parts, "-")} if vocabulary.find(columns, ["year"]) else {}
-
-
 def _rules(
     grid: Grid, keys: dict[str, Key], options: Options, wordy: bool, counts: bool
 ) -> tuple[Rule, ...]:
@@ -241,9 +231,10 @@ def _rules(
         rules.append(Rule("species", heading, "repeating the header", wholly=True))
     rules.append(Rule("species", "^(?:NA)?$" if grid.na_is_missing else "^$", NAMELESS, cased=True))
     if "unit" in keys:
-        numbered = is_numeric(grid.column(keys["unit"].columns[-1]))
+        last = keys["unit"].columns[-1]
+        numbered = is_numeric(grid.column(last)) or vocabulary.find([last], vocabulary.DATE)
         blank = "^(?:n/?a|nan|null|#.*[!?]|#n/a)?$" if numbered else "^$"
-        rules.append(Rule("unit", blank, "with no unit named", wholly=True))
+        rules.append(Rule("unit", blank, NO_UNIT, wholly=True))
     if not (wordy or options.keep_unidentified or options.exact_names):
         rules.append(Rule("species", names.UNIDENTIFIED if taxa else names.GENUS_ONLY, VAGUE))
         if taxa:

@@ -13,53 +13,69 @@ from unseen.data.survey import Survey
 from unseen.errors import InputError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
-from unseen.io.layouts.labelled_matrix import replicates_note
+from unseen.io.detect import design, vocabulary
+from unseen.io.layouts.labelled_matrix import units_note
 from unseen.io.numbers import MISSING, as_values
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble, with_units
 from unseen.io.reduce.gather import BLANK, Counted, gather
-from unseen.io.reduce.plan import VAGUE, Plan
+from unseen.io.reduce.plan import NO_UNIT, VAGUE, Plan
 from unseen.io.reduce.site_labels import constant, with_labels
 from unseen.io.reduce.verdicts import judge, site_of_each
 from unseen.prose.wording import counted, quoted
 
 
-def read_records(grid: Grid, plan: Plan, options: Options) -> Survey:
-    def count(plan: Plan) -> Counted:
-        return grid.engine(plan) if grid.engine and grid.sample else count_rows(grid, plan)
-
-    first_rows = {column: grid.column(column) for column in plan.columns}
-    plan = replace(plan, labels=tuple(_constant_labels(first_rows, plan)))
-    found = count(plan)
-    if plan.guessed_unit and not plan.ordered and all(s.units == 1 for s in found.samples):
-        found = count(plan := plan.without_unit())
-    found.samples = [s for s in found.samples if s.name != BLANK or s.counts.size]
+def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Plan] = ()) -> Survey:
+    """`guesses` are plans with units that nobody asked for. The first that serves is preferred."""
+    for guess in guesses:
+        found = _count(grid, guess)
+        if _serves(found, guess):
+            plan = replace(guess, notes=(*guess.notes, units_note(guess.keys["unit"].columns)))
+            break
+    else:
+        found = _count(grid, plan)
     if found.records == found.aside.total() or not found.samples:
         raise InputError(" ".join([f"{grid.name} has no records to count.", *aside_note(found)]))
-    notes = [_summary(grid, plan, found), *plan.notes, *found.notes, *aside_note(found)]
-    if plan.guessed_unit:
-        notes.append(replicates_note(plan.keys["unit"].columns[0], plan.keys["sample"].columns[0]))
     return assemble(
         [with_units(sample, options.units) for sample in _labelled(found, plan)],
-        min_count=options.min_count,
+        sampling=plan.sampling,
         terms=plan.terms,
-        notes=notes,
+        notes=[_summary(grid, plan, found), *plan.notes, *found.notes, *aside_note(found)],
         own_count=not plan.count,
     )
+
+
+def _count(grid: Grid, plan: Plan) -> Counted:
+    first_rows = {column: grid.column(column) for column in plan.columns}
+    plan = replace(plan, labels=tuple(_constant_labels(first_rows, plan)))
+    found = grid.engine(plan) if grid.engine and grid.sample else count_rows(grid, plan)
+    found.samples = [s for s in found.samples if s.name != BLANK or s.counts.size]
+    return found
+
+
+def _serves(found: Counted, plan: Plan) -> bool:
+    """A column is no design if it is often blank, or if it only describes the species."""
+    samples = found.samples
+    plots = vocabulary.find(plan.keys["unit"].columns, vocabulary.UNIT)
+    nested = bool(plots) and "sample" in plan.keys
+    if not (samples and design.are_enough([s.effort for s in samples], nested=nested)):
+        return False
+    recurs = any(sample.size > sample.species for sample in samples)
+    return nested or (recurs and 20 * found.aside[NO_UNIT] <= found.records)
 
 
 def _labelled(found: Counted, plan: Plan) -> Sequence[Sample]:
     if not found.labels:
         return found.samples
-    design = None if "sample" in plan.keys else found.samples[0].design
-    sites = design.names if design else [sample.name for sample in found.samples]
+    units = None if "sample" in plan.keys else found.samples[0].design
+    sites = units.names if units else [sample.name for sample in found.samples]
     identities = judge(plan.site_keys[0], sites, plan).identities
     columns = {
         title: as_values(cells, plan.decimal)
         for title, texts in found.labels.items()
         if any(cells := [texts.get(identity, "") for identity in identities])
     }
-    return with_labels(found.samples, LabelTable(sites, columns), of_units=bool(design))
+    return with_labels(found.samples, LabelTable(sites, columns), of_units=bool(units))
 
 
 def _keys(columns: Mapping[str, Sequence[str]], plan: Plan) -> dict[str, Sequence[str]]:

@@ -17,6 +17,7 @@ from unseen.io import names
 from unseen.io.numbers import as_amounts, as_counts
 from unseen.io.reduce.plan import ROWS, Plan
 
+TIME_OF_DAY = re.compile(r"[T, ]+\d\d?:\d\d.*")
 BINOMIAL = re.compile(r"^(\S+) (?:\(\S+\) )?(\S+).*$")
 
 
@@ -36,6 +37,8 @@ class Verdicts:
 
 def judge(key: str, labels: Sequence[str], plan: Plan) -> Verdicts:
     spellings = list(map(spaced, labels))
+    if key == "unit" and plan.daily:
+        spellings = [TIME_OF_DAY.sub("", spelling) for spelling in spellings]
     folded = list(map(fold, spellings))
     broken = np.zeros(len(labels), np.int64)
     for bit, rule in enumerate(plan.rules):

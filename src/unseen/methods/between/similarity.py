@@ -93,7 +93,7 @@ def similarities(pairs: Pairs) -> dict[str, Floats]:
 
 class OfPairs(Method):
     def objection(self, sample: Sample) -> str | None:
-        if sample.species and sample.min_count > 1:
+        if sample.species and sample.plain_floor > 1:
             return "Unseen shared species are estimated from singletons, which were filtered out."
         return super().objection(sample)
 

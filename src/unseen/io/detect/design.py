@@ -1,0 +1,80 @@
+"""How the data were collected: in which units, and whether individuals came in clumps."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from unseen.data.sample import CLUMPED, INDEPENDENT
+from unseen.io.detect import vocabulary
+from unseen.io.detect.vocabulary import find
+from unseen.io.names import SEQUENCE, are_latin, are_words, share
+
+FEWEST = 3  # units that nobody asked for; with fewer, individuals are counted
+
+MOLECULES = vocabulary.words("clonotype clone haplotype sequence junction cdr3 barcode umi")
+MOLECULE_ID = (
+    rf"(?i:z?otu|asv|e?sv|denovo|clone|clonotype)[ _.-]*\d|[0-9a-f]{{32}}$|{SEQUENCE}"
+    r"|CA[A-Z]{6,}[FW]$|[dkpgs]__|(?:Bacteria|Archaea|Eukaryota);"
+)
+SEQUENCED = r"(?i)(?<![a-z])(?:reads|read.?count|umis?|biom|[bk]rac?ken|taxonomy_id|[sed]rr\d{5})"
+OF_THE_FIELD = (
+    *vocabulary.TAXON,
+    *vocabulary.UNIT,
+    *vocabulary.words("genus family site locality station abundance individuals specimens"),
+)
+# Names that say what a table's rows or columns are, where no heading does.
+NAMED = {
+    "date": r"X?(?:\d{4}[-/.]\d\d?(?:[-/.]\d\d?)?|(?:\d\d?[-/.]\w{1,3}[-/.](?:\d\d){1,2}))$",
+    "year": r"X?(?:19\d|20[0-4])\d$",
+    **{word: rf"(?i){word}[ _.-]*\d+$" for word in (*vocabulary.UNIT, *vocabulary.VISIT)},
+}
+
+
+def usual_sampling(
+    heading: str, species: Sequence[str], others: Iterable[str], *, by_sites: bool = False
+) -> str:
+    """Counts from the field are clumped. Reads, answers, words and other labels are not.
+
+    Args:
+        heading: That of the species.
+        others: Any other headings and titles.
+        by_sites: The named species are laid out against several sites.
+    """
+    headings = [heading, *others]
+    drawn = (*vocabulary.SEQUENCE, *MOLECULES, *vocabulary.WORD, *vocabulary.ANSWER)
+    if find([heading], drawn) or share(species, MOLECULE_ID) >= 0.5 or are_words(species):
+        return INDEPENDENT
+    if re.search(SEQUENCED, " ".join(headings)):
+        return INDEPENDENT
+    return (
+        CLUMPED if by_sites or are_latin(species) or find(headings, OF_THE_FIELD) else INDEPENDENT
+    )
+
+
+def times(headings: Sequence[str]) -> list[tuple[str, ...]]:
+    """The columns, alone or together, that tell one visit from another: the finest first."""
+    year, month, day = (find(headings, [part]) for part in ("year", "month", "day"))
+    visit = find(headings, vocabulary.VISIT)
+    ways = [[find(headings, vocabulary.DATE)], [year, month, day] if year and day else []]
+    ways += [[year, month if year else None, visit], [year, month] if year else []]
+    return list(dict.fromkeys(filter(None, (tuple(filter(None, way)) for way in ways))))
+
+
+def clock(headings: Sequence[str]) -> tuple[str, ...]:
+    """The columns that put the units in order: a date, its parts, or the number of the visit."""
+    finest = next(iter(times(headings)), ())
+    if len(finest) > 1 and not find(finest[1:], ["month"]):
+        return finest[:1]
+    return tuple(c for c in finest if len(finest) == 1 or find([c], ("year", "month", "day")))
+
+
+def heading_for(names: Sequence[str]) -> str | None:
+    """Such as "plot" for Plot1, Plot2 and so on."""
+    return next((word for word, pattern in NAMED.items() if share(names, pattern) == 1), None)
+
+
+def are_enough(units: Sequence[int], *, nested: bool) -> bool:
+    """Whether samples with so many units each are better read in units than as individuals.
+
+    Plots that are `nested` in sites were laid out as replicates, so any two will do.
+    """
+    return max(units) > 1 if nested else 2 * sum(n >= FEWEST for n in units) > len(units)
