@@ -142,7 +142,9 @@ def test_tidy_records_need_no_verdicts(library, by, tmp_path):
 
 def test_that_answer_is_right(tmp_path):
     columns = simulate(0, 600)
-    survey = unseen.read(as_csv(columns, tmp_path), species="taxon", count="n", by="site")
+    survey = unseen.read(
+        as_csv(columns, tmp_path), species="taxon", count="n", by="site", incidence=False
+    )
     assert dict(survey.sites) == {
         name: dict(zip(("habitat", "height", "code"), labels, strict=True))
         for name, labels in SITES.items()

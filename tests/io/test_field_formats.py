@@ -227,5 +227,5 @@ def test_provenance_tells_of_the_filter(read):
 
 def test_dada2_sequence_table(read):
     header = '"",' + ",".join(f'"{base * 30}"' for base in "ACG")
-    sample = read(f'{header}\n"a",9,2,0\n"b",0,31,4\n')["b"]
-    assert (sample.terms.species, sample.sampling, sample.min_count) == ("ASVs", "independent", 1)
+    assert read(f'{header}\n"a",9,2,0\n"b",0,31,4\n')["b"].min_count == 2
+    assert read(f'{header}\n"a",9,1,0\n"b",0,1,4\n')["b"].min_count == 1

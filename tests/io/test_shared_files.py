@@ -90,7 +90,7 @@ def test_totals_alone(case):
 
 @pytest.mark.parametrize("name", ["qiime2_dada2_table.qza", "dada2_seqtab.csv"])
 def test_dada2_has_no_singletons(case, name):
-    assert {sample.plain_floor for sample in case(name)[0].samples} == {2}
+    assert {sample.min_count for sample in case(name)[0].samples} == {2}
 
 
 @pytest.mark.parametrize(

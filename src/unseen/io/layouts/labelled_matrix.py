@@ -100,6 +100,8 @@ def read_matrix(
         raise OptionError(f"{option('order')} orders units. Give {option('incidence', True)}.")
     else:
         samples, shape = _abundances(matrix, labels, by if nested else options.by, options), ""
+        if names.share(matrix.names, names.SEQUENCE) >= 0.9 and not (matrix.counts == 1).any():
+            filtered = filtered or "This is a sequence table as DADA2 writes it, without singletons"
     if described:
         samples = [
             replace(s, detail=s.detail and replace(s.detail, column_labels=described))

@@ -82,17 +82,21 @@ def _times(timing: Timing) -> tuple[Floats, bool]:
     distinct, codes = encode(timing.texts)
     texts = list(map(spaced, distinct))
     filled = [at for at, text in enumerate(texts) if text.lower() not in MISSING]
-    texts = [texts[at] for at in filled]
-    # Visits may be numbered after a word, and R puts an X before a heading that is a date.
-    word = re.match(r"[^\W\d]+[ .-]?(?=\d)", texts[0]) if texts else None
-    if word and word[0][:3].lower() not in MONTHS and all(t.startswith(word[0]) for t in texts):
-        if timing.asked or texts == sorted(texts, key=natural):  # or they may be mere names
-            texts = [text.removeprefix(word[0]) for text in texts]
+    texts = _without_prefix([texts[at] for at in filled], timing.asked)
     values = as_values([re.sub(r"^0+(?=\d+$)", "", text) for text in texts], timing.decimal)
     dated = any(isinstance(value, str) for value in values)
     times = np.full(len(distinct), np.nan)
     times[filled] = as_seconds(texts) if dated else np.array(values, float)
     return times[codes], dated
+
+
+def _without_prefix(texts: list[str], asked: bool) -> list[str]:
+    """Such as "Visit 3", or R's X2019. Unless they ascend, they may be mere names."""
+    word = re.match(r"[^\W\d]+[ .-]?(?=\d)", texts[0]) if texts else None
+    if not word or word[0][:3].lower() in MONTHS or not all(t.startswith(word[0]) for t in texts):
+        return texts
+    numbered = asked or texts == sorted(texts, key=natural)
+    return [text.removeprefix(word[0]) for text in texts] if numbered else texts
 
 
 def _positions(values: Floats) -> Ints:
