@@ -75,7 +75,7 @@ def test_printed_tables_use_plain_headings_and_the_users_words():
     words = unseen.datasets.shakespeare()
     assert repr(unseen.new_species(words)).startswith("New distinct words (shakespeare,")
     headings = repr(unseen.richness(words)).splitlines()[1].split()
-    assert headings[:3] == ["observed", "at_least", "at_100x_effort"]
+    assert headings[:3] == ["observed", "at_least", "best_guess"]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""How often the backtest reports drift, where there is some and where there is none.
+"""How often the backtest's exact test finds drift, where there is some and where there is none.
 
 python -m benchmarks.accuracy.drift [TRIALS]
 """
@@ -11,7 +11,7 @@ import numpy as np
 import unseen
 from unseen.data.matrix import Matrix
 from unseen.methods.validation.drift import drift_p_value
-from unseen.questions.backtest import DRIFT_LEVEL
+from unseen.prose.backtest import DRIFT_LEVEL
 
 
 def plots(rng, units, turnover=0.0, richness=None):

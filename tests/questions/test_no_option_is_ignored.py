@@ -32,7 +32,8 @@ OPTIONS = {
     "compare": {"q": 1, "coverage": 0.8, "size": 50, "base": "size", "pairs": True}
     | {"method": "chao"},
     "shared_species": {"pair": tuple(SURVEY)[1:], "index": "jaccard", "method": "ace-shared"},
-    "backtest": {"hide": 0.6, "repeats": 2, "method": "chao"},
+    "backtest": {"hide": 0.6, "repeats": 2, "method": "chao", "times": 2, "at_most": 3}
+    | {"later": unseen.from_table(RNG.poisson(TABLE + 0.3))},
 }
 QUICK = {"backtest": {"hide": 0.5, "repeats": 1, "method": "mixture"}}
 # A size implies that base, and above order 0 the default method takes Chao's estimators.
@@ -62,7 +63,8 @@ NO_LEVEL = {"collector", "linear-program"}  # no interval; bounds whose note say
 def numbers(question, data=SURVEY, **options):
     """The table without its labels and notes, or None if the options are refused."""
     try:
-        result = getattr(unseen, question)(data, **QUICK.get(question, {}) | options)
+        quick = {"method": "mixture"} if "later" in options else QUICK.get(question, {})
+        result = getattr(unseen, question)(data, **quick | options)
     except unseen.OptionError:
         return None
     return repr({k: v for k, v in result.columns.items() if k not in ("method", "note")})

@@ -54,7 +54,8 @@ def test_species_are_matched_by_name_and_not_by_place():
     [row] = unseen.shared_species({"a": first, "b": unseen.from_counts({"moth": 4, "ant": 7})})
     assert row["observed"] == 1
     [row] = unseen.shared_species({"a": first, "b": unseen.from_counts({"moth": 4, "wasp": 7})})
-    assert (row["value"], row["chao_jaccard"], row["high"]) == (0, 0, math.inf)
+    assert (row["value"], row["chao_jaccard"], row["low"]) == (0, 0, 0)
+    assert 2 <= row["high"] < 3  # the second has two species, and neither is rare
 
 
 def test_bad_input_names_the_remedy(survey):

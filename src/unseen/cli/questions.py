@@ -1,12 +1,17 @@
 """A command for each question."""
 
-from click import Choice, option
+from dataclasses import fields
+from functools import wraps
+from typing import Any
+
+from click import Choice, get_current_context, option
 
 import unseen
 from unseen.cli import flags
 from unseen.cli.flags import amount_option, asks, numbers_option, orders_option, shares_option
-from unseen.cli.printing import prints_result
+from unseen.cli.printing import prints_result, remark
 from unseen.cli.reading import reads_survey
+from unseen.io.options import Options
 from unseen.methods import protocols
 from unseen.questions.diversity import INDICES
 from unseen.questions.shared_species import INDICES as SIMILARITIES
@@ -62,7 +67,8 @@ def rare() -> None:
 def richness() -> None:
     """How many species there are in all, seen and unseen.
 
-    No sample bounds this from above: read the lower limit as "at least".
+    at_least is a floor that is nearly sure. best_guess is what 100 times the effort in all, or
+    more, would find. Only with --population is there an upper limit.
 
     \b
       unseen richness rothamsted
@@ -159,7 +165,7 @@ def compare() -> None:
     """Rank samples at equal coverage or size.
 
     By default they go as far as the least complete one would with twice its effort. difference is
-    each sample's lead over the next.
+    each sample's lead over the next. One that would be extrapolated too far is not ranked.
 
     \b
       unseen compare beetles.xlsx
@@ -176,7 +182,7 @@ def compare() -> None:
 def shared() -> None:
     """The species that samples share, the unseen included.
 
-    The method is chao-shared unless one is given, or for an index chao-similarity.
+    The method is chao-shared-held unless one is given, or for an index chao-similarity.
 
     \b
       unseen shared beetles.xlsx
@@ -184,13 +190,30 @@ def shared() -> None:
     """
 
 
+@wraps(unseen.backtest)
+def _backtest(survey: unseen.Survey, later: str | None = None, **options: Any) -> unseen.Result:
+    if later is None:
+        return unseen.backtest(survey, **options)
+    reading = {field.name: get_current_context().params[field.name] for field in fields(Options)}
+    reading["units"] = None  # it counts those of FILE
+    sequel = reads_survey(lambda found: found)((later,), **reading)
+    remark(f"Later: {note}" for note in sequel.notes)
+    survey = unseen.Survey(survey.samples, notes=survey.notes, paths=survey.paths + sequel.paths)
+    return unseen.backtest(survey, later=sequel, **options)
+
+
 @asks(
-    unseen.backtest,
+    _backtest,
     protocols.PredictsSpecies,
-    shares_option("--hide", "The share to hide, such as 0.5 or 50%."),
+    shares_option("--hide", "The share to hide, such as 0.5 or 50%.  [default: 50%,75%,90%]"),
     option(
         "--repeats", type=int, help="Random splits for each share: 20, or fewer in a large survey."
     ),
+    option("--later", metavar="FILE", help="A real later sample as the truth, read as FILE is."),
+    numbers_option(
+        "--times", "K", "Score the new species seen exactly K times, by rare's methods."
+    ),
+    numbers_option("--at-most", "K", "Score those seen at most K times."),
 )
 def backtest() -> None:
     """How well each method predicts these very data.
@@ -199,6 +222,10 @@ def backtest() -> None:
     high are the mean prediction, and truth is what the hidden part held. error is the mean miss as
     a share of the truth; held is the share of intervals that held it.
 
-    Where the file names its units, the last ones are also hidden in order, and a test says whether
-    the community is drifting.
+    Where the data have an order, as a text or dated visits do, the first rows hide their end: go
+    by those. Random splits cannot test clumping or drift.
+
+    \b
+      unseen backtest rothamsted --times 1,2
+      unseen backtest 2023.csv --later 2024.csv
     """

@@ -60,6 +60,7 @@ from unseen.methods.prediction.linear_program import LinearProgram as LinearProg
 from unseen.methods.diversity.good_turing import GoodTuring as GoodTuring
 from unseen.methods.diversity.within_sample import Rarefaction as Rarefaction
 from unseen.methods.diversity.within_sample import Collector as Collector
+from unseen.methods.between.shared import ChaoSharedHeld as ChaoSharedHeld
 from unseen.methods.between.shared import ChaoShared as ChaoShared
 from unseen.methods.between.shared import ChaoSharedCorrected as ChaoSharedCorrected
 from unseen.methods.between.shared import HomogeneousShared as HomogeneousShared

@@ -29,6 +29,9 @@ NEEDS_INCIDENCE = (
     f"This method needs incidence data. Read a table with {option('incidence', True)}, or name "
     f"the units of records with {option('unit')}."
 )
+NO_POPULATION = (
+    f"Methods other than the default ignore {option('population')}, and take it as endless."
+)
 NO_REPEATS = "Nothing was seen twice, so the data set no upper limit on what is unseen."
 ONE_DRAW = "One individual or unit says nothing of what more will hold: the data set no limit."
 
@@ -247,7 +250,7 @@ class Method:
 
     def assumes(self, sample: Sample) -> str:
         """What it takes the sampling to have been, where that depends on the sample."""
-        return ""
+        return NO_POPULATION if sample.population else ""
 
     def effort(self, sample: Sample) -> float:
         """The individuals or units sampled so far, with any that the method infers."""

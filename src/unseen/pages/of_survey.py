@@ -13,7 +13,7 @@ from unseen.prose import manuscript, tables
 from unseen.prose.captions import PARAGRAPHS, filled
 from unseen.prose.outlook import MULTIPLES, depth_answer, is_sequencing, outlook_table
 from unseen.prose.summary import answers
-from unseen.prose.wording import gathered, percent
+from unseen.prose.wording import percent, row_notes
 from unseen.questions.backtest import backtest
 from unseen.questions.common.amounts import as_amounts
 from unseen.questions.common.arguments import Given
@@ -29,7 +29,7 @@ from unseen.questions.summary import summary
 from unseen.results import Result
 
 ESTIMATORS = ("mixture", "chao1", "chao2", "ace", "ice", "jackknife1", "jackknife2")
-PREDICTORS = ("mixture", "chao", "smoothed-good-toulmin", "log-series")
+PREDICTORS = ("mixture", "chao", "smoothed-good-toulmin", "log-series", "pitman-yor")
 MOST_CURVED, MOST_TESTED = 40, 12  # samples in the slower figures
 MOST_KEPT = 2000  # fits, of about 50 kB each; past that, each question fits for itself
 
@@ -82,13 +82,16 @@ def survey_page(
         _notes(needed),
     ]
     sections[f"Rare {survey.terms.species}"] = [Figure.of("rare", known, rare)]
+    bounded = all(sample.population for sample in able)
     sections["How many in all"] = [
-        filled(PARAGRAPHS["richness"], known, totals),
+        filled(PARAGRAPHS["population" if bounded else "richness"], known, totals),
         Figure.of("richness", known, totals if len(known) <= 3 else totals.where(method="mixture")),
         Download("richness", tables.richness(known, totals), totals),
     ]
     sections["Diversity"] = _diversity(known, some, common)
-    sections["Backtest"] = _backtest(known, tested)
+    sections["Backtest"] = _backtest(
+        known, tested, backtest(few, times=1, method="mixture", **common)
+    )
     sections |= _reading(survey, True)
     methods = manuscript.of_survey(survey, goal, level, totals, tested)
     return Page(_title(survey), opening, sections, methods, manuscript.references(methods))
@@ -104,7 +107,7 @@ def _suitable(names: tuple[str, ...], survey: Survey) -> list[str]:
 
 
 def _notes(result: Result) -> Notes:
-    return Notes.of(gathered(zip(result["sample"], result["note"], strict=True)))
+    return Notes.of(row_notes(result))
 
 
 def _diversity(survey: Survey, some: Survey, common: dict[str, Any]) -> list[Part]:
@@ -124,7 +127,7 @@ def _diversity(survey: Survey, some: Survey, common: dict[str, Any]) -> list[Par
     return [filled(PARAGRAPHS["diversity"], survey, curves), *parts]
 
 
-def _backtest(survey: Survey, tested: Result) -> list[Part]:
+def _backtest(survey: Survey, tested: Result, rare: Result) -> list[Part]:
     if not (table := tables.backtest(survey, tested)):
         return [PARAGRAPHS["untested"], _notes(tested)]
     return [
@@ -132,6 +135,11 @@ def _backtest(survey: Survey, tested: Result) -> list[Part]:
         Notes.of(tables.own_notes(survey_of(tested), tested)),
         Figure.of("backtest", survey, tested),
         Download("backtest", table, tested),
+        *(
+            [Download("backtest-rare", once, rare)]
+            if (once := tables.backtest(survey, rare))
+            else []
+        ),
     ]
 
 

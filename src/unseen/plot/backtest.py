@@ -5,24 +5,34 @@ import math
 import numpy as np
 
 from unseen.plot.canvas.dots import draw_dots, height_for
-from unseen.plot.canvas.rows import column, grouped, title
+from unseen.plot.canvas.rows import column, grouped, title, values
 from unseen.plot.canvas.scales import Scale
 from unseen.plot.canvas.sheet import Sheet
+from unseen.prose.backtest import AS_LISTED, IN_ORDER, LATER, RANDOM
 from unseen.prose.wording import percent
 from unseen.results import Result, Row
 
 MISS = Scale("Mean miss, relative to truth", "off", "share")
 HELD = Scale("Intervals that held the truth", "held", "share")
-SPLITS = {"random": "Hidden at random", "in order": "The last hidden, in order"}
+SPLITS = {
+    LATER: "Against the later sample",
+    IN_ORDER: "The last hidden, in order",
+    RANDOM: "Hidden at random",
+    AS_LISTED: "The last listed hidden, in no known order",
+}
 
 
 def backtest(result: Result, sheet: Sheet) -> None:
-    """Means over the samples, with the methods from the closest down."""
+    """Means over the samples, with the methods from the closest down on the first split."""
     rows = result.to_dicts()
-    splits = {own[0]["split"]: own for own in grouped(rows, "split").values()}
+    splits = {kind: own for kind in SPLITS if (own := [r for r in rows if r["split"] == kind])}
+    if LATER in splits:  # each sample has a share of its own
+        for row in rows:
+            row["hidden"] = None
     scores = {"error": MISS, "held": HELD} if sheet.is_own else {"error": MISS}
-    methods = grouped(rows, "method").values()
-    order = [own[0]["method"] for own in sorted(methods, key=_rank)]
+    leading = grouped(next(iter(splits.values())), "method").values()
+    order = [own[0]["method"] for own in sorted(leading, key=_rank)]
+    order += [method for method in values(rows, "method") if method not in order]
     height = height_for(len(order), len(grouped(rows, "hidden"))) + 0.4
     axes = iter(sheet.panels(len(splits) * len(scores), columns=len(scores), height=height))
     for split, own in splits.items():
@@ -38,7 +48,10 @@ def backtest(result: Result, sheet: Sheet) -> None:
             if not first and ax.has_data() and result.level:
                 ax.set_xlim(0, 1.03)
                 sheet.rule(ax.axvline(result.level), f"Aim: {percent(result.level)}")
-    if len(grouped(rows, "hidden")) == 1:
+    if rows[0]["quantity"] == "new_rare_species":
+        several = len({(row["times"], row["at_most"]) for row in rows}) > 1
+        sheet.remarks.append(f"For the rare ones alone{', over all counts asked' * several}.")
+    if LATER not in splits and len(grouped(rows, "hidden")) == 1:
         sheet.remarks.append(f"{title(rows[0], 'hidden')}.")
     if (samples := len(grouped(rows, "sample"))) > 1:
         every = not np.isnan(column(rows, "value")).any()

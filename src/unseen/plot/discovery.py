@@ -6,19 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from unseen.arrays import Floats
-from unseen.data.sample import Sample
 from unseen.data.survey import Survey
-from unseen.methods import Rarefaction
+from unseen.methods import Fit, Mixture, Rarefaction
 from unseen.methods.base import Confidence, attempt
 from unseen.methods.diversity.rarefaction import accumulation
+from unseen.methods.mixture.community import Community
+from unseen.methods.mixture.curves import expected_species
+from unseen.methods.mixture.filters import may_be_filtered
 from unseen.plot.canvas.curves import Curve, draw_panels, table_of
-from unseen.plot.canvas.rows import arranged, column, reason, survey_of
+from unseen.plot.canvas.rows import arranged, column, reason, spread, survey_of
 from unseen.plot.canvas.scales import Scale
 from unseen.plot.canvas.sheet import Sheet
 from unseen.plot.estimates import hill_scale
-from unseen.plot.series import WITHIN, Ruler, Series, farthest, multiples, series_of
+from unseen.plot.series import MOST_ASKED, WITHIN, Ruler, Series, farthest, series_of
 from unseen.prose.wording import effort_term, interval_name
-from unseen.questions.curve import curve as ask_curve
 from unseen.questions.predict import new_species as ask_new_species
 from unseen.results import Result, Row
 
@@ -42,32 +43,56 @@ def new_species(result: Result, sheet: Sheet) -> None:
 
 def species_scale(survey: Survey, sheet: Sheet) -> Scale:
     species = survey.terms.species
-    if any(sample.min_count > 1 for sample in survey.samples):
+    doubtful = Mixture().fit(list(filter(may_be_filtered, spread(survey.samples, MOST_ASKED))))
+    if any(isinstance(fit, Fit) and fit.community.floor > 1 for fit in doubtful):
         sheet.remarks.append(f"The {species} that were filtered out are inferred, and included.")
     return Scale.of(species, "whole")
 
 
 def discovery_curve(series: Series, ruler: Ruler, rows: list[Row]) -> Curve:
-    """Rarefaction up to the sample, and then the prediction as far as these rows of it go."""
-    sample, marks = series.sample, table_of(rows, "extra_ratio")
-    if np.isnan(marks[1]).all() or np.isnan((seen := _within(sample))[-1]):
+    """The curve within the sample, and then the prediction as far as these rows of it go."""
+    marks = table_of(rows, "extra_ratio")
+    if np.isnan(marks[1]).all() or np.isnan((seen := _within(series))[-1]):
         return Curve(series.name, np.empty((4, 0)), note=reason(rows + series.rows))
     ratios = ruler.beyond(1 + farthest(marks[0], 0)) - 1
     filling = table_of(series.ask(ask_new_species, extra_ratio=ratios), "extra_ratio")
+    if community := _community(series):
+        filling[2:] = _unrounded(community, filling, marks, Confidence(series.level or 0.95))
     beyond = np.c_[filling[:, ~np.isin(filling[0], marks[0])], marks]
     for table in (beyond, marks):
         table[0] = ruler.x(series, 1 + table[0])
         table[1:] += seen[-1]
     within = np.array([ruler.x(series, WITHIN), seen, seen, seen])
     origin = np.zeros((4, int(ruler.scale.kind != "log")))
-    points = np.c_[origin, within[:, WITHIN * sample.effort >= 1], beyond]
+    points = np.c_[origin, within[:, WITHIN * series.effort >= 1], beyond]
     return Curve(series.name, points, within[0, -1], marks=marks)
 
 
-def _within(sample: Sample) -> Floats:
+def _community(series: Series) -> Community | None:
+    fit = series.sample
+    return fit.community if isinstance(series.method, Mixture) and isinstance(fit, Fit) else None
+
+
+def _unrounded(
+    community: Community, filling: Floats, marks: Floats, confidence: Confidence
+) -> Floats:
+    """The band's edges before they were made whole counts, scaled to pass through the marks."""
+    marks = marks[:, np.isfinite(marks).all(axis=0)]
+    marks = marks[:, marks[0].argsort()]
+    found = community.new_species(np.r_[marks[0], filling[0]].clip(max=community.rest), confidence)
+    asked = marks.shape[1]
+    low, high = (
+        np.interp(edge[asked:], np.r_[0, edge[:asked]], np.r_[0, whole])
+        for edge, whole in zip((found.low, found.high), marks[2:], strict=True)
+    )
+    return np.array([np.minimum(low, filling[1]), np.maximum(high, filling[1])])
+
+
+def _within(series: Series) -> Floats:
     """The species in parts of the sample, without the intervals that `curve` would work out."""
-    if sample.min_count > 1:
-        return column(ask_curve(sample, size=multiples(WITHIN)), "value")
+    sample = series.sample
+    if community := _community(series):
+        return expected_species(community, WITHIN * community.effort)
     if Rarefaction().objection(sample):
         return WITHIN * math.nan
     sizes = WITHIN * sample.effort

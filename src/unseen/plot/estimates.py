@@ -22,7 +22,7 @@ from unseen.plot.canvas.rows import (
 from unseen.plot.canvas.scales import Scale
 from unseen.plot.canvas.sheet import FONT, INK, SMALL, Sheet
 from unseen.plot.canvas.text import literal, short
-from unseen.prose.wording import capital, effort_term, interval_name, percent
+from unseen.prose.wording import ESTIMATE, capital, effort_term, interval_name, percent
 from unseen.results import Result, Row, show
 
 MOST_SERIES = 3  # methods on one line of dots
@@ -111,9 +111,13 @@ def diversity(result: Result, sheet: Sheet) -> None:
 
 
 def compare(result: Result, sheet: Sheet) -> None:
-    rows = [row | {"observed": None} for row in result]
+    rows: list[Row] = [row | {"observed": None} for row in result]
     scale = hill_scale(rows, survey_of(result), _place(rows))
     if "other" not in result.columns:
+        for row in rows:
+            if row["rank"] is None and not math.isnan(row["value"]):
+                row |= dict.fromkeys(ESTIMATE, math.nan)
+                sheet.remarks.append("Samples that would be extrapolated too far are not drawn.")
         _side_by_side(sheet, rows, scale, result.level, "q")
         return
     label = f"Difference in {scale.label[0].lower()}{scale.label[1:]}"

@@ -44,6 +44,10 @@ def _fitted(sample: Sample, counts: Ints) -> Floats:
     )
 
 
+def _floor(sample: Sample) -> int:
+    return sample.community.floor if isinstance(sample, Fit) else sample.min_count
+
+
 def _histogram(sheet: Sheet, ax: Axes, sample: Sample, title: str) -> None:
     species = sample.terms.species
     x = Scale.of(counted_as(sample), "whole", from_zero=False)
@@ -51,6 +55,7 @@ def _histogram(sheet: Sheet, ax: Axes, sample: Sample, title: str) -> None:
         sheet.frame(ax, x, Scale(capital(species)), title)
         sheet.say(ax, "Only the totals are known." if sample.species else "The sample is empty.")
         return
+    [sample] = Mixture().fit([sample])
     counts = _counts_shown(sample)
     seen, fitted = np.array([sample.f(k) for k in counts.tolist()]), _fitted(sample, counts)
     steep = seen.max() > 200 * max(np.median(seen), 1)
@@ -63,7 +68,7 @@ def _histogram(sheet: Sheet, ax: Axes, sample: Sample, title: str) -> None:
         size = 3 if len(sheet.axes) == 1 and counts.size <= 50 else 0
         ax.plot(counts, fitted, color=FIT, linewidth=1.3, marker="o", markersize=size)
         sheet.key("Fitted mixture", color=FIT, marker="o", markersize=size)
-        if (lost := counts < sample.min_count).any():
+        if (lost := counts < _floor(sample)).any():
             look = {"color": FIT, "marker": "o", "markerfacecolor": "white", "linestyle": ""}
             ax.plot(counts[lost], fitted[lost], **look)  # type: ignore[arg-type]
             sheet.key("Filtered out, and inferred", **look)
@@ -91,7 +96,7 @@ def _fits(sheet: Sheet, survey: Survey) -> None:
     if len(samples) < len(survey):
         sheet.remarks.append(f"{len(samples)} of the {len(survey):,} samples are drawn.")
     fitted = np.array([_fitted(sample, np.array(LOWEST)) for sample in samples])
-    fitted[np.array([[sample.min_count] for sample in samples]) > LOWEST] = np.nan
+    fitted[np.array([[_floor(sample)] for sample in samples]) > LOWEST] = np.nan
     for at, k in enumerate(LOWEST):
         colour, marker = style(at)
         ax.plot(seen[:, at], fitted[:, at], marker, color=colour, markersize=3.5, mew=0, alpha=0.7)

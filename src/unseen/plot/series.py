@@ -10,7 +10,7 @@ from unseen.arrays import Floats
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.errors import OptionError
-from unseen.methods import Method, Mixture
+from unseen.methods import Method
 from unseen.plot.canvas.curves import MOST_NAMED
 from unseen.plot.canvas.rows import arranged, spread, survey_of
 from unseen.plot.canvas.scales import Scale
@@ -38,7 +38,7 @@ class Series:
     @property
     def effort(self) -> float:
         """With any individuals that a filter is inferred to have removed."""
-        return effort_of(Mixture(), self.sample)
+        return effort_of(self.method, self.sample)
 
     def ask(self, question: Callable[..., Result], **how: object) -> list[Row]:
         """There are no rows if the method does not answer this question, or not so far off."""

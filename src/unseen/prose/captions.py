@@ -16,7 +16,8 @@ CAPTIONS = {
     "hill-by-size": f"Hill numbers against effort. {LINES}{{which}}",
     "hill-by-coverage": f"Hill numbers against coverage. {LINES}{{which}}",
     "compare": "The samples at equal coverage, which is fair to the richer ones.",
-    "backtest": "How far each method missed, and how often its interval held the truth.",
+    "backtest": "How far each method missed, and how often its interval held the truth. The "
+    "split that is most like further sampling comes first.",
     "histogram": "How many {species} were seen once, twice and so on, with the model's fit.",
     "results": "Bounds on the distribution of {symbol}. Every distribution that a scenario allows "
     "lies in the shaded region; the black curve is one of them, simulated.",
@@ -26,8 +27,11 @@ CAPTIONS = {
 }
 PARAGRAPHS = {
     "richness": "Estimators of the total disagree, because the rarest {species} leave almost no "
-    "trace in a sample. Read each as a lower bound. The mixture's value is what 100 times the "
-    "effort in all would find, and it has no upper limit.",
+    "trace in a sample. Read each as a lower bound. The mixture's lower limit is a cautious floor, "
+    "which a prediction above may pass. Its value is the best guess of what 100 times the effort "
+    "in all, or more, would find, and it has no upper limit.",
+    "population": "The mixture gives the {species} in the whole population, with both limits. The "
+    "classical estimators ignore the population, and may lie outside them.",
     "diversity": "A Hill number is how many equally common {species} would be as diverse. Order 0 "
     "counts them all alike, order 1 weighs each by its share, and order 2 heeds the dominant ones.",
     "backtest": "Part of the data was hidden, and each method predicted its new {species} from the "

@@ -1,11 +1,17 @@
 """The methods paragraph, and the works that it cites."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 
 from unseen.bounds import Model
+from unseen.data.sample import Sample
 from unseen.data.survey import Survey
-from unseen.methods import METHODS
-from unseen.prose.wording import counted, effort_term, joined, percent, ranging
+from unseen.methods import METHODS, Fit
+from unseen.methods.mixture.filters import may_be_filtered
+from unseen.methods.numerics.cooccurrence import is_ordered
+from unseen.prose.backtest import IN_ORDER, RANDOM
+from unseen.prose.wording import capital, counted, effort_term, joined, percent, ranging
 from unseen.results import Result
 from unseen.version import __version__
 
@@ -19,6 +25,7 @@ NAMES = {
     "jackknife1": "the first-order jackknife",
     "jackknife2": "the second-order jackknife",
     "log-series": "the log-series",
+    "pitman-yor": "the Pitman–Yor process",
     "smoothed-good-toulmin": "the smoothed Good–Toulmin estimator",
 }
 WORKS = {
@@ -42,6 +49,9 @@ WORKS = {
     "Ecology 5:3–21.",
     "Efron and Thisted 1976": "Efron, B. and Thisted, R. (1976). Estimating the number of unseen "
     "species: how many words did Shakespeare know? Biometrika 63:435–447.",
+    "Favaro, Lijoi, Mena and Prünster 2009": "Favaro, S., Lijoi, A., Mena, R. H. and Prünster, I. "
+    "(2009). Bayesian non-parametric inference for species variety with a two-parameter "
+    "Poisson–Dirichlet process prior. Journal of the Royal Statistical Society B 71:993–1008.",
     "Ferson and Tucker 2006": "Ferson, S. and Tucker, W. T. (2006). Sensitivity analysis using "
     "probability bounding. Reliability Engineering and System Safety 91:1435–1442.",
     "Fisher, Corbet and Williams 1943": "Fisher, R. A., Corbet, A. S. and Williams, C. B. (1943). "
@@ -96,41 +106,94 @@ def of_counts(survey: Survey) -> str:
 
 def of_survey(survey: Survey, goal: float, level: float, totals: Result, tested: Result) -> str:
     species, samples = survey.terms.species, survey.samples
+    beside = f", beside {joined(others)}" if (others := _others(totals)) else ""
+    total = (
+        f"Total richness is that of the population, with both limits{beside}"
+        + (", which ignore it." if others else ".")
+        if all(sample.population for sample in samples)
+        else f"Total richness is given as a one-sided {percent(level)} lower limit, with the "
+        f"{species} that 100 times the effort in all, or more, is expected to find{beside}."
+    )
     sentences = [
         of_counts(survey),
-        f"The {species} expected in smaller samples were found by rarefaction "
-        f"({_cited('rarefaction')}).",
         f"Sample coverage (Good 1953; Chao and Jost 2012), the new {species} expected from further "
-        f"sampling and the effort needed to reach {percent(goal)} coverage were estimated by "
-        f"fitting the frequency counts with {METHODS['mixture'].citation}.",
+        f"sampling and the effort needed to reach {percent(goal)} coverage were estimated by the "
+        "package's own model: a mixture of Poisson rates, fitted to the frequency counts and "
+        "averaged over shapes by their evidence. It builds on earlier Poisson mixtures (Efron and "
+        "Thisted 1976), and is not those authors' estimator.",
+        *_sampling(survey),
+        f"The {species} expected in smaller samples were found by rarefaction "
+        f"({_cited('rarefaction')}), bent where needed to join the model's prediction.",
         f"Intervals are at the {percent(level)} level. Those for new {species} are prediction "
         "intervals, and those for effort are where the limits of coverage reach the target. All "
-        "assume that further sampling is done in the same way from an unchanging population.",
-    ]
-    if (least := max(sample.min_count for sample in samples)) > 1:
-        sentences.append(
-            f"Where low counts had been filtered out (below {least}), the {species} that had them "
-            "were inferred from the fit."
-        )
-    if any(sample.censored for sample in samples):
-        sentences.append("Counts known only to exceed a limit were treated as censored.")
-    beside = f", beside {joined(others)}" if (others := _others(totals)) else ""
-    sentences += [
-        f"Total richness is given as a one-sided {percent(level)} lower limit, with the "
-        f"{species} that 100 times the effort in all is expected to find{beside}.",
+        "assume that further sampling is done in the same way.",
+        total,
         "Hill numbers (Hill 1973) of orders 1 and 2 were rarefied and extrapolated by the "
-        f"estimators of Chao and colleagues ({_cited('chao')})"
+        f"estimators of Chao and colleagues ({_cited('chao')}), held below the model's richness"
         + (", and samples were compared at equal coverage." if len(survey) > 1 else "."),
     ]
-    if hidden := sorted({row["hidden"] for row in tested if row["value"] == row["value"]}):
+    answered = [row for row in tested if row["value"] == row["value"]]
+    if hidden := sorted({row["hidden"] for row in answered}):
         rivals = f", and compared with {joined(others)}" if (others := _others(tested)) else ""
-        some = len(set(tested["sample"]))
+        some, kinds = len(set(tested["sample"])), {row["split"] for row in answered}
         where = f"of each of {some} samples" if len(survey) > 1 else "of the sample"
+        ways = {IN_ORDER: "from its end, in order,", RANDOM: "at random"}
+        how = " and ".join(way for kind, way in ways.items() if kind in kinds)
         sentences.append(
-            f"Predictions were checked by hiding {joined(map(percent, hidden))} {where} at "
-            f"random and predicting that part from the rest{rivals}."
+            f"Predictions were checked by hiding {joined(map(percent, hidden))} {where} {how} and "
+            f"predicting that part from the rest{rivals}."
         )
+        if any(s.units is None and not s.blocks and s.sampling == "clumped" for s in samples):
+            sentences.append("Random splits do not test the allowance for clumping.")
     return " ".join(sentences)
+
+
+def _sampling(survey: Survey) -> Iterator[str]:
+    """What the model made of how the samples were taken."""
+    samples, terms = [sample for sample in survey.samples if sample.species], survey.terms
+    ways = Counter(map(_way, samples))
+    for way, some in ways.items():
+        yield f"In {counted(some, 'samples')}, {way}." if len(ways) > 1 else f"{capital(way)}."
+    if sizes := [sample.population for sample in samples if sample.population]:
+        which = f" in {counted(len(sizes), 'samples')}" if len(sizes) < len(samples) else ""
+        yield (
+            f"Sampling{which} was without replacement, from a population of "
+            f"{ranging(sizes, effort_term(survey))}."
+        )
+    if any(s.pooled and (not isinstance(s, Fit) or s.prior.borrowed) for s in samples):
+        yield "The pooled counts of the survey informed the shape fitted to each sample."
+    if (least := max(sample.min_count for sample in samples)) > 1:
+        yield (
+            f"Where low counts had been filtered out (below {least}), the {terms.species} that had "
+            "them were inferred from the fit."
+        )
+    whole = [sample for sample in samples if sample.min_count == 1]
+    if any(s.community.lost.any() if isinstance(s, Fit) else may_be_filtered(s) for s in whole):
+        yield (
+            "Where low counts were unusually few, the model weighed the chance that they had been "
+            f"filtered out, and inferred the {terms.species} that had them."
+        )
+    if any(sample.censored for sample in samples):
+        yield "Counts known only to exceed a limit were treated as censored."
+
+
+def _way(sample: Sample) -> str:
+    terms = sample.terms
+    drift = "with an allowance for drift in proportion to the evidence for it"
+    if sample.blocks:
+        return f"the text was taken as {sample.blocks.effort} consecutive blocks, {drift}"
+    if is_ordered(sample):
+        return f"the {terms.units} were taken in order, {drift}"
+    if sample.units is not None:
+        return (
+            f"the {terms.units} were taken as independent and in no order, allowing for patchiness"
+        )
+    if sample.sampling == "clumped":
+        return (
+            f"the {terms.individuals} were taken to have come in clumps, with an allowance learned "
+            "from other field surveys and not from these data"
+        )
+    return f"the {terms.individuals} were taken as independent draws"
 
 
 def of_model(model: Model, ranked: bool) -> str:

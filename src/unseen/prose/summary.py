@@ -9,6 +9,7 @@ import numpy as np
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.errors import InputError
+from unseen.methods.numerics.cooccurrence import is_ordered
 from unseen.prose import wording
 from unseen.prose.wording import about, counted, part, percent, plain, ranging, roughly, singular
 from unseen.results import Entry, Result, Row, Table, printable, show
@@ -24,6 +25,7 @@ HEADINGS = (
     "How many there are in all",
     "What a target would take",
 )
+FAR = "100 times the effort in all, or more,"
 NO_CEILING = "No sample can set an upper limit, as very rare ones may always remain."
 
 
@@ -53,20 +55,22 @@ def answers(result: Result) -> list[Answer]:
     samples = [sample for sample, _ in everything]
     texts = [_seen(samples[0]) if len(samples) == 1 else _seen_in_many(samples)]
     if answered:
-        texts += _of_one(*answered[0]) if len(samples) == 1 else _of_many(answered)
-    caveats = wording.gathered(
-        (sample.name, note)
-        for sample, rows in everything
-        for note in (*sample.notes, rows["new_species"]["note"])
-    )
+        floor = "a floor that is nearly sure" if (result.level or 0) >= 0.9 else "a floor"
+        texts += _of_one(*answered[0], floor) if len(samples) == 1 else _of_many(answered, floor)
+    survey = Survey(samples)
+    caveats = wording.row_notes(rows["new_species"] for _, rows in everything)
+    caveats += wording.sample_notes(survey)
     if len(caveats) > 5:
         caveats[4:] = [f"{len(caveats) - 4:,} more notes are in the full table."]
     if answered:
-        caveats.append(
+        ordered = any(is_ordered(sample.blocks or sample) for sample in samples)
+        steady = "any drift carries on" if ordered else "what is sampled does not change"
+        caveats += [
+            *wording.sampling_notes(survey, result.methods.values()),
             f"Ranges in brackets are meant to hold the truth {100 * (result.level or 0):g} times "
             "in 100. The answers assume that further sampling is done in the same way, and that "
-            "what is sampled does not change."
-        )
+            f"{steady}.",
+        ]
     planned = _in_own_terms(*answered[0]) if answered and len(samples) == 1 else ()
     return [*map(Answer, HEADINGS, texts), *planned, Answer("Bear in mind", " ".join(caveats))]
 
@@ -87,7 +91,10 @@ def overview(result: Result) -> Table:
             needed = rows["extra_effort"]
             cells["coverage"] = percent(rows["coverage"]["value"])
             cells["new with more"] = about(rows["new_species"])
-            cells["at least in all"] = _at_least(sample, rows)
+            if _bounded(rows):
+                cells["in all"] = about(rows["richness"])
+            else:
+                cells["at least in all"] = _at_least(sample, rows)
             cells[f"more for {percent(needed['goal'])}"] = _needed_briefly(needed)
         table.append(cells)
     return Table.of(caption, table)
@@ -137,7 +144,7 @@ def _needed_briefly(row: Row) -> str:
     return "met" if row["value"] == 0 else "maybe never" if math.isinf(row["value"]) else about(row)
 
 
-def _of_one(sample: Sample, rows: Rows) -> list[str]:
+def _of_one(sample: Sample, rows: Rows, floor: str) -> list[str]:
     species, covered, new = plain(sample.terms.species), rows["coverage"], rows["new_species"]
     complete = (
         f"About {_coverage(sample, wording.share_between(covered))}. This is called coverage."
@@ -153,13 +160,40 @@ def _of_one(sample: Sample, rows: Rows) -> list[str]:
             f"{_more(sample, new)} would add about {about(new, f'new {species}')}. Of those, about "
             f"{about(rows['new_rare_species'])} would be rare, seen {_once(sample)}."
         )
+    return [complete, brings, _in_all(sample, rows, floor), _takes(sample, rows["extra_effort"])]
+
+
+def _bounded(rows: Rows) -> bool:
+    return math.isfinite(rows["richness"]["high"])
+
+
+def _in_all(sample: Sample, rows: Rows, floor: str) -> str:
+    total, species = rows["richness"], sample.terms.species
+    if sample.population and _bounded(rows):
+        whole = f"in the whole population of {counted(sample.population, sample.effort_term)}"
+        if total["high"] == sample.species:
+            return f"The {counted(sample.species, species)} seen should be all there are {whole}."
+        return f"About {about(total, species)} {whole}."
     least = _at_least(sample, rows)
-    in_all = f"At least {counted(least, sample.terms.species)}, " + (
+    text = f"At least {counted(least, species)}, " + (
         f"which is {_more_than_seen(least - sample.species)} more than the data hold."
         if least > sample.species
         else "the number already seen."
     )
-    return [complete, brings, f"{in_all} {NO_CEILING}", _takes(sample, rows["extra_effort"])]
+    if (guess := _best_guess(sample, rows)) > least:
+        passed = sample.species < least < sample.species + rows["new_species"]["value"]
+        text += (
+            f" That is {floor}{', so the further effort above may well pass it' * passed}. "
+            f"The best guess is that {FAR} would find about {guess:,}."
+        )
+    return f"{text} {NO_CEILING}"
+
+
+def _best_guess(sample: Sample, rows: Rows) -> int:
+    """Rounded to where the unseen part has two digits."""
+    value = rows["richness"]["value"]
+    step = 10 ** max(len(str(int(value - sample.species))) - 2, 0)
+    return max(int(round(value / step) * step), _at_least(sample, rows))
 
 
 def _at_least(sample: Sample, rows: Rows) -> int:
@@ -212,13 +246,13 @@ def _takes(sample: Sample, row: Row) -> str:
 
 def _seen_in_many(samples: Sequence[Sample]) -> str:
     return (
-        f"{len(samples):,} samples, each answered on its own. They hold "
+        f"{len(samples):,} samples, each with answers of its own. They hold "
         f"{ranging([s.species for s in samples], samples[0].terms.species)} each, in "
         f"{ranging([s.effort for s in samples], samples[0].effort_term)}."
     )
 
 
-def _of_many(answered: Sequence[tuple[Sample, Rows]]) -> list[str]:
+def _of_many(answered: Sequence[tuple[Sample, Rows]], floor: str) -> list[str]:
     def column(quantity: str, name: str = "value") -> list[float]:
         return [x for _, rows in answered if not math.isnan(x := rows[quantity][name])] or [0]
 
@@ -241,10 +275,20 @@ def _of_many(answered: Sequence[tuple[Sample, Rows]]) -> list[str]:
             f"{sum(column('new_rare_species')) / sum(new):.0%} of those would be rare, seen "
             f"{_once(first)}."
         )
-    least = [_at_least(*pair) for pair in answered]
-    in_all = (
-        f"At least {ranging(least, first.terms.species)}, depending on the sample. {NO_CEILING}"
-    )
+    term = first.terms.species
+    if all(_bounded(rows) for _, rows in answered):
+        limits = ranging([*column("richness", "low"), *column("richness", "high")], term)
+        in_all = (
+            f"About {ranging(column('richness'), term)} in the whole population, depending on the "
+            f"sample. Their ranges all lie within {limits}."
+        )
+    else:
+        least, guess = ([count(*pair) for pair in answered] for count in (_at_least, _best_guess))
+        in_all = (
+            f"At least {ranging(least, term)}, depending on the sample. Each is {floor}, which "
+            f"further effort may soon pass. The best guess is that {FAR} would find about "
+            f"{ranging(guess, term)}. {NO_CEILING}"
+        )
     takes = _takes_in_many([rows["extra_effort"] for _, rows in answered], first.effort_term)
     return [complete, brings, in_all, takes]
 

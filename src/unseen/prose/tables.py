@@ -41,6 +41,14 @@ def _finite(number: float | None) -> float | None:
     return None if number is None or math.isinf(number) else float(f"{number:.3g}")
 
 
+def _best_guess(row: Row) -> Entry:
+    """Its range is given only where a population closes it."""
+    entry = whole(row)
+    if isinstance(entry, tuple) and math.isinf(row["high"]):
+        return entry[0].partition(" (")[0], entry[1]
+    return entry
+
+
 def _name(row: Row, survey: Survey) -> dict[str, Entry]:
     return {"Sample": row["sample"]} if len(survey) > 1 else {}
 
@@ -57,6 +65,7 @@ def summary(survey: Survey, result: Result) -> Table:
             "Coverage": share(own["coverage"]),
             f"New with {more}": whole(own["new_species"]),
             "At least in all": own["richness"]["low"] // 1,
+            "Best guess in all": _best_guess(own["richness"]),
             f"More {term} for {percent(own['extra_effort']['goal'])}": whole(own["extra_effort"]),
         }
         for sample, own in by_sample(result)
@@ -92,7 +101,11 @@ def richness(survey: Survey, result: Result) -> Table:
 def compare(survey: Survey, result: Result) -> Table:
     species, term = capital(survey.terms.species), capital(effort_term(survey))
     rows: list[dict[str, Entry]] = [
-        {"Rank": row.get("rank"), "Sample": row["sample"], species: whole(row)}
+        {
+            "Rank": row.get("rank"),
+            "Sample": row["sample"],
+            species: whole(row) if row["rank"] else None,
+        }
         | {f"{term} that it takes": _finite(row.get("size"))}
         for row in result
     ]
@@ -100,8 +113,8 @@ def compare(survey: Survey, result: Result) -> Table:
 
 
 def own_notes(survey: Survey, result: Result) -> list[str]:
-    """The question's, without those that the samples came with."""
-    brought = wording.sample_notes(survey)
+    """The question's, without those on the samples, which the summary gives."""
+    brought = wording.sample_notes(survey) + wording.sampling_notes(survey, result.methods.values())
     return [note for note in result.notes if note not in brought]
 
 
@@ -120,7 +133,9 @@ def backtest(survey: Survey, result: Result) -> Table:
         for row in result
         if not math.isnan(row["value"])
     ]
-    return Table.of("Means over the trials.", rows)
+    species = wording.plain(survey.terms.species)
+    rare = " that the hidden part holds once" if "times" in result.columns else ""
+    return Table.of(f"New {species}{rare}: means over the trials.", rows)
 
 
 def samples(survey: Survey, result: Result) -> Table:

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from unseen.data.survey import Survey
 from unseen.errors import option
-from unseen.results import Row, show
+from unseen.results import Row, merged, show
 
 ESTIMATE = ("value", "low", "high")
 
@@ -137,6 +138,23 @@ def sample_notes(survey: Survey) -> list[str]:
     return gathered(
         (sample.name, note) for sample in survey.samples for note in ("", *sample.notes)
     )
+
+
+def sampling_notes(survey: Survey, methods: Iterable[Any]) -> list[str]:
+    """What the methods took the sampling to have been, for the samples that they can answer."""
+    return gathered(
+        (sample.name, note)
+        for method in methods
+        for sample in survey.samples
+        if (note := method.assumes(sample)) and not method.objection(sample)
+    )
+
+
+def row_notes(rows: Iterable[Row]) -> list[str]:
+    """The rows' notes, gathered. Many that differ only in a figure are one, with its range."""
+    notes = [(row["sample"], row["note"]) for row in rows]
+    common = merged(note for _, note in notes)
+    return gathered((name, common[note]) for name, note in notes)
 
 
 def gathered(notes: Iterable[tuple[str, str]]) -> list[str]:

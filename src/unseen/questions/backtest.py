@@ -1,7 +1,7 @@
 """How well each method predicts these very data."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -11,34 +11,54 @@ import numpy as np
 from unseen.arrays import Floats, Seed
 from unseen.data.checks import whole_option
 from unseen.data.sample import Sample
-from unseen.data.survey import Survey
+from unseen.errors import LimitError
 from unseen.methods import Fit, Mixture
 from unseen.methods.base import Confidence, Estimate, Undefined, attempt
-from unseen.methods.numerics.cooccurrence import has_units
-from unseen.methods.protocols import PredictsSpecies, PredictsThroughFilter
+from unseen.methods.mixture import DEFAULT_PRIOR
+from unseen.methods.mixture.departure import Departure
+from unseen.methods.numerics.cooccurrence import has_units, is_ordered
+from unseen.methods.protocols import PredictsRareSpecies, PredictsSpecies, PredictsThroughFilter
 from unseen.methods.validation.drift import drift_p_value
-from unseen.methods.validation.splits import Split, at_random, by_units
-from unseen.prose.wording import sample_notes
-from unseen.questions.common.arguments import Given, as_confidence, as_numbers, as_shares
+from unseen.methods.validation.splits import Split, at_random, in_order
+from unseen.prose.backtest import (
+    AS_LISTED,
+    FEWEST_UNITS,
+    IN_ORDER,
+    LATER,
+    RANDOM,
+    caveats,
+    on_drift,
+    verdict,
+)
+from unseen.prose.wording import gathered, sample_notes
+from unseen.questions.common.arguments import (
+    MAX_POINTS,
+    Given,
+    as_confidence,
+    as_numbers,
+    as_shares,
+    at_most_one,
+)
 from unseen.questions.common.ask import Data, as_survey, ask
 from unseen.questions.common.batches import Batch, in_batches
 from unseen.questions.common.choice import MethodChoice, choose
-from unseen.questions.predict import hold
+from unseen.questions.common.later import followed_by
+from unseen.questions.predict import as_rare, hold
 from unseen.results import Columns, Result
 
 HIDE = (0.5, 0.75, 0.9)
-DRIFT_LEVEL = 0.01  # the chance of a false alarm
-FEWEST_UNITS = 6  # fewer have too few orders for any to be that unlikely
 SCORES = ("truth", "error", "held", "extra_ratio", "trials")
 TOGETHER = 4  # samples in a batch: each is slow
-RANDOM, IN_ORDER = "random", "in order"
 
 
 def backtest(
     data: Data,
     *,
-    hide: Given = HIDE,
+    hide: Given = None,
     repeats: int | None = None,
+    later: Data | None = None,
+    times: int | Iterable[int] | None = None,
+    at_most: int | Iterable[int] | None = None,
     method: MethodChoice = "all",
     level: float = 0.95,
     rng: Seed = None,
@@ -46,36 +66,55 @@ def backtest(
 ) -> Result:
     """Hide part of the data, predict its new species from the rest, and score each method.
 
-    Each row averages the trials of one method and hidden share. `value`, `low` and `high` are the
-    prediction and `truth` what the hidden part held; `error` is the mean miss as a share of the
-    truth, and `held` the share of intervals that held it. Where the real units are known, the last
-    ones are also hidden in order, and `drift_p` tests whether the species change along it.
+    Each row averages the trials of one method, split and hidden share. `value`, `low` and `high`
+    are the prediction and `truth` what the hidden part held; `error` is the mean miss as a share
+    of the truth, and `held` the share of intervals that held it. Where the data have an order, the
+    first rows hide their end, and `drift_p` tests whether the species change along it.
 
     Args:
-        hide: The shares of the individuals or units to hide.
+        hide: The shares of the individuals or units to hide. By default 50%, 75% and 90%.
         repeats: Random splits for each share. By default 20, and fewer in a large survey.
+        later: What further sampling really found, without the data themselves. It is the truth,
+            and nothing is hidden. Samples and species are matched by name.
+        times: Score the new rare species instead: those seen exactly this often.
+        at_most: Or those seen this often or less. Each takes one number or several.
     """
     survey, confidence = as_survey(data), as_confidence(level, rng)
-    shares = as_numbers("hide", as_shares("hide", hide).tolist(), least=0.01, most=0.999).tolist()
+    at_most_one(later=later, hide=hide)
+    at_most_one(later=later, repeats=repeats)
+    given = as_shares("hide", HIDE if hide is None else hide).tolist()
+    shares = as_numbers("hide", given, least=0.01, most=0.999).tolist()
     if repeats is None:
         repeats = min(20, math.ceil(100 / len(survey)))
     draws = whole_option("repeats", repeats, least=1, most=1000)
+    rare, counts = ([], {}) if times is None and at_most is None else as_rare(times, at_most)
+    each = len(rare) or 1  # rows for one split and share
+    if len(shares) * each > MAX_POINTS:
+        raise LimitError(f"Ask for at most {MAX_POINTS:,} pairs of a share and a count.")
+    methods = choose(method, PredictsRareSpecies if rare else PredictsSpecies, survey)
+    real = {} if later is None else followed_by(survey, as_survey(later))
 
     def drifts(batch: Batch) -> list[tuple[str, float]]:
-        return [(s.name, drift_p_value(s, confidence.rng())) for s in batch]
+        return [(s.name, drift_p_value(s.blocks or s, confidence.rng())) for s in batch]
 
-    ordered = list(filter(_ordered, survey.samples))
-    drift = dict(chain(*in_batches(drifts, ordered, "drift", workers)))
+    testable = [] if real else list(filter(_testable, survey.samples))
+    drift = dict(chain(*in_batches(drifts, testable, "drift", workers)))
 
     def designs(sample: Sample) -> list[tuple[str, float]]:
-        kinds = (RANDOM, IN_ORDER) if has_units(sample) else (RANDOM,)
-        return [(kind, share) for kind in kinds for share in shares]
+        if not real:
+            return [(kind, share) for kind in _kinds(sample) for share in shares]
+        ratio = real[sample.name].ratio if sample.name in real else math.nan
+        return [(LATER, ratio / (1 + ratio))]
 
     made: dict[tuple[str, float], list[Split]] = {}  # every method gets the same random splits
 
     def splits(sample: Sample, kind: str, share: float) -> list[Split]:
-        if kind == IN_ORDER:
-            return [by_units(sample, share, np.arange(sample.effort))]
+        if kind == LATER:
+            if not share > 0:
+                raise Undefined("The later data have nothing for this sample.")
+            return [replace(real[sample.name], kept=sample)]
+        if kind != RANDOM:
+            return [in_order(sample, share)]
         if (sample.name, share) not in made:
             if any(earlier != sample.name for earlier, _ in made):
                 made.clear()
@@ -84,37 +123,76 @@ def backtest(
         return made[sample.name, share]
 
     def points(method: Any, sample: Sample) -> Columns:
-        kinds, hidden = zip(*designs(sample), strict=True)
-        return {"quantity": ["new_species"] * len(kinds), "split": kinds, "hidden": hidden}
+        own = designs(sample)
+        kinds, hidden = zip(*(design for design in own for _ in range(each)), strict=True)
+        return {
+            "quantity": ["new_rare_species" if rare else "new_species"] * len(kinds),
+            "split": kinds,
+            "hidden": hidden,
+            **{name: [*cells] * len(own) for name, cells in counts.items()},
+        }
 
-    def row(method: Any, sample: Sample, kind: str, share: float) -> Estimate:
-        found = attempt(lambda: _score(method, splits(sample, kind, share), confidence))
-        more = {name: found.more.get(name, found.value) for name in SCORES}
-        if kind == IN_ORDER:
-            more["drift_p"] = np.array([drift.get(sample.name, math.nan)])
-        return replace(found, more=more)
+    def rows(method: Any, sample: Sample, kind: str, share: float) -> Estimate:
+        found = attempt(
+            lambda: _scores(method, splits(sample, kind, share), rare, confidence), points=each
+        )
+        found = replace(found, more={name: found.more.get(name, found.value) for name in SCORES})
+        if kind in (IN_ORDER, AS_LISTED):
+            return found.with_columns(drift_p=drift.get(sample.name, math.nan))
+        return found
 
     def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
         if isinstance(sample, Fit) and isinstance(method, Mixture):
             method = replace(method, prior=sample.prior)  # for the parts that are kept
-        return Estimate.join(row(method, sample, *design) for design in designs(sample))
+        return Estimate.join(rows(method, sample, *design) for design in designs(sample))
 
-    methods = choose(method, PredictsSpecies, survey)
     result = ask(
         "backtest", survey, methods, confidence, workers, points, estimate, batch_size=TOGETHER
     )
-    caveats = Survey(replace(s, notes=_caveats(s, drift.get(s.name))) for s in survey.samples)
-    return replace(result, notes=(*result.notes, *_verdict(result), *sample_notes(caveats)))
+    if real:
+        return replace(result, notes=(*verdict(result), *result.notes))
+    remarks = gathered(
+        (sample.name, note)
+        for sample in survey.samples
+        for note in ("", *_remarks(sample, methods, drift.get(sample.name)))
+    )
+    return replace(result, notes=(*sample_notes(survey), *verdict(result), *remarks))
 
 
-def _ordered(sample: Sample) -> bool:
-    return has_units(sample) and sample.effort >= FEWEST_UNITS and sample.species > 0
+def _kinds(sample: Sample) -> tuple[str, ...]:
+    """The split that is most like further sampling comes first."""
+    if is_ordered(sample.blocks or sample):
+        return IN_ORDER, RANDOM
+    return (RANDOM, AS_LISTED) if has_units(sample) else (RANDOM,)
 
 
-def _predict(method: Any, split: Split, confidence: Confidence) -> Estimate:
+def _testable(sample: Sample) -> bool:
+    series = sample.blocks or sample
+    return has_units(series) and series.effort >= FEWEST_UNITS and series.species > 0
+
+
+def _remarks(sample: Sample, methods: Sequence[Any], p: float | None) -> Iterator[str]:
+    if not sample.species:
+        return
+    series = sample.blocks or sample
+    # No split keeps the clumps of one column of counts, so what is assumed of them is not tested.
+    clumped = sample.sampling == "clumped" and not series.units
+    yield from (m.assumes(sample) for m in methods if not (clumped and isinstance(m, Mixture)))
+    yield from caveats(sample)
+    if has_units(series):
+        prior = sample.prior if isinstance(sample, Fit) else DEFAULT_PRIOR
+        yield on_drift(sample, Departure.of(series, prior).drift, p)
+
+
+def _predict(method: Any, split: Split, rare: list[range], confidence: Confidence) -> Estimate:
     kept = split.kept
     method.require(kept)
     extra: Floats = np.array([split.ratio * method.effort(kept)])
+    if rare:
+        if kept.min_count > 1:
+            raise Undefined("The filter removed the rare species that would be the truth.")
+        found = method.new_rare_species(kept, extra, rare, confidence)
+        return hold(found, kept, extra.repeat(len(rare)), np.array([k.start for k in rare]))
     if kept.min_count == 1:
         return hold(method.new_species(kept, extra, confidence), kept, extra)
     if not isinstance(method, PredictsThroughFilter):
@@ -122,16 +200,29 @@ def _predict(method: Any, split: Split, confidence: Confidence) -> Estimate:
     return method.newly_passing(kept, extra, confidence)
 
 
-def _score(method: Any, splits: list[Split], confidence: Confidence) -> Estimate:
-    fits = method.fit([split.kept for split in splits])
-    splits = [replace(split, kept=fit) for split, fit in zip(splits, fits, strict=True)]
-    found = Estimate.join(attempt(_predict, method, split, confidence) for split in splits)
+def _scores(
+    method: Any, splits: list[Split], rare: list[range], confidence: Confidence
+) -> Estimate:
+    """One point; or one for each range of counts that is rare."""
+    fits, each = method.fit([split.kept for split in splits]), len(rare) or 1
+    found = Estimate.join(
+        attempt(_predict, method, replace(split, kept=fit), rare, confidence, points=each)
+        for split, fit in zip(splits, fits, strict=True)
+    )
+    truths = np.array([list(map(split.rare, rare)) or [split.new] for split in splits], float)
+    ratios = np.array([split.ratio for split in splits])
+    return Estimate.join(
+        attempt(_score, found.take(np.arange(at, truths.size, each)), truths[:, at], ratios)
+        for at in range(each)
+    )
+
+
+def _score(found: Estimate, truths: Floats, ratios: Floats) -> Estimate:
     answered = ~np.isnan(found.value)
     reason = found.notes[int(answered.argmin())]
     if not answered.any():
         raise Undefined(reason)
-    value, low, high = (x[answered] for x in (found.value, found.low, found.high))
-    truth, ratio = np.array([(split.new, split.ratio) for split in splits])[answered].T
+    value, low, high, truth = (x[answered] for x in (found.value, found.low, found.high, truths))
     return Estimate.of(
         value.mean(),
         low.mean(),
@@ -140,56 +231,6 @@ def _score(method: Any, splits: list[Split], confidence: Confidence) -> Estimate
         truth=truth.mean(),
         error=abs(value - truth).mean() / max(truth.mean(), 1),
         held=((low <= truth) & (truth <= high)).mean(),
-        extra_ratio=ratio.mean(),
+        extra_ratio=ratios[answered].mean(),
         trials=truth.size,
     )
-
-
-def _verdict(result: Result) -> Iterator[str]:
-    """Rank the methods that answered wherever any did, on the random splits."""
-    rows = [row for row in result.where(split=RANDOM) if not math.isnan(row["value"])]
-    scores: dict[str, list[tuple[float, float]]] = {}
-    for row in rows:
-        scores.setdefault(row["method"], []).append((row["error"], row["held"]))
-    if not scores:
-        return
-    tests = len({(row["sample"], row["hidden"]) for row in rows})
-    means = {name: np.mean(pairs, axis=0) for name, pairs in scores.items() if len(pairs) >= tests}
-    ranked = sorted(means.items(), key=lambda item: item[1][0])[:3]
-    if ranked:
-        listed = "; ".join(
-            f"{name}, off by {error:.1%} on average, its interval holding {held:.0%} of the time"
-            for name, (error, held) in ranked
-        )
-        yield f"{'Closest on' if len(means) > 1 else 'On'} random splits: {listed}."
-    yield (
-        "All trials reuse the same data, so small differences between methods mean little, and "
-        "the share of intervals that held is rough."
-    )
-
-
-def _caveats(sample: Sample, drift: float | None) -> tuple[str, ...]:
-    species, units = sample.terms.species, sample.terms.units
-    notes = []
-    if sample.min_count > 1:
-        notes.append(
-            f"Here 'new' means newly reaching the count of {sample.min_count}, the filter."
-        )
-    if sample.censored:
-        notes.append("The censored counts were filled in from their mean before hiding.")
-    if sample.units and not has_units(sample):
-        notes.append(
-            f"Only totals are known, so {species} were hidden independently of each other, and "
-            "drift cannot be tested."
-        )
-    elif drift is not None and drift <= DRIFT_LEVEL:
-        notes.append(
-            f"The community is drifting: early and late {units}, in the order of the input, hold "
-            f"different {species} (p ≤ {DRIFT_LEVEL}). If further {units} continue that order, "
-            "every method will predict too few."
-        )
-    elif drift is not None:
-        notes.append(f"There is no clear sign of drift along the order of the {units}.")
-    elif sample.units and sample.species:
-        notes.append(f"Drift cannot be tested with fewer than {FEWEST_UNITS} {units}.")
-    return tuple(notes)

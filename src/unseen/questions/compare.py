@@ -1,7 +1,7 @@
 """Samples side by side, at equal coverage or equal size."""
 
 from itertools import chain, combinations, pairwise
-from math import hypot, isnan
+from math import hypot, inf, isnan, nan, sqrt
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from unseen.errors import InputError, OptionError, option
 from unseen.methods.base import Confidence, attempt
 from unseen.methods.protocols import EstimatesDiversity, ReachesCoverage
 from unseen.methods.settings import one_of
+from unseen.prose.wording import listed, roughly
 from unseen.questions.common.amounts import as_amounts
 from unseen.questions.common.arguments import (
     Given,
@@ -24,7 +25,7 @@ from unseen.questions.common.arguments import (
     need_two,
     only_one,
 )
-from unseen.questions.common.ask import Data, as_result, as_survey
+from unseen.questions.common.ask import Data, as_result, as_survey, effort_of
 from unseen.questions.common.batches import Batch, in_batches
 from unseen.questions.common.choice import MethodChoice, choose
 from unseen.questions.common.tables import of_rows
@@ -32,6 +33,9 @@ from unseen.questions.diversity import diversity
 from unseen.results import Result, Row, show
 
 DIFFERENCE = ("difference", "difference_low", "difference_high")
+# Both are measured by benchmarks/accuracy/ranking.py.
+FEWEST_REPEATS = 10  # with fewer, half of the estimates are off by a factor of 1.5
+FARTHEST = 10  # times the effort, in all
 
 
 def compare(
@@ -52,9 +56,13 @@ def compare(
     Each row also has its lead over the next sample, `difference`, with an interval. The samples
     are taken as independent, and each interval stands alone: none allows for the many comparisons.
 
+    A sample that would be extrapolated further than its repeats warrant, from 2 to 10 times its
+    effort in all, keeps its value and has no rank.
+
     Args:
         q: One order or several; 0 counts species.
-        coverage: By default, the lowest that any sample would have with twice its effort.
+        coverage: By default, the lowest that any sample would have with twice its effort. One
+            with under 10 repeats does not set it.
         size: Instead, compare at this many individuals or units.
         base: `size` compares at twice the smallest sample.
         pairs: Give the difference for every pair of samples, a row each.
@@ -83,8 +91,11 @@ def compare(
             notes.append(f"{each.label}: {reason}" if len(methods) > 1 else reason)
         asked: Row = {base: place, "level": level, "rng": confidence.seed, "workers": workers}
         table = diversity(survey, q=orders.tolist(), method=each, **asked)
+        far = {row["sample"]: why for row in table if (why := _too_far(each, survey, row))}
+        if far:
+            notes.append(f"Not ranked, being too far from the {base} compared at: {listed(far)}.")
         for order in dict.fromkeys(orders.tolist()):
-            ranked = _ranked(table.where(q=order).to_dicts())
+            ranked = _ranked(table.where(q=order).to_dicts(), far)
             rows += _pairs(ranked, base) if pairs else ranked
     if not pairs:
         notes.append("difference is each sample's lead over the next in rank.")
@@ -107,9 +118,10 @@ def _as_goal(coverage: float | str | None, size: float | str | None) -> float | 
 def _common_ground(
     method: Any, survey: Survey, base: str, confidence: Confidence, workers: int | None
 ) -> tuple[float, str]:
-    """How far all samples reach when doubled. One with no repeats drags no others down."""
+    """How far all samples reach when doubled. One with few repeats drags no others down."""
     able = [sample for sample in survey.samples if not method.objection(sample)]
-    able = [sample for sample in able if sample.f(1) < sample.species] or able
+    for least in (1, FEWEST_REPEATS):
+        able = [sample for sample in able if _repeats(sample) >= least] or able
     stretch = 2 if method.extrapolates else 1
 
     def doubled(sample: Sample) -> float:
@@ -130,17 +142,39 @@ def _common_ground(
     return place, f"Compared at a {base} of {show(place)}, which is that of {name!r} {when}."
 
 
-def _ranked(rows: list[Row]) -> list[Row]:
-    """From the most diverse down, and then those with no answer. Ties share a rank."""
-    known = sorted((row for row in rows if not isnan(row["value"])), key=lambda row: -row["value"])
+def _repeats(sample: Sample) -> int:
+    """The records of species already seen, on which any estimate of coverage rests."""
+    return sample.size - sample.species
+
+
+def _too_far(method: Any, survey: Survey, row: Row) -> str:
+    """Why the row is no ground for a rank, if it is past √repeats / 2 times the effort."""
+    sample = survey[row["sample"]]
+    if isnan(row["value"]) or row["point"] in ("interpolated", "observed"):
+        return ""
+    allowed = min(max(sqrt(_repeats(sample)) / 2, 2), FARTHEST)
+    needed = min(row["size"], sample.population or inf) / effort_of(method, sample)
+    if needed <= 1.01 * allowed:  # the size is found numerically
+        return ""
+    return (
+        f"Not ranked: this takes {roughly(needed)} times its effort in all, and its data support "
+        f"{roughly(allowed)} times. Sample it more, or compare lower down."
+    )
+
+
+def _ranked(rows: list[Row], far: dict[str, str]) -> list[Row]:
+    """From the most diverse down, and then those too `far` or with no answer. Ties share a rank."""
+    known = [row for row in rows if not isnan(row["value"]) and row["sample"] not in far]
+    known.sort(key=lambda row: -row["value"])
     for row in rows:
         row |= dict.fromkeys(("rank", "next", *DIFFERENCE))
+        row["note"] = far.get(row["sample"], row["note"])
     ranks: dict[float, int] = {}
     for place, row in enumerate(known, 1):
         row["rank"] = ranks.setdefault(row["value"], place)
     for row, below in pairwise(known):
         row.update(zip(DIFFERENCE, _difference(row, below), strict=True), next=below["sample"])
-    return known + [row for row in rows if isnan(row["value"])]
+    return known + [row for row in rows if row["rank"] is None]
 
 
 def _pairs(ranked: list[Row], base: str) -> list[Row]:
@@ -161,6 +195,8 @@ def _pairs(ranked: list[Row], base: str) -> list[Row]:
 
 def _difference(a: Row, b: Row) -> tuple[float, float, float]:
     """The interval recovers each side's variance from its limits (MOVER; Zou and Donner 2008)."""
+    if None in (a["rank"], b["rank"]):
+        return nan, nan, nan
     value = a["value"] - b["value"]
     down = hypot(a["value"] - a["low"], b["high"] - b["value"])
     up = hypot(a["high"] - a["value"], b["value"] - b["low"])

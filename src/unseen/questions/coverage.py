@@ -60,7 +60,7 @@ def coverage(
     terms = survey.terms
     note = (
         f"Coverage is the share of the {occurrences(survey)} that belong to {terms.species} "
-        f"already seen. It is not the share of the {terms.species} found, which richness gives."
+        f"already seen. It is not the share of the {terms.species} found, which may be far lower."
     )
     methods = choose(method, EstimatesCoverage, survey)
     return ask("coverage", survey, methods, confidence, workers, points, estimate, [note])

@@ -10,6 +10,7 @@ from unseen.arrays import Floats, Seed
 from unseen.data.sample import Sample
 from unseen.errors import OptionError, option
 from unseen.methods.base import Confidence, Estimate
+from unseen.methods.diversity.at_coverage import BELOW_FIRST, below_first
 from unseen.methods.protocols import PlansEffort, PlansFraction
 from unseen.questions.common.amounts import OwnUnit, as_amounts
 from unseen.questions.common.arguments import Given, as_confidence, as_shares
@@ -108,6 +109,12 @@ def _needed(
         COMPLETE if whole else _verdict(best, worst) or note
         for whole, best, worst, note in zip(complete, value, high, found.notes, strict=True)
     ]
+    if target == "coverage":
+        passed = below_first(method, sample, goals, found.value, confidence) & (value == 0)
+        notes = [
+            f"{note} {BELOW_FIRST}" if now else note
+            for note, now in zip(notes, passed, strict=True)
+        ]
     return Estimate.of(value, low, high, notes)
 
 

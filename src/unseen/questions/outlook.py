@@ -3,6 +3,7 @@
 from typing import Any
 
 from unseen.data.survey import Survey
+from unseen.methods.mixture.filters import may_be_filtered
 from unseen.prose.outlook import MULTIPLES
 from unseen.prose.wording import ESTIMATE
 from unseen.questions.common.arguments import Given
@@ -31,7 +32,7 @@ def outlook(
     new = new_species(survey, **asked, cost=cost, level=level)
     covered = coverage(survey, **asked, level=level)
     seen = {sample.name: float(sample.species) for sample in survey.samples}
-    if filtered := [sample for sample in survey.samples if sample.min_count > 1]:
+    if filtered := [sample for sample in survey.samples if may_be_filtered(sample)]:
         now = curve(Survey(filtered), size="1x", workers=workers)
         seen |= {row["sample"]: row["value"] for row in now}
     rows: dict[str, dict[float, Row]] = {}

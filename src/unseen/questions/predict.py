@@ -86,20 +86,17 @@ def new_rare_species(
     survey, confidence = as_survey(data), as_confidence(level, rng)
     amounts = as_amounts("extra", extra, extra_ratio, so_far=so_far)
     price = _as_price(cost)
-    exact = _as_counts("times", 1 if times is None and at_most is None else times)
-    upto = _as_counts("at_most", at_most)
-    ranges = [range(k, k + 1) for k in exact] + [range(1, k + 1) for k in upto]
+    ranges, counts = as_rare(times, at_most)
     if len(amounts) * len(ranges) > MAX_POINTS:
         raise LimitError(f"Ask for at most {MAX_POINTS:,} pairs of an effort and a count.")
-    fewest = np.tile([counts.start for counts in ranges], len(amounts))
+    fewest = np.tile([each.start for each in ranges], len(amounts))
 
     def points(method: Any, sample: Sample) -> Columns:
         efforts = amounts.columns(effort_of(method, sample))
         return {
             "quantity": ["new_rare_species"] * fewest.size,
             **{name: [cell for cell in cells for _ in ranges] for name, cells in efforts.items()},
-            "times": [*exact, *[None] * len(upto)] * len(amounts),
-            "at_most": [*[None] * len(exact), *upto] * len(amounts),
+            **{name: [*cells] * len(amounts) for name, cells in counts.items()},
         }
 
     def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
@@ -121,6 +118,17 @@ def hold(found: Estimate, sample: Sample, extra: Floats, fewest: Any = 1) -> Est
         said = f"The formula gives {raw}, which cannot be; it is held to {kept}."
         notes[at] = f"{notes[at]} {said}".lstrip()
     return replace(held, notes=notes)
+
+
+def as_rare(times: Any, at_most: Any) -> tuple[list[range], Columns]:
+    """The counts that make a species rare, with their columns. With neither, `times` is 1."""
+    exact = _as_counts("times", 1 if times is None and at_most is None else times)
+    upto = _as_counts("at_most", at_most)
+    ranges = [range(k, k + 1) for k in exact] + [range(1, k + 1) for k in upto]
+    return ranges, {
+        "times": [*exact, *[None] * len(upto)],
+        "at_most": [*[None] * len(exact), *upto],
+    }
 
 
 def _as_counts(name: str, given: Any) -> list[int]:

@@ -7,7 +7,7 @@ import numpy as np
 from unseen.arrays import Seed
 from unseen.data.survey import Survey
 from unseen.errors import option
-from unseen.methods import FisherAlpha
+from unseen.methods import FisherAlpha, Mixture
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.protocols import EstimatesRichness
 from unseen.prose.wording import occurrences
@@ -32,11 +32,13 @@ def richness(
 ) -> Result:
     """How many species there are in all, seen and unseen.
 
-    No sample bounds this from above, so read `low` as "at least". By default `value` is the total
-    that 100 times the effort is expected to find, and `high` is infinite.
+    By default `low` is "at least": a floor that is nearly sure. `value` is the best guess of what
+    100 times the effort in all, or more, would find, and `high` is infinite, since no sample bounds
+    the total. With a `population` all three are of its total, and finite.
 
-    The column `share_found` is the species seen as a share of `value`. It is not coverage, which
-    is a share of the individuals, and is nearly always much higher.
+    The column `share_found` is the species seen as a share of `value`, and `share_found_at_most`
+    as a share of `low`. The true share may be far below both. Neither is coverage, which is a share
+    of the individuals.
 
     On incidence data `chao1` and `ace` stand for their own forms for units, `chao2` and `ice`.
     """
@@ -50,9 +52,15 @@ def richness(
     terms, notes = survey.terms, []
     values = zip(table["quantity"], table["value"], strict=True)
     if any(quantity == "richness" and value == value for quantity, value in values):
+        bounded = methods == [Mixture()] and all(sample.population for sample in survey.samples)
+        doubt = (
+            "is of the population's total"
+            if bounded
+            else "rests on a lower bound, so the true share may be far lower"
+        )
         notes.append(
-            f"share_found is the share of the {terms.species} that were seen. It is not coverage, "
-            f"the share of the {occurrences(survey)} that belong to those {terms.species}."
+            f"The share of the {terms.species} found {doubt}. It is not coverage, the share of the "
+            f"{occurrences(survey)} that belong to those {terms.species}."
         )
     if "all" in wishes(method) and FisherAlpha() not in methods:
         notes[:0] = _fisher_alpha(survey, confidence)

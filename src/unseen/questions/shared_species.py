@@ -1,21 +1,26 @@
 """What two communities have in common."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from unseen.arrays import Seed
+from unseen.arrays import Floats, Seed
 from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError, option
+from unseen.methods.base import Estimate
+from unseen.methods.between.shared import SharedForm
 from unseen.methods.between.similarity import Pairs, similarities, with_later
 from unseen.methods.protocols import EstimatesShared, EstimatesSimilarity
 from unseen.methods.settings import one_of
+from unseen.prose.wording import ESTIMATE
 from unseen.questions.common.arguments import as_confidence, as_list, limit_pairs, need_two
 from unseen.questions.common.ask import Data, as_result, as_survey
 from unseen.questions.common.batches import in_batches
 from unseen.questions.common.choice import MethodChoice, choose
 from unseen.questions.common.tables import as_table, interleaved, stacked
+from unseen.questions.richness import richness
 from unseen.results import Columns, Result
 
 INDICES = ("jaccard", "sorensen")
@@ -37,18 +42,28 @@ def shared_species(
     The columns `chao_jaccard` and `chao_sorensen` are the similarities, from 0 to 1, that allow
     for unseen shared species.
 
+    By default the value and each limit are held to the lesser of the two samples' own, by `chao1`.
+    The published formulas are given as they stand, with a note where they exceed a sample's own.
+
     Args:
         pair: The names of two samples. By default, every pair.
         index: `jaccard` or `sorensen` makes that similarity the value, with a bootstrap interval.
-        method: By default `chao-shared`; for an index, `chao-similarity`.
+        method: By default `chao-shared-held`; for an index, `chao-similarity`.
     """
     survey, confidence = _chosen(as_survey(data), pair), as_confidence(level, rng)
     if index is not None:
         one_of("index", index, INDICES)
     protocol = EstimatesSimilarity if index else EstimatesShared
-    methods = choose("chao" if method is None else method, protocol, survey)
+    default = "chao-similarity" if index else "chao-shared-held"
+    methods = choose(default if method is None else method, protocol, survey)
     samples = survey.samples
     objections = {each: [each.objection(sample) for sample in samples] for each in methods}
+    totals = {
+        each: richness(survey, method=each.family(bool(samples[0].units)), level=level)
+        for each in methods
+        if isinstance(each, SharedForm)
+    }
+    most = {each: np.array([own[name] for name in ESTIMATE]) for each, own in totals.items()}
 
     def table(each: Any, at: int, pairs: Pairs) -> Columns:
         """The rows of the sample at this place, paired with each later one."""
@@ -56,6 +71,9 @@ def shared_species(
             found = each.similarity(index, pairs, samples[at], samples[at + 1 :], confidence)
         else:
             found = each.shared(pairs, confidence)
+            if each in most:
+                least = np.fmin(most[each][:, [at]], most[each][:, at + 1 :])
+                found = _against_own(found, least, each.held)
             found = found.with_columns(**{f"chao_{k}": x for k, x in similarities(pairs).items()})
         own, *later = objections[each][at:]
         refused = [own or reason for reason in later]
@@ -79,6 +97,19 @@ def shared_species(
         "alone, so the truth may lie above them."
     )
     return as_result("shared_species", stacked(tables), survey, confidence, [note], methods)
+
+
+def _against_own(found: Estimate, most: Floats, hold: bool) -> Estimate:
+    """No more can be shared than either holds. `most` has a row for the value and each limit."""
+    given = np.array([found.value, found.low, found.high])
+    over = "The formula gives more than one of the samples is estimated to hold"
+    if not hold:
+        return found.with_note(given[0] > most[0] + 1e-9, f"{over}. The default does not.")
+    value, low, high = np.where(given > most, most, given)
+    held = replace(found, value=value, low=low, high=high)
+    closed = "The formula adds no unseen shared species. The upper limit is a sample's own."
+    held = held.with_note(np.isinf(found.high) & np.isfinite(high), closed)
+    return held.with_note(value < found.value - 1e-9, f"{over}, and is held to that.")
 
 
 def _chosen(survey: Survey, pair: Sequence[str] | None) -> Survey:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, cast
 
 from unseen.errors import OptionError, require
-from unseen.results.columns import Cell, Columns, Row, printable, show
+from unseen.results.columns import Cell, Columns, Row, merged, printable, show
 from unseen.results.headings import narrowed, printed_names
 from unseen.results.table import Entry, Table
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import polars
     from matplotlib.axes import Axes
 
-__all__ = ["Cell", "Columns", "Entry", "Result", "Row", "Table", "printable", "show"]
+__all__ = ["Cell", "Columns", "Entry", "Result", "Row", "Table", "merged", "printable", "show"]
 
 ROWS_SHOWN = 60
 

@@ -1,5 +1,7 @@
 """A question's columns, narrowed for reading. CSV and JSON keep them all, as they are."""
 
+import math
+
 from unseen.results.columns import Cell, Columns, printable, show
 from unseen.results.table import Table
 
@@ -26,7 +28,9 @@ def printed_names(columns: Columns) -> dict[str, str]:
     quantities, targets = set(columns.get("quantity", [""])), set(columns.get("target", ()))
     by_mixture = set(columns.get("method", [""])) <= {"mixture"}
     if quantities <= {"richness"} and by_mixture and "observed" in columns:
-        return {"observed": "observed", "at_least": "low", "at_100x_effort": "value"}
+        names = {"observed": "observed", "at_least": "low", "best_guess": "value"}
+        bounded = any(high < math.inf for high in columns["high"] if isinstance(high, float))
+        return names | ({"at_most": "high"} if bounded else {})
     return {f"target_{target}": "goal" for target in targets} if len(targets) == 1 else {}
 
 
@@ -39,12 +43,15 @@ def narrowed(given: Columns, level: float | None, species: str, limit: int | Non
     first = {new: columns.pop(old) for new, old in {"sample": "sample", **renamed}.items()}
     columns = first | columns
     title = _take_title(columns, species)
+    later = "later" in columns.get("split", ())
     unsaid = {
         "sample": set(columns["sample"]) == {"sample"},  # it was given no name
         "high": "at_least" in renamed,
+        "share_found": "at_least" in renamed and "at_most" not in renamed,  # no total is known
         "target": "goal" in renamed.values(),
         "next": True,  # it is the row below
-        "extra_ratio": "hidden" in columns,  # it follows from that
+        "extra_ratio": "hidden" in columns and not later,  # it follows from that
+        "hidden": later,
     }
     columns = {name: cells for name, cells in columns.items() if not unsaid.get(name)}
     remarks = [

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from unseen.results.columns import Cell, show
+from unseen.results.columns import Cell, merged, show
 
 Entry: TypeAlias = Cell | tuple[str, float]  # a cell, or a number's own text and the number
 
@@ -55,10 +55,11 @@ class Table:
     def _footnoted(self) -> tuple[dict[str, list[str]], list[str]]:
         """The cells with a number in place of each note, and the lines that follow them."""
         shown = self.shown()
-        notes = dict.fromkeys(filter(None, shown.get("note", ())))
+        said = merged(filter(None, shown.get("note", ())))
+        notes = dict.fromkeys(said.values())
         marks = {note: f"[{number}]" for number, note in enumerate(notes, 1)}
         if "note" in shown:
-            shown["note"] = [marks.get(note, "") for note in shown["note"]]
+            shown["note"] = [note and marks[said[note]] for note in shown["note"]]
         footnotes = [f"{mark} {note}" for note, mark in marks.items()]
         if self.limit is not None and len(self) > self.limit:
             footnotes.insert(0, f"... and {len(self) - self.limit:,} more rows")

@@ -11,11 +11,25 @@ from unseen.methods import settings
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.between.similarity import OfPairs, Pairs
 from unseen.methods.numerics.margins import log_normal
-from unseen.methods.richness.closed_form import Sums, linearised
+from unseen.methods.richness.closed_form import ClosedForm, Sums, linearised
+from unseen.methods.richness.formulas import (
+    ACE,
+    Chao1,
+    Chao1Corrected,
+    Chao2,
+    Chao2Corrected,
+    Homogeneous,
+)
 
 
 class SharedForm(OfPairs):
     """The shared species seen, plus u, with the variance and interval of `ClosedForm`."""
+
+    held: ClassVar[bool] = False  # to what each sample holds; the published formulas are not
+
+    def family(self, incidence: bool) -> ClosedForm:
+        """The estimator of one sample's richness that this one extends to two."""
+        raise NotImplementedError
 
     def terms(self, pairs: Pairs) -> Sequence[Floats | Bools]:
         raise NotImplementedError
@@ -51,9 +65,12 @@ class ChaoShared(SharedForm):
     """
 
     name = "chao-shared"
-    aliases = ("chao",)
+    aliases: ClassVar[tuple[str, ...]] = ("chao",)
     citation = "Pan, Chao and Foissner (2009)"
     corrected: ClassVar[bool] = False
+
+    def family(self, incidence: bool) -> ClosedForm:
+        return Chao2() if incidence else Chao1()
 
     def terms(self, pairs: Pairs) -> Sequence[Bools]:
         x, y = pairs.x, pairs.y
@@ -67,11 +84,22 @@ class ChaoShared(SharedForm):
         return np.asarray(k1 * first / 2 + k2 * second / 2 + k1 * k2 * both / 4)
 
 
+class ChaoSharedHeld(ChaoShared):
+    """`chao-shared`, with its value and each limit held to the lesser of the samples' own Chao1."""
+
+    name = "chao-shared-held"
+    aliases = ()
+    held = True
+
+
 class ChaoSharedCorrected(ChaoShared):
     """Each f²/f2 is replaced by f(f-1)/(f2+1)."""
 
     name = "chao-shared-bc"
     corrected = True
+
+    def family(self, incidence: bool) -> ClosedForm:
+        return Chao2Corrected() if incidence else Chao1Corrected()
 
 
 @dataclass(frozen=True)
@@ -82,6 +110,9 @@ class HomogeneousShared(SharedForm):
     citation = "Chao, Hwang, Chen and Kuo (2000)"
     for_incidence = False
     cutoff: int = settings.whole(10, least=2, most=1000)
+
+    def family(self, incidence: bool) -> ClosedForm:
+        return Homogeneous(cutoff=self.cutoff)
 
     def rare(self, pairs: Pairs) -> Bools:
         return (pairs.x <= self.cutoff) & (pairs.y <= self.cutoff)
@@ -100,6 +131,9 @@ class ACEShared(HomogeneousShared):
     """The homogeneous estimate + (f1+ Γ1 + f+1 Γ2 + f11 Γ12)/C, with Γ the covariations."""
 
     name = "ace-shared"
+
+    def family(self, incidence: bool) -> ClosedForm:
+        return ACE(cutoff=self.cutoff)
 
     def terms(self, pairs: Pairs) -> Sequence[Floats | Bools]:
         x, y, rare = pairs.x, pairs.y, self.rare(pairs)

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from unseen.arrays import Floats
+from unseen.arrays import Bools, Floats
 from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate
-from unseen.methods.protocols import ReachesCoverage
+from unseen.methods.protocols import EstimatesCoverage, ReachesCoverage
 
+BELOW_FIRST = "This coverage is below that of the first unit or individual."
 CORRELATION = 0.5  # of the two errors: more singletons raise both the curve and the size
 
 
@@ -47,8 +48,21 @@ def at_coverage(
         [found.notes[at] for at in own.ravel().tolist()],
         size=np.tile(sizes[0], q.size),
     )
+    if own_size is None:
+        passed = below_first(method, sample, coverage, size.value, confidence)
+        note = f"{BELOW_FIRST} The value is for that one, and so is too high for this coverage."
+        combined = combined.with_note(np.tile(passed, q.size), note)
     never = np.tile(~np.isfinite(sizes[0]), q.size)
     return combined.without(never, "This coverage may never be reached.")
+
+
+def below_first(
+    method: object, sample: Sample, coverage: Floats, size: Floats, confidence: Confidence
+) -> Bools:
+    """Which coverages, reached at these sizes, a single individual or unit already exceeds."""
+    if not ((size < 1.001).any() and isinstance(method, EstimatesCoverage)):
+        return size < 1
+    return np.asarray(coverage < method.coverage(sample, np.ones(1), confidence).value - 1e-9)
 
 
 def _together(first: Floats, second: Floats) -> Floats:

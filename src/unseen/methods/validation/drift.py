@@ -1,4 +1,8 @@
-"""Whether the species change along the order of the units."""
+"""Whether the species change along the order of the units.
+
+The default method's own sign of drift also answers to units that only get richer. This exact test
+tells the two apart.
+"""
 
 import numpy as np
 

@@ -9,10 +9,11 @@ from scipy.special import betaincc, softmax
 from unseen.arrays import Ints
 from unseen.data.checks import drop_below
 from unseen.data.matrix import Matrix
-from unseen.data.sample import Sample
+from unseen.data.sample import Sample, histogram
+from unseen.data.units import Units
 from unseen.methods.base import Undefined, censored_below
 from unseen.methods.numerics.censoring import spread_tail
-from unseen.methods.numerics.cooccurrence import has_units
+from unseen.methods.numerics.cooccurrence import has_units, is_ordered
 
 MAX_UNITS = 10**9 - 1  # of NumPy's hypergeometric draws
 
@@ -21,16 +22,26 @@ MAX_UNITS = 10**9 - 1  # of NumPy's hypergeometric draws
 class Split:
     """The hidden part took `ratio` times the kept part's effort, and added `new` species.
 
-    The kept part is filtered as the whole was, so `new` counts species that pass the filter.
+    The kept part is filtered as the whole was, so `new` counts species that pass the filter. It
+    borrows nothing from its survey, whose pooled counts hold the hidden ones.
+
+    Attributes:
+        missed: The histogram of the species that the hidden part alone holds.
     """
 
     kept: Sample
     ratio: float
     new: int
+    missed: tuple[Ints, Ints]
+
+    def rare(self, times: range) -> int:
+        """The new species that were seen so many times."""
+        counts, frequencies = self.missed
+        return int(frequencies[(times.start <= counts) & (counts < times.stop)].sum())
 
 
 def at_random(sample: Sample, hidden: float, rng: np.random.Generator) -> Split:
-    """Hide at most this share of the individuals or units."""
+    """Hide at most this share. What is kept is independent draws, however the whole came."""
     if has_units(sample):
         return by_units(sample, hidden, rng.permutation(sample.effort))
     keep = _kept_effort(sample, hidden)
@@ -40,25 +51,46 @@ def at_random(sample: Sample, hidden: float, rng: np.random.Generator) -> Split:
     whole = sample.units or int(counts @ frequencies)
     keep = keep if sample.units else min(math.ceil(whole * (1 - hidden)), whole - 1)
     while True:  # Given its size, a thinned sample is a uniform draw, so any size may be refused.
-        kept, species = _thinned(counts, frequencies, keep, whole, bool(sample.units), rng)
+        kept, species, missed = _thinned(counts, frequencies, keep, whole, bool(sample.units), rng)
         effort = keep if sample.units else int(kept @ species)
         if keep <= effort < whole:
             break
     # The sizes of a filtered sample leave out what was filtered, so their ratio would be off.
     ratio = whole / (effort if sample.min_count == 1 else keep) - 1
-    return _split(sample, kept, species, keep, ratio)
+    part = Sample.of_histogram(kept, species, units=sample.units and keep)
+    return _split(sample, part, ratio, (counts, missed))
 
 
-def by_units(sample: Sample, hidden: float, rank: Ints) -> Split:
+def in_order(sample: Sample, hidden: float) -> Split:
+    """Hide the last units, or the last blocks of a text. The rest keep any order that is known."""
+    series = sample.blocks or sample
+    design = None
+    if series.design and is_ordered(series):
+        design = series.design.take(np.arange(_kept_effort(series, hidden)))
+    split = by_units(series, hidden, np.arange(series.effort), design)
+    if not sample.blocks:
+        return split
+    assert series.detail
+    assert split.kept.detail
+    words = np.bincount(series.detail.species, series.detail.counts).astype(np.int64)
+    early = split.kept.detail
+    kept = np.bincount(early.species, early.counts, words.size).astype(np.int64)
+    part = Sample.of_histogram(*histogram(kept), blocks=split.kept)
+    return _split(sample, part, sample.size / part.size - 1, histogram(words[kept == 0]))
+
+
+def by_units(sample: Sample, hidden: float, rank: Ints, design: Units | None = None) -> Split:
     """Hide the real units that come last, where unit u comes at place `rank[u]`."""
     detail, keep = sample.detail, _kept_effort(sample, hidden)
     assert detail
     assert detail.unit is not None
     unit = rank[detail.unit]
     early = unit < keep
-    part = Matrix(detail.names, detail.species[early], detail.counts[early], unit[early])
-    counts, frequencies = np.unique(part.totals()[1], return_counts=True)
-    return _split(sample, counts, frequencies, keep, sample.effort / keep - 1, part)
+    rows = Matrix(detail.names, detail.species[early], detail.counts[early], unit[early])
+    whole = np.bincount(detail.species)
+    kept = np.bincount(rows.species, minlength=whole.size)
+    part = Sample.of_histogram(*histogram(kept), units=keep, detail=rows, design=design)
+    return _split(sample, part, sample.effort / keep - 1, histogram(whole[kept == 0]))
 
 
 def _kept_effort(sample: Sample, hidden: float) -> int:
@@ -68,18 +100,12 @@ def _kept_effort(sample: Sample, hidden: float) -> int:
     return keep
 
 
-def _split(
-    sample: Sample,
-    counts: Ints,
-    frequencies: Ints,
-    units: int,
-    ratio: float,
-    detail: Matrix | None = None,
-) -> Split:
-    size = int(counts @ frequencies)
-    kept = Sample(counts, frequencies, size, sample.units and units, terms=sample.terms)
-    kept = drop_below(replace(kept, detail=detail), sample.min_count)
-    return Split(kept, ratio, sample.species - kept.species)
+def _split(sample: Sample, part: Sample, ratio: float, missed: tuple[Ints, Ints]) -> Split:
+    part = replace(
+        part, terms=sample.terms, population=sample.population, unfiltered=sample.unfiltered
+    )
+    kept = drop_below(part, sample.min_count)
+    return Split(kept, ratio, sample.species - kept.species, missed)
 
 
 def _uncensored(sample: Sample, hidden: float, rng: np.random.Generator) -> tuple[Ints, Ints]:
@@ -109,18 +135,22 @@ def _thinned(
     whole: int,
     incidence: bool,
     rng: np.random.Generator,
-) -> tuple[Ints, Ints]:
-    """The histogram of what is kept: binomial for individuals, hypergeometric for units."""
+) -> tuple[Ints, Ints, Ints]:
+    """The histogram of what is kept, and how many species of each count it misses.
+
+    The draws are binomial for individuals, and hypergeometric for units.
+    """
     share = keep / whole
     reach = (8 * np.sqrt(counts * share * (1 - share)) + 20).astype(np.int64)
     crowded = frequencies > 10 * reach
     each = np.repeat(counts[~crowded], frequencies[~crowded])
     own = rng.hypergeometric(each, whole - each, keep) if incidence else rng.binomial(each, share)
     kept, species = ([part] for part in np.unique(own, return_counts=True))
+    classes = np.repeat(np.flatnonzero(~crowded), frequencies[~crowded])
+    missed = np.bincount(classes[own == 0], minlength=counts.size)
     # A class of many species is shared among the counts that it can get, in one draw.
-    for count, members, wide in zip(
-        *(x[crowded] for x in (counts, frequencies, reach)), strict=True
-    ):
+    for place in np.flatnonzero(crowded):
+        count, members, wide = counts[place], frequencies[place], reach[place]
         least, most = (max(count + keep - whole, 0), min(count, keep)) if incidence else (0, count)
         centre = int(count * share)
         k = np.arange(max(least, centre - wide), min(most, centre + wide) + 1)
@@ -128,7 +158,8 @@ def _thinned(
         steps = np.log(((count - k) / (k + 1) * odds)[:-1])
         kept.append(k)
         species.append(rng.multinomial(members, softmax(np.r_[0, steps.cumsum()])))
+        missed[place] = species[-1][k == 0].sum()
     distinct, at = np.unique(np.concatenate(kept), return_inverse=True)
     totals = np.bincount(at, np.concatenate(species)).astype(np.int64)
     found = (distinct > 0) & (totals > 0)
-    return distinct[found], totals[found]
+    return distinct[found], totals[found], missed

@@ -10,7 +10,7 @@ from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.errors import InputError
 from unseen.methods.base import Confidence, Estimate, Method, attempt
-from unseen.prose.wording import sample_notes
+from unseen.prose.wording import sample_notes, sampling_notes
 from unseen.questions.common.batches import BATCH, Batch, in_batches
 from unseen.questions.common.tables import as_table, stacked
 from unseen.results import Columns, Result
@@ -79,13 +79,15 @@ def as_result(
     survey: Survey,
     confidence: Confidence | None,
     notes: Iterable[str] = (),
-    methods: Iterable[Any] = (),
+    methods: Sequence[Any] = (),
 ) -> Result:
-    """The table, with `note` last and the samples' own notes among its remarks."""
+    """The table, with `note` last. Its remarks add the samples' own, and how they were taken."""
     first = [name for name in LEADING if name in table] if "point" in table else []
     names = sorted(dict.fromkeys([*first, *table]), key="note".__eq__)
     columns = {name: table[name] for name in names}
-    remarks = tuple(dict.fromkeys([*sample_notes(survey), *notes]))
+    remarks = tuple(
+        dict.fromkeys([*sample_notes(survey), *notes, *sampling_notes(survey, methods)])
+    )
     level = confidence.level if confidence else None
     return Result(question, columns, remarks, level, survey, {m.label: m for m in methods})
 
