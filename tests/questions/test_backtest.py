@@ -117,7 +117,7 @@ def test_a_later_sample_that_cannot_be_matched(later, words):
     ("sample", "words"),
     [
         (in_order(visits(np.random.default_rng(0), 40, 0)), "no clear sign of drift"),
-        (in_order(visits(np.random.default_rng(0), 4, 0)), "fewer than 6 units"),
+        (in_order(visits(np.random.default_rng(0), 4, 0)), "fewer than 6 visits"),
         (unseen.from_counts([8, 7, 5, 2, 2, 1, 1, 1], units=8), "Only totals are known"),
         (unseen.datasets.corbet(), "censored counts"),
     ],

@@ -8,7 +8,7 @@ def test_the_share_found_is_told_apart_from_coverage():
     found = unseen.richness(unseen.datasets.corbet())
     assert found["share_found"] == pytest.approx([620 / found.value])
     assert found["share_found_at_most"] == pytest.approx([620 / found.low])
-    assert "not coverage" in found.notes[-1]
+    assert "not coverage" in found.notes[-2]
 
 
 def test_all_lists_the_methods_for_the_kind_of_data():

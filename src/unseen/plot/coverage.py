@@ -26,6 +26,8 @@ COVERAGE = Scale.of("coverage", "coverage")
 
 def _coverage(series: Series, ruler: Ruler, reach: float) -> Curve:
     ratios = np.r_[WITHIN, ruler.beyond(reach)]
+    if (end := (series.sample.population or math.inf) / (series.effort or 1)) < ratios[-1]:
+        ratios = np.r_[ratios[ratios < end], end * (1 - 1e-9), end]  # all is seen at the last
     ratios = ratios[ratios * series.sample.effort >= 1]
     more = series.ask(ask_coverage, size=multiples(ratios))
     points = table_of(more, "size")
@@ -113,8 +115,11 @@ def _climb(sheet: Sheet, ax: Axes, survey: Survey, rows: list[Row], everyone: li
             end = series.ask(ask_new_species, extra_ratio=reach - 1)
             found = discovery_curve(series, ruler, end)
         needed = column(own, "extra_ratio")
-        x = ruler.x(series, 1 + needed[(needed > 0) & (needed < reach)])
+        ahead = (needed > 0) & (needed < reach)
+        x = ruler.x(series, 1 + needed[ahead])
         y = np.interp(x, *found.points[:2]) if found.points.size else x * math.nan
+        if by_coverage and series.sample.population:  # the curve leaps to 100% at its end
+            y = np.minimum(y, column(own, "goal")[ahead])
         return replace(found, marks=np.array([x, y, y, y]), marked="Target reached")
 
     curves, band = list(map(make, everyone)), interval_name(everyone[0].level)

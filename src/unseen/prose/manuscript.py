@@ -137,10 +137,10 @@ def of_survey(survey: Survey, goal: float, level: float, totals: Result, tested:
         rivals = f", and compared with {joined(others)}" if (others := _others(tested)) else ""
         some, kinds = len(set(tested["sample"])), {row["split"] for row in answered}
         where = f"of each of {some} samples" if len(survey) > 1 else "of the sample"
-        ways = {IN_ORDER: "from its end, in order,", RANDOM: "at random"}
-        how = " and ".join(way for kind, way in ways.items() if kind in kinds)
+        ways = {IN_ORDER: "from its end", RANDOM: "at random"}
+        how = ", and also ".join(way for kind, way in ways.items() if kind in kinds)
         sentences.append(
-            f"Predictions were checked by hiding {joined(map(percent, hidden))} {where} {how} and "
+            f"Predictions were checked by hiding {joined(map(percent, hidden))} {where} {how}, "
             f"predicting that part from the rest{rivals}."
         )
         if any(s.units is None and not s.blocks and s.sampling == "clumped" for s in samples):

@@ -92,8 +92,8 @@ def compare(
         asked: Row = {base: place, "level": level, "rng": confidence.seed, "workers": workers}
         table = diversity(survey, q=orders.tolist(), method=each, **asked)
         far = {row["sample"]: why for row in table if (why := _too_far(each, survey, row))}
-        if far:
-            notes.append(f"Not ranked, being too far from the {base} compared at: {listed(far)}.")
+        if left := dict.fromkeys(row["sample"] for row in table if isnan(row["value"])) | far:
+            notes.append(f"Not ranked, for the reason in each one's note: {listed(left)}.")
         for order in dict.fromkeys(orders.tolist()):
             ranked = _ranked(table.where(q=order).to_dicts(), far)
             rows += _pairs(ranked, base) if pairs else ranked
