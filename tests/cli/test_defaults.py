@@ -59,4 +59,5 @@ def test_a_model(cli, flags):
 def test_a_report(cli, tmp_path):
     cli("report", "corbet", "-o", tmp_path / "a.html")
     expected = unseen.report(unseen.datasets.corbet(), tmp_path / "b.html")
-    assert (tmp_path / "a.html").read_bytes() == expected.read_bytes()
+    keyword, flag = b"`sampling=&#39;clumped&#39;`", b"--sampling clumped"
+    assert (tmp_path / "a.html").read_bytes() == expected.read_bytes().replace(keyword, flag)

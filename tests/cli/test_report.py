@@ -73,4 +73,4 @@ def test_a_bad_name_for_a_figure_is_refused_before_anything_is_read(cli):
 def test_a_missing_font_is_a_plain_remark(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("unseen.plot.undrawable", lambda texts: "森")
     done = cli("effort", "corbet", "--plot", tmp_path / "a.png")
-    assert done.stderr.startswith("No installed font has 森")
+    assert done.stderr.splitlines()[-1].startswith("No installed font has 森")

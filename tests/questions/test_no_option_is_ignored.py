@@ -44,7 +44,7 @@ AGREE = {
 }
 SETTINGS = {"replicates": 20, "k": 3, "smoothing": "poisson", "min_shape": 2, "max_count": 5}
 SETTINGS |= {"scale": "singletons", "terms": 3, "errors": 3, "cutoff": 2}
-SETTINGS |= {"prior": replace(Prior(), error=1)}
+SETTINGS |= {"prior": replace(Prior(), error=1), "samples": "apart"}
 # Each question with the options that bring out a method's every part.
 PROBES = [
     ("new_species", {"extra": ["1x", "3x"]}),

@@ -1,4 +1,4 @@
-"""A real later sample as the truth, as in Shen and Chen (2019)."""
+"""A real later sample as the truth, as in Shen and Chen (2018)."""
 
 from collections.abc import Callable
 
