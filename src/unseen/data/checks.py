@@ -170,6 +170,8 @@ def take_units(sample: Sample, places: Ints) -> Sample:
 
 def _check_size(sample: Sample) -> None:
     counts, frequencies, censored = sample.counts, sample.frequencies, sample.censored
+    if sample.detail and counts.size and counts.item(-1) * sample.detail.counts.size <= MAX_SIZE:
+        return  # its size was added up from the detail, and is within the limit
     total = np.add.reduce(counts * frequencies.astype(float))  # @ would wake idle threads
     if total > MAX_SIZE:
         raise LimitError(f"{sample.name}: the counts add up to more than the limit of 10^15.")

@@ -84,7 +84,8 @@ class Sample:
 
     def __post_init__(self) -> None:
         # Fits rest on it, so its histogram must not change.
-        self.counts.flags.writeable = self.frequencies.flags.writeable = False
+        self.counts.setflags(False)
+        self.frequencies.setflags(False)
 
     @cached_property
     def species(self) -> int:
@@ -147,7 +148,7 @@ def _filtered_below(counts: Ints, frequencies: Ints, units: int | None) -> int:
     (T-k)/(T-k+1) for incidence. A filter leaves f(k-1) near zero: under a tenth of f(k) and a 25th
     of that bound, and too low for chance given the three classes' species and individuals.
     """
-    if counts.size < 2:
+    if counts.size < 2 or (counts.item(0) == 1 and 10 * frequencies.item(0) > frequencies.item(1)):
         return 1
     lowest = dict(zip(counts[:3].tolist(), frequencies[:3].tolist(), strict=True))
     k = max(min(lowest), 2)

@@ -1,6 +1,7 @@
 """Arrays, mappings and frames as matrices, and plain Python records as a grid."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -46,10 +47,11 @@ def _from_dense(array: Any, rows: Labels, columns: Labels) -> Matrix:
             array, lambda at: "Row {}, column {}".format(*np.add(divmod(at, array.shape[1]), 1))
         )
     (height, width), cells = array.shape, np.flatnonzero(array != 0)
-    sizes = np.diff(cells.searchsorted(np.arange(height + 1) * width))
+    ends = cells.searchsorted(np.arange(height + 1) * width)
     values = _exact(array.take(cells) if array.flags.c_contiguous else array.flat[cells])
-    cells -= (np.arange(height) * width).repeat(sizes)
-    return Matrix.from_rows(sizes, (cells, values), width, rows, columns)
+    for row, (start, end) in enumerate(pairwise(ends.tolist())):  # in place, to spare memory
+        cells[start:end] -= row * width
+    return Matrix.from_rows(np.diff(ends), (cells, values), width, rows, columns)
 
 
 def _exact(values: Any) -> Any:

@@ -1,6 +1,7 @@
 """Counting the words of a text as it streams past, and keeping their order."""
 
 import re
+import struct
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +25,7 @@ from unseen.io.reduce.assemble import add_up, assemble
 LETTER = r"[^\W\d_]"
 UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff]{12}"
 MOST_BLOCKS, FEWEST_BLOCKS, SHORTEST_BLOCK = 16, 4, 20  # the last in words
-PIECE = 2**16  # characters, or tokens, that are held at a time
+PIECE = 2**15  # characters, or tokens, that are held at a time
 
 
 def rule(options: Options) -> str:
@@ -49,7 +50,7 @@ class Words:
         self._store, ends = store, [0]
         for lines in texts:
             for some in _tokens(lines, options):
-                store.write(np.fromiter(map(tokens.__getitem__, some), np.int32, len(some)).data)
+                store.write(struct.pack(f"={len(some)}i", *map(tokens.__getitem__, some)))
             ends.append(store.tell())
         self.spans = list(pairwise(ends))
         words: dict[str, int] = defaultdict(count().__next__)

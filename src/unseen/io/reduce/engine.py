@@ -53,7 +53,8 @@ class Engine:
         return frame.collect().with_row_index("position").lazy()
 
     def rows(self, frame: Frame) -> Rows:
-        return frame.collect().rows()
+        columns = (column.to_list() for column in frame.collect().iter_columns())
+        return list(zip(*columns, strict=True))  # pandas is slow to give rows
 
     def batches(self, frame: Frame) -> Iterator[Rows]:
         rows = self.stream(frame)
