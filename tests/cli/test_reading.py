@@ -59,3 +59,10 @@ def test_bad_input(cli, arguments, message):
     result = cli("describe", *arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("population", ["2000000", "2e6", "2,000,000"])
+def test_sampling_and_population(cli, population):
+    flags = "--sampling", "clumped", "--population", population
+    [sample] = json.loads(cli("count", "corbet", *flags).stdout)["samples"]
+    assert (sample["sampling"], sample["population"]) == ("clumped", 2_000_000)

@@ -124,6 +124,13 @@ class Sample:
             int(self.frequencies[at]) if at < self.counts.size and self.counts[at] == times else 0
         )
 
+    def in_pool(self, pooled: "Sample | None") -> "Sample":
+        """`replace` would take a tenth of the time of reading a large table."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), pooled=pooled)
+        vars(twin).pop("plain_floor", None)
+        return twin
+
     def __repr__(self) -> str:
         return (
             f"<Sample {self.name!r}: {self.species:,} {self.terms.species} "

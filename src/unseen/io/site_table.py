@@ -54,7 +54,7 @@ def _as_stated(survey: Survey, options: Options) -> Survey:
     }
     samples = [
         as_stated(
-            replace(sample, pooled=pools[sample.pooled]),
+            sample.in_pool(pools[sample.pooled]),
             options.min_count,
             options.sampling,
             _population(sample, options.population),

@@ -52,7 +52,8 @@ def samples_of(
     """
     sample, species, counts = entries
     keys = np.stack([sample, species] if unit is None else [sample, unit, species])
-    order = np.lexsort(keys[::-1])
+    # Narrow keys are sorted by radix, which is several times quicker.
+    order = np.lexsort([key.astype(np.min_scalar_type(key.max(initial=0))) for key in keys[::-1]])
     keys = keys[:, order]
     firsts = np.flatnonzero(np.diff(keys, prepend=-1).any(axis=0))
     keys, sums = keys[:, firsts], np.add.reduceat(counts[order].astype(float), firsts)
@@ -122,7 +123,7 @@ def together(samples: Sequence[Sample]) -> list[Sample]:
     for (floor, _), alike in kinds.items():
         if len(alike) > 1:
             pools |= dict.fromkeys(alike, Sample.of_histogram(*pool(alike), min_count=floor))
-    return [replace(s, pooled=pools.get(s)) if s in pools or s.pooled else s for s in samples]
+    return [sample.in_pool(pools.get(sample)) for sample in samples]
 
 
 def _refuse_scaled(samples: Sequence[Sample]) -> None:

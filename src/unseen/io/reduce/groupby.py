@@ -6,6 +6,7 @@ file's rows are. If they are many, only their distinct labels and the histograms
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import compress, count
 from operator import itemgetter
 
 import narwhals as nw
@@ -84,7 +85,7 @@ def _warn_of_order(sample: Sample) -> Sample:
 
 
 def _in_order(records: Records, rows: Rows, *keys: str) -> Rows:
-    """Rows that begin with these keys' columns, sorted by where the records first have them.
+    """Rows that begin with these keys' columns, led by one for each place in the records' order.
 
     This is a pass of its own, since numbering the records would hold the main one to one core.
     """
@@ -92,16 +93,19 @@ def _in_order(records: Records, rows: Rows, *keys: str) -> Rows:
     if not texts:
         return rows
     place = itemgetter(*range(len(texts)))
-    places = list(map(place, rows))
-    if len(wanted := set(places)) < 2:
+    leaders = dict(zip(map(place, rows), count()))
+    if len(leaders) < 2:
         return rows
     for frame in [engine.frame.head(PREVIEW)] * engine.has_order + [engine.frame]:
         numbered = engine.numbered(frame.select(**texts)).with_columns(nw.col(*texts).fill_null(""))
         firsts = numbered.group_by(*texts).agg(nw.col("position").min()).select(*texts, "position")
         first = {place(row): row[-1] for row in engine.rows(firsts)}
-        if first.keys() >= wanted:
+        if first.keys() >= leaders.keys():
             break
-    return [rows[at] for at in np.argsort([first.get(own, -1) for own in places]).tolist()]
+    leading = [leaders[own] for own in sorted(leaders, key=lambda own: first.get(own, -1))]
+    others = np.ones(len(rows), bool)
+    others[leading] = False
+    return [*(rows[at] for at in leading), *compress(rows, others.tolist())]
 
 
 def _constant_labels(

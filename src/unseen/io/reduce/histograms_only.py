@@ -31,7 +31,7 @@ class _Changes:
 
 
 def count_histograms(records: Records, groups: Frame, in_order: Callable[[Rows], Rows]) -> Counted:
-    """`in_order` sorts rows that begin with a sample, by its first record."""
+    """`in_order` has rows that begin with a sample first name each in the records' order."""
     engine, plan = records.engine, records.plan
     by = records.columns("sample") if "sample" in plan.keys else []
     labels = {
