@@ -84,8 +84,8 @@ class Sample:
 
     def __post_init__(self) -> None:
         # Fits rest on it, so its histogram must not change.
-        self.counts.setflags(False)
-        self.frequencies.setflags(False)
+        self.counts.setflags(write=False)
+        self.frequencies.setflags(write=False)
 
     @cached_property
     def species(self) -> int:
