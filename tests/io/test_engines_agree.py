@@ -26,11 +26,11 @@ SITES = {
 }
 READINGS = [
     {"by": "site", "incidence": False},
-    {"by": "site"},
     {"by": "site", "unit": "visit", "ignore": "when"},
     {"by": "site", "unit": "visit", "order": "when"},
     {"by": ["site", "year"], "unit": "visit", "order": "visit"},
     {"by": "none", "unit": "site", "where": {"year": 2021}},
+    {"by": "site"},
 ]
 
 

@@ -78,7 +78,7 @@ def test_filtered_singletons_are_inferred():
     whole = unseen.datasets.shakespeare()
     counts = whole.histogram | {1: 0}
     cut = from_frequencies(counts, censored=whole.censored, size=whole.size - whole.f(1))
-    assert cut.min_count == 2
+    assert unseen.fit(cut).community.floor == 2
     found = unseen.new_species(cut)
     assert found.low < 11_486 < found.high
     assert found.value == pytest.approx(11_486, rel=0.3)
