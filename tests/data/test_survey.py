@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -16,9 +18,10 @@ SURVEY = unseen.from_table(TABLE)
 @pytest.mark.parametrize(
     ("names", "labels", "kept"),
     [
-        (None, {"habitat": "wood"}, "acf"),
+        (None, {"habitat": "wood"}, "af"),
+        (None, {"habitat": "WOOD"}, "acf"),
         (None, {"habitat": ["BOG", None]}, "bde"),
-        (None, {"habitat": "wood", "year": "2020"}, "ac"),
+        (None, {"habitat": "wood", "year": "2020"}, "a"),
         (None, {"year": np.array([2021.0])}, "bdf"),
         (None, {"site": "b"}, "b"),
         (["e", "a"], {}, "ae"),
@@ -27,7 +30,10 @@ SURVEY = unseen.from_table(TABLE)
 def test_select(names, labels, kept):
     part = SURVEY.select(names, **labels)
     assert dict(part.sites) == {name: SURVEY.sites[name] for name in kept}
-    assert (part.samples, part.notes) == (tuple(SURVEY[name] for name in kept), SURVEY.notes)
+    assert part.samples == tuple(SURVEY[name] for name in kept)
+    assert part.notes[0] == SURVEY.notes[0]
+    assert part.notes[1].startswith(f"Then kept {len(kept)} of the 6 sites")
+    assert ("Left out the habitat 'Wood'" in part.notes[-1]) == (labels.get("habitat") == "wood")
 
 
 @pytest.mark.parametrize(
@@ -35,6 +41,8 @@ def test_select(names, labels, kept):
     [
         ({"soil": "clay"}, "no column 'soil'. Choose from 'habitat', 'year'"),
         ({"habitat": ["wood", "bgo"]}, "'bgo'.*Choose from 'wood', 'bog'"),
+        ({"habitat": "boggy"}, "Did you mean 'bog'"),
+        ({"yaer": 2020}, "Did you mean 'year'"),
         ({"habitat": None, "year": 2020}, "all these conditions"),
     ],
 )
@@ -45,15 +53,45 @@ def test_a_selection_that_finds_nothing(labels, message):
 
 def test_groupby():
     groups = {key: "".join(part) for key, part in SURVEY.groupby("habitat").items()}
-    assert groups == {"wood": "acf", "bog": "be", None: "d"}
-    assert list(SURVEY.groupby("habitat", "year")["wood", 2020]) == ["a", "c"]
+    assert groups == {"wood": "af", "bog": "be", "Wood": "c", None: "d"}
+    assert list(SURVEY.groupby("habitat", "year")["wood", 2020]) == ["a"]
+    assert SURVEY.groupby(["habitat", "year"]) == SURVEY.groupby("habitat", "year")
+
+
+def test_a_question_takes_groups_of_units():
+    groups = unseen.from_table(TABLE, incidence=True).groupby("year")
+    assert [list(group) for group in groups.values()] == [["2020"], ["2021"]]
+    together = unseen.richness(groups, method="chao2")
+    assert list(together["sample"]) == ["2020", "2021"]
+    assert list(together["value"]) == [
+        unseen.richness(g, method="chao2").value for g in groups.values()
+    ]
+    with pytest.raises(unseen.InputError, match=r"'2020' holds 3 samples.*`by=`"):
+        unseen.richness(SURVEY.groupby("year"))
+
+
+def test_units_of_the_same_name_in_several_samples():
+    first = unseen.from_table(TABLE, incidence=True)["sample"]
+    second = unseen.from_table(TABLE.assign(habitat="heath"), incidence=True)["sample"]
+    survey = unseen.Survey([replace(first, name="x"), replace(second, name="y")])
+    assert len(survey.sites) == 12
+    assert [survey.sites[name]["habitat"] for name in ("x / a", "y / a")] == ["wood", "heath"]
+    for name, units in ("y", [6]), ("a", [1, 1]), ("x / a", [1]):
+        assert [sample.units for sample in survey.select(name).samples] == units
+
+
+def test_a_table_of_labels_shows_its_rows():
+    assert SURVEY.sites.columns == ["habitat", "year"]
+    assert "b: {'habitat': 'bog', 'year': 2021}" in repr(SURVEY.sites)
+    assert repr(SURVEY.species).endswith("and 2 more")
 
 
 @pytest.mark.parametrize("min_count", [1, 2])
 def test_sites_that_are_units_are_selected_as_if_read_alone(min_count):
     options = {"incidence": True, "min_count": min_count}
     part = unseen.from_table(TABLE, **options).groupby("year")[2021]
-    assert everything(part) == everything(unseen.from_table(TABLE[TABLE.year == 2021], **options))
+    [alone] = unseen.from_table(TABLE[TABLE.year == 2021], **options).samples
+    assert everything(part) == everything(unseen.Survey([replace(alone, name="2021")]))
 
 
 def test_units_that_are_not_listed_cannot_be_shared_out():
@@ -64,7 +102,7 @@ def test_units_that_are_not_listed_cannot_be_shared_out():
 def test_the_tables_follow_the_samples():
     other = unseen.from_counts({"elm": 1, "sp11": 2}, name="z")
     survey = unseen.Survey([SURVEY["b"], other])
-    assert survey.sites.columns == {"habitat": ["bog", None], "year": [2021, None]}
+    assert survey.sites.by_heading == {"habitat": ["bog", None], "year": [2021, None]}
     assert set(survey.species) == {*SURVEY.select("b").species, "elm"}
     assert survey.sites.to_pandas().loc["b", "habitat"] == "bog"
 

@@ -32,6 +32,11 @@ def visits(*when, **options):
                 "May 31st, 2021",
                 "31 MAY 2021",
                 "5/31/21",
+                "31/05/21",
+                "31.05.21",
+                "20210531",
+                "31052021",
+                "5312021",
                 "2021-05-31/2021-06-02",
             )
         ),
@@ -39,6 +44,10 @@ def visits(*when, **options):
         ("5/31/2021 12:30 AM", "2021-05-31T00:30"),
         ("5/31/2021 2:30 PM", "2021-05-31T14:30"),
         ("03-May-21", "2021-05-03"),
+        ("31-May-68", "1968-05-31"),
+        ("22/07/31", "2031-07-22"),
+        ("Mar.90", "1990-03-01"),
+        ("Mar-00", "2000-03-01"),
         ("May 1850", "1850-05-01"),
         ("2021-05", "2021-05-01"),
     ],
@@ -51,6 +60,8 @@ def test_dates_as_people_type_them(text, meant):
     ("when", "names", "position"),
     [
         ([30, -2, 7], "bca", [-2, 7, 30]),
+        ([19700201, 19700102, 19700105], "bca", [1, 4, 31]),
+        ([10000003, 10000001, 10000002], "bca", [10000001, 10000002, 10000003]),
         (["10", "09", "10"], "bac", [9, 10, 10]),
         ([0.5, 0.25, 9], "bac", [0, 1, 2]),
         (["13/1/1970", "2/1/1970", "1/2/1970"], "bac", [1, 12, 31]),
@@ -76,7 +87,9 @@ def test_a_unit_takes_its_earliest_date(read):
         (["2021-05-01", "spring"], "'spring' is no date"),
         (["2021-05-01", "2021-02-30"], "'2021-02-30' is no date"),
         (["13/01/2021", "01/13/2021"], "not written as the others"),
-        (["2021-05-01", ""], "'b' has no value"),
+        (["21-05-30", "20-05-29"], "two ways"),
+        (["Mar.15", "Jan.20"], "may be a day or a year"),
+        (["03042021", "01052021"], "two ways"),
     ],
 )
 def test_an_unclear_order_is_refused_if_given_and_otherwise_unknown(when, message):
@@ -85,6 +98,71 @@ def test_an_unclear_order_is_refused_if_given_and_otherwise_unknown(when, messag
     survey = visits(*when)
     assert (survey["sample"].design.names, survey["sample"].design.position) == (["a", "b"], None)
     assert message in said(survey)
+
+
+@pytest.mark.parametrize("when", [["2021.9", "2021.10"], ["31.05", "1.06"], ["310521", "010621"]])
+def test_numbers_under_date_need_not_rise_with_time(when):
+    survey = visits(*when)
+    assert (survey["sample"].design.names, survey["sample"].design.position) == (["a", "b"], None)
+    assert "need not rise with time" in said(survey)
+
+
+@pytest.mark.parametrize(
+    "when", [[2021, 2020], [202101, 202012], [44400.5, 44347], ["01062021", "31052021"]]
+)
+def test_numbers_that_surely_rise_with_time(when):
+    survey = visits(*when)
+    assert survey["sample"].design.names == ["b", "a"]
+    assert "in 'date'." in said(survey)
+
+
+def test_an_undated_unit_comes_last_in_its_own_sample(read):
+    text = "site,visit,species,date\n"
+    text += "x,a,oak,2021-05-03\nx,b,oak,\nx,c,oak,2021-05-01\n"
+    text += "y,a,oak,2021-05-03\ny,c,oak,2021-05-01\n"
+    x, y = read(text, unit="visit").samples
+    assert (x.design.names, x.design.position, y.design.names) == (list("cab"), None, ["c", "a"])
+    assert any("1 unit with no 'date'" in note for note in unseen.coverage(x, method="chao").notes)
+    assert not y.notes
+    with pytest.raises(unseen.InputError, match="'b' of 'x' has no value"):
+        read(text, unit="visit", order="date")
+
+
+def test_ties_keep_the_order_of_the_input(read):
+    text = "month,year,species\nApr.91,1991,oak\nMar.90,1990,oak\nAug.90,1990,oak\n"
+    for order, told in ("year", "numbers in 'year'. Some tie"), ("month", "dates in 'month'."):
+        survey = read(text, unit="month", order=order)
+        assert survey["sample"].design.names == ["Mar.90", "Aug.90", "Apr.91"]
+        assert told in said(survey)
+
+
+def test_a_day_is_not_taken_for_a_blank_month(read):
+    text = "trap,species,year,month,day\na,oak,2021,3,2\nb,oak,2021,,5\nc,oak,2021,NA,6\n"
+    dates = read(text, unit="trap")["sample"].design.date
+    assert dates.astype("M8[D]").astype(str).tolist() == ["2021-01-01", "2021-01-01", "2021-03-02"]
+    with pytest.raises(unseen.OptionError, match="Leave it out for columns headed year"):
+        read(text, unit="trap", order=["year", "month", "day"])
+
+
+def test_a_blank_date_in_a_table_is_not_filled_from_above(read):
+    text = f"plot,date,{LATIN[0]},{LATIN[1]}\na,2021-05-01,1,2\nb,,1,0\nc,2020-01-01,0,3\n"
+    with pytest.raises(unseen.InputError, match="'b' has no value"):
+        read(text, incidence=True, order="date")
+
+
+@pytest.mark.parametrize("title", ["seq", "percent"])
+def test_the_order_is_no_count(read, title):
+    text = f"plot,species,{title}\na,{LATIN[0]},3\na,{LATIN[1]},3\nb,{LATIN[0]},1\n"
+    assert read(text, unit="plot", order=title)["sample"].design.names == ["b", "a"]
+
+
+def test_the_order_of_a_table_by_position(read):
+    frame = pd.DataFrame({"plot": ["p", "q"], "round": [2, 1], LATIN[0]: [1, 3], LATIN[1]: [0, 2]})
+    for survey in (
+        read(frame.to_csv(index=False), incidence=True, order="2"),
+        unseen.from_table(frame, incidence=True, order=2),
+    ):
+        assert (survey["sample"].design.names, survey["sample"].species) == (["q", "p"], 2)
 
 
 def test_units_that_are_not_listed_have_no_position():
@@ -245,6 +323,11 @@ def test_a_column_of_an_export_can_be_ignored(read):
         (["1,200", "12"], ["1,200", "12"]),
         (["001", "1", ""], ["001", "1", None]),
         (["none", "5"], ["none", "5"]),
+        (["1.1", "1.10"], ["1.1", "1.10"]),
+        (["4", "4.0", "1e+20"], [4, 4, 1e20]),
+        (["pitfall", "NA", "n/a"], ["pitfall", None, None]),
+        (["EU", "NA", ""], ["EU", "NA", None]),
+        (["NA"], [None]),
     ],
 )
 def test_labels_are_numbers_only_if_plainly_so(cells, values):
@@ -252,5 +335,17 @@ def test_labels_are_numbers_only_if_plainly_so(cells, values):
 
 
 def test_a_missing_label_in_some_records(read):
-    text = "site,depth,species\na,NA,oak\na,4,oak\na,NaN,ash\nb,NA,elm\n"
-    assert read(text).sites.columns == {"depth": [4, None]}
+    text = "site,depth,wind,species\na,NA,NA,oak\na,4,NA,oak\na,4,NA,ash\nb,NA,NA,elm\n"
+    assert read(text).sites.by_heading == {"depth": [4, None]}
+
+
+def test_a_huge_number_in_a_frame_stays_a_number():
+    frame = pl.DataFrame({"site": ["a", "b"], "species": "oak", "area": [1e20, 2.5]})
+    assert unseen.from_records(frame).sites.by_heading == {"area": [1e20, 2.5]}
+
+
+def test_numbers_that_are_neither_counted_nor_kept_are_named(read):
+    text = "site,species,count,juveniles,rain\nA,oak,1,3,7\nA,ash,1,5,7\nB,oak,2,7,9\nB,ash,3,1,9\n"
+    notes = read(text).notes
+    assert "Did not use the numbers in 'juveniles'." in notes
+    assert "Kept as labels, with one value for each site: 'rain'." in notes

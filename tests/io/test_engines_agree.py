@@ -2,7 +2,8 @@
 
 import csv
 from collections import Counter
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import duckdb
 import numpy as np
@@ -13,9 +14,9 @@ import pyarrow.parquet
 import pytest
 
 import unseen
-from tests.io.helpers import LATIN, everything, incidences
+from tests.io.helpers import LATIN, everything, incidences, said
 from unseen.io.containers.source import Source
-from unseen.io.reduce import engine, groupby
+from unseen.io.reduce import engine, in_engine
 
 NAMES = [*LATIN[:14], "οδος", 'İzmir\'s "snail", \\d', "Isoëtes"]
 VARIANTS = {"οδος": "ΟΔΟΣ", "Isoëtes": "Isoe\u0308tes"}
@@ -116,7 +117,7 @@ def check(count, columns, folder, reading):
 @pytest.mark.parametrize("library", ENGINES)
 def test_one_answer(library, seed, tmp_path, monkeypatch):
     monkeypatch.setattr(engine, "BATCH", 7)
-    monkeypatch.setattr(groupby, "PREVIEW", 3 + 30 * (seed % 2))
+    monkeypatch.setattr(in_engine, "PREVIEW", 3 + 30 * (seed % 2))
     check(ENGINES[library], simulate(seed), tmp_path, READINGS[seed])
 
 
@@ -126,8 +127,14 @@ def test_one_answer_on_spark(spark, seed, tmp_path):
         pyarrow.parquet.write_table(pa.table(columns), tmp_path / "spark.parquet")
         return spark.read.parquet(str(tmp_path / "spark.parquet"))
 
-    survey = check(in_frame(on_spark), simulate(seed), tmp_path, READINGS[seed])
-    assert any("keeps no order" in note for note in survey.samples[0].notes) == (seed == 1)
+    columns = simulate(seed)
+    if seed == 2:  # ties go by name on Spark
+        columns = pl.DataFrame(columns).sort("visit").to_dict(as_series=False)
+    survey = check(in_frame(on_spark), columns, tmp_path, READINGS[seed])
+    assert ("keeps no order" in said(survey)) == (seed > 0)
+    if seed == 0:
+        with pytest.raises(unseen.InputError, match="in every row"):
+            in_frame(on_spark)(MERGED, tmp_path, by="site")
 
 
 @pytest.mark.parametrize("by", ["none", "site"])
@@ -161,13 +168,65 @@ def test_that_answer_is_right(tmp_path):
     assert survey["ridge"].histogram == Counter((+expected).values())
 
 
-def test_a_given_order_owes_nothing_to_the_rows():
-    frame = pl.DataFrame(simulate(7))
-    surveys = [
-        unseen.from_records(rows, species="taxon", unit="visit", order="when")
-        for rows in (frame, frame.reverse())
-    ]
-    assert everything(surveys[0]) == everything(surveys[1])
+MERGED = {
+    "site": ["a", None, " ", None, "b", None, None],
+    "species": [LATIN[at] for at in (0, 1, 2, 0, 0, 1, 3)],
+    "n": [1, 2, 3, 1, 1, 2, 1],
+    "soil": ["clay", None, None, None, "peat", None, None],
+    "sex": [None, "male", None, None, None, None, "female"],
+    "family": ["Aidae", "Bidae", None, None, "Aidae", "Bidae", "Didae"],
+    "class": ["adult", "adult", "adult", "larva", "adult", "adult", "adult"],
+}
+
+
+def as_plain_csv(columns, folder, **options):
+    pl.DataFrame(columns).write_csv(folder / "plain.csv")
+    return unseen.read(folder / "plain.csv", **options)
+
+
+def as_large_csv(columns, folder, **options):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Source, "is_small", False)
+        return as_plain_csv(columns, folder, **options)
+
+
+ANY_COLUMNS = {**ENGINES, "csv": as_plain_csv, "large csv": as_large_csv}
+
+
+@pytest.mark.parametrize("library", ANY_COLUMNS)
+def test_merged_cells_stray_remarks_and_families(library, tmp_path):
+    survey = ANY_COLUMNS[library](MERGED, tmp_path, species="species", count="n", by="site")
+    assert {name: sample.size for name, sample in survey.items()} == {"a": 7, "b": 4}
+    assert dict(survey.sites) == {"a": {"soil": "clay"}, "b": {"soil": "peat"}}
+    families = dict(zip(LATIN, ["Aidae", "Bidae", None, "Didae"], strict=False))
+    assert dict(survey.species) == {name: {"family": own} for name, own in families.items()}
+    assert "same as the one above" in said(survey)
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow", "duckdb", "parquet"])
+def test_columns_that_no_file_could_hold(library, tmp_path):
+    columns = {"site": ["a", "b"], "species": ["oak", "ash"], "soil": ["clay", "peat"]}
+    columns |= {"shape": [b"\xff\x00", b"\xfe"], "family": [b"\xff", b"\xfe"]}
+    if library != "parquet":  # in which a duration is a plain number
+        columns |= {"spent": [timedelta(2), timedelta(1)]}
+        with pytest.raises(unseen.InputError, match="needs numbers or dates"):
+            ENGINES[library](columns, tmp_path, species="species", unit="site", order="spent")
+    survey = ENGINES[library](columns, tmp_path, species="species", count="rows", by="site")
+    assert (survey.sites.columns, survey.species.columns) == (["soil"], [])
+
+
+@pytest.mark.parametrize("library", list(ENGINES)[1:])
+def test_zoned_times_owe_nothing_to_the_machine(library, tmp_path):
+    late = datetime(2021, 5, 31, 23, 30, tzinfo=ZoneInfo("America/Los_Angeles"))
+    columns = {"trap": ["a", "b"], "species": ["oak", "oak"], "at": [late, late + timedelta(1)]}
+    duckdb.execute("SET TimeZone = 'Asia/Tokyo'")
+    try:
+        survey = ENGINES[library](columns, tmp_path, species="species", unit="trap", order="at")
+    finally:
+        duckdb.execute("RESET TimeZone")
+    in_utc = library in ("duckdb", "parquet")
+    first = "2021-06-01T06:30:00" if in_utc else "2021-05-31T23:30:00"
+    assert (str(survey["sample"].design.date[0]), "in UTC" in said(survey)) == (first, in_utc)
 
 
 def test_drift_is_the_same_in_a_file_padded_until_it_is_large(read):

@@ -45,3 +45,16 @@ def test_a_sample_that_cannot_be_fitted():
         unseen.fit(empty)
     fits = unseen.fit({"empty": empty, "full": unseen.from_counts([3, 1])})
     assert np.isnan(unseen.coverage(fits)["value"]).tolist() == [True, False]
+
+
+def test_a_fitted_survey_of_one_serves_as_its_fit():
+    fits = unseen.fit(unseen.read("corbet"))
+    assert list(fits.weights["weight"]) == list(fits["corbet"].weights["weight"])
+    assert list(fits.expected["observed"])[:2] == [118, 74]
+    with pytest.raises(unseen.InputError, match=r"fits\['corbet'\].plot\(\)"):
+        unseen.fit(unseen.read(["corbet", "rothamsted"])).plot()
+
+
+def test_a_class_is_no_method():
+    with pytest.raises(unseen.OptionError, match=r"Give Mixture\(\)"):
+        unseen.richness(unseen.read("corbet"), method=unseen.methods.Mixture)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from textwrap import shorten
 from typing import Any, TypeAlias, overload
 
 from unseen.arrays import Ints
@@ -11,15 +12,25 @@ Label: TypeAlias = str | float | None  # None is a blank
 Labels: TypeAlias = Mapping[str, Sequence[Any]]  # by heading, a label for each of some names
 
 
+def label_text(label: object) -> str:
+    """A label as a file would have it: 2020 and 2020.0 are "2020"."""
+    whole = isinstance(label, float) and label.is_integer() and abs(label) < 1e19
+    return "" if label is None else f"{label:.0f}" if whole else str(label)
+
+
 def labels_at(labels: Labels, places: Ints) -> Labels:
     return {title: [column[at] for at in places.tolist()] for title, column in labels.items()}
 
 
 class LabelTable(Mapping[str, dict[str, Label]]):
-    """A row for each name, as in `sites["north"]["habitat"]`. `columns` has them by heading."""
+    """A row for each name, as in `sites["north"]["habitat"]`.
 
-    def __init__(self, names: Sequence[str], columns: Labels) -> None:
-        self.names, self.columns = names, columns
+    `columns` lists the headings, and `by_heading` has the labels under each.
+    """
+
+    def __init__(self, names: Sequence[str], by_heading: Labels) -> None:
+        self.names, self.by_heading = names, by_heading
+        self.columns = list(by_heading)
 
     @classmethod
     def of_rows(cls, rows: Mapping[str, Mapping[str, Label]]) -> "LabelTable":
@@ -27,7 +38,7 @@ class LabelTable(Mapping[str, dict[str, Label]]):
         return cls(list(rows), {t: [row.get(t) for row in rows.values()] for t in titles})
 
     def to_pandas(self) -> Any:
-        return require("pandas").DataFrame(dict(self.columns), index=list(self.names))
+        return require("pandas").DataFrame(dict(self.by_heading), index=list(self.names))
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -35,7 +46,7 @@ class LabelTable(Mapping[str, dict[str, Label]]):
 
     def __getitem__(self, name: str) -> dict[str, Label]:
         at = self._places[name]
-        return {title: column[at] for title, column in self.columns.items()}
+        return {title: column[at] for title, column in self.by_heading.items()}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)
@@ -44,7 +55,11 @@ class LabelTable(Mapping[str, dict[str, Label]]):
         return len(self.names)
 
     def __repr__(self) -> str:
-        return f"<Table of {len(self):,} names, with the columns {list(self.columns)}>"
+        rows = (
+            shorten(f"{name}: {self[name]}", 100, placeholder=" ...") for name in self.names[:10]
+        )
+        more = [f"... and {len(self) - 10:,} more"] * (len(self) > 10)
+        return "\n".join([f"<Table of {len(self):,} rows: {self.columns}>", *rows, *more])
 
 
 class Numbered(Sequence[str]):

@@ -1,5 +1,6 @@
 """Many named samples, with a table of their sites and one of their species."""
 
+import difflib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,12 +11,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from unseen.arrays import Bools
 from unseen.data.checks import take_units
-from unseen.data.labels import Label, LabelTable, labels_at
+from unseen.data.labels import Label, LabelTable, label_text, labels_at
 from unseen.data.matrix import Matrix
 from unseen.data.sample import POOLED, Sample, Terms
 from unseen.data.spelling import fold
 from unseen.errors import InputError, OptionError, option
+
+BLANK = "(blank)"  # the name of a sample whose label is blank
 
 
 class _Site(NamedTuple):
@@ -51,10 +55,10 @@ class Survey(Mapping[str, Sample]):
 
     def with_samples(self, samples: Iterable[Sample]) -> "Survey":
         """Other samples, with this survey's notes and paths."""
-        return Survey(samples, notes=self.notes, paths=self.paths)
+        return type(self)(samples, notes=self.notes, paths=self.paths)
 
     def with_notes(self, notes: Iterable[str]) -> "Survey":
-        return Survey(self.samples, notes=notes, paths=self.paths)
+        return type(self)(self.samples, notes=notes, paths=self.paths)
 
     def with_one_list(self, key: Callable[[str], str] = str) -> "Survey":
         """The survey with one list of species for all its details, matched by the key of a name.
@@ -81,7 +85,7 @@ class Survey(Mapping[str, Sample]):
             species = renumbered[id(detail.names)][detail.species]
             if np.unique(species).size < np.unique(detail.species).size:
                 return None  # the names do not tell its species apart
-            return Matrix(table.names, species, detail.counts, detail.unit, table.columns)
+            return Matrix(table.names, species, detail.counts, detail.unit, table.by_heading)
 
         def renamed(sample: Sample) -> Sample:
             detail = sample.detail and shared(sample.detail)
@@ -102,7 +106,10 @@ class Survey(Mapping[str, Sample]):
 
     @cached_property
     def sites(self) -> LabelTable:
-        """A row for each sample; or for each unit, where the sites were made the units."""
+        """A row for each sample; or for each unit, where the sites were made the units.
+
+        Units whose names recur are named for their samples too, as in "north / plot 1".
+        """
         return LabelTable.of_rows({site.name: site.labels for site in self._sites})
 
     @cached_property
@@ -116,65 +123,84 @@ class Survey(Mapping[str, Sample]):
                     sites.append(_Site(name, {**sample.labels, **own}, sample.name, at))
             else:
                 sites.append(_Site(sample.name, sample.labels, sample.name))
-        return sites
+        if len({site.name for site in sites}) == len(sites):
+            return sites
+        return [s if s.unit is None else s._replace(name=f"{s.sample} / {s.name}") for s in sites]
 
     def select(self, names: str | Iterable[str] | None = None, /, **labels: Any) -> "Survey":
         """The sites with these names and labels, as in `select(habitat="forest")`.
 
-        Give a list to allow any of several values. Text matches in any letter case.
+        Give a list to allow any of several values. Text that matches nothing as it stands matches
+        in any letter case. A sample's name selects all its units.
         """
-        conditions = [(title, wish, self._column(title)) for title, wish in labels.items()]
+        conditions: list[tuple[str, Any, Sequence[Sequence[Label]]]]
+        conditions = [(title, wish, [self._column(title)]) for title, wish in labels.items()]
         if names is not None:
-            conditions.append(("name", names, [site.name for site in self._sites]))
-        kept = np.ones(len(self._sites), bool)
-        for title, wish, column in conditions:
+            conditions.append(
+                ("name", names, list(zip(*map(self._names, self._sites), strict=True)))
+            )
+        kept, said, notes = np.ones(len(self._sites), bool), [], []
+        for title, wish, columns in conditions:
             several = isinstance(wish, Iterable) and not isinstance(wish, str)
-            texts, matches = np.array(list(map(_text, column)), object), np.zeros_like(kept)
-            for value in wish if several else [wish]:
-                same = texts == _text(value)
-                if not same.any():
-                    raise OptionError(
-                        f"No site has {option(title, value)}. Choose from {_some(column)}."
-                    )
-                matches |= same
+            values = list(wish) if several else [wish]
+            matches, variants = _matches(title, values, columns)
             kept &= matches
+            said.append(f"{title} {_some(list(map(label_text, values)))}")
+            if variants:
+                notes.append(f"Left out the {title} {_some(variants)}, in another letter case.")
         if not kept.any():
             raise OptionError("No site meets all these conditions. Leave one out.")
-        return self._part(compress(self._sites, kept))
+        return self._part(list(compress(self._sites, kept)), said, notes)
 
-    def groupby(self, *headings: str) -> dict[Any, "Survey"]:
+    def groupby(self, *headings: str | Sequence[str]) -> dict[Any, "Survey"]:
         """A survey for each value of a label, in order of appearance. Nothing is pooled.
 
         With several headings the keys are tuples. Sites whose label is blank are under None.
+        Where the sites are the units of one sample, each group is a sample named for its key, and
+        every question takes the dict as it is.
         """
-        if not headings:
+        titles = [
+            t for given in headings for t in (given if isinstance(given, list | tuple) else [given])
+        ]
+        if not titles:
             raise OptionError("Name a column of the sites to group them by.")
-        keys: dict[tuple[str, ...], Any] = {}
-        groups: dict[Any, list[_Site]] = {}
-        for site, *values in zip(self._sites, *map(self._column, headings), strict=True):
-            key = tuple(values) if len(values) > 1 else values[0]
-            groups.setdefault(keys.setdefault(tuple(map(_text, values)), key), []).append(site)
-        return {key: self._part(sites) for key, sites in groups.items()}
+        groups: dict[tuple[Label, ...], list[_Site]] = {}
+        for site, *values in zip(self._sites, *map(self._column, titles), strict=True):
+            groups.setdefault(tuple(values), []).append(site)
+        parts = {}
+        for key, sites in groups.items():
+            part = self._part(sites, [f"{t} {v!r}" for t, v in zip(titles, key, strict=True)])
+            if len(self) == 1 and sites[0].unit is not None:
+                part = part.with_samples([replace(part.samples[0], name=group_name(key))])
+            parts[key if len(key) > 1 else key[0]] = part
+        return parts
 
-    def _column(self, heading: str) -> list[Label]:
-        titles = list(self.sites.columns)
+    def _names(self, site: _Site) -> tuple[str, str, str]:
+        design = self[site.sample].design
+        own = design.names[site.unit] if design and site.unit is not None else site.name
+        return site.name, site.sample, own
+
+    def _column(self, heading: object) -> list[Label]:
+        titles = self.sites.columns
         for title in [t for t in titles if t == heading] + [
-            t for t in titles if fold(t) == fold(heading)
+            t for t in titles if fold(t) == fold(str(heading))
         ]:
             return [site.labels.get(title) for site in self._sites]
         if heading in ("name", "site", "sample"):
             return [site.name for site in self._sites]
-        remedy = f"Choose from {_some(titles)}" if titles else f"Add a table with {option('sites')}"
-        raise OptionError(f"The sites have no column {heading!r}. {remedy}.")
+        remedy = _choices(heading, titles) if titles else f"Add a table with {option('sites')}."
+        raise OptionError(f"The sites have no column {heading!r}. {remedy}")
 
-    def _part(self, sites: Iterable[_Site]) -> "Survey":
+    def _part(self, sites: list[_Site], said: list[str], notes: Sequence[str] = ()) -> "Survey":
         units: dict[str, list[int | None]] = {}
         for site in sites:
             units.setdefault(site.sample, []).append(site.unit)
+        which = f": those with {' and '.join(said)}" * bool(said)
+        note = f"Then kept {len(sites):,} of the {len(self._sites):,} sites{which}."
         return self.with_samples(
             self[name] if places == [None] else take_units(self[name], np.array(places))
             for name, places in units.items()
-        )
+        ).with_notes([*self.notes, note, *notes])
 
     def __getitem__(self, name: str) -> Sample:
         return self._by_name[name]
@@ -190,12 +216,35 @@ class Survey(Mapping[str, Sample]):
         return f"<Survey of {len(self):,}: {names}{', ...' if len(self) > 5 else ''}>"
 
 
-def _text(label: object) -> str:
-    """What a label is matched by: 2020 is "2020" and 2020.0, and "Forest" is "forest"."""
-    whole = isinstance(label, float) and label.is_integer()
-    return "" if label is None else fold(f"{label:.0f}" if whole else str(label))
+def group_name(key: object) -> str:
+    """A name for the sample of a label's value, or of a tuple of them."""
+    return " / ".join(
+        label_text(part) or BLANK for part in (key if isinstance(key, tuple) else [key])
+    )
 
 
-def _some(values: Sequence[object], most: int = 10) -> str:
+def _matches(
+    title: str, values: Sequence[object], columns: Sequence[Sequence[Label]]
+) -> tuple[Bools, list[str]]:
+    """The sites with any of the values in any column, and the spellings that just miss."""
+    texts = np.array([list(map(label_text, column)) for column in columns], object)
+    folded = np.frompyfunc(fold, 1, 1)(texts)
+    found, alike = np.zeros((2, *texts.shape), bool)
+    for value in values:
+        exact, loose = texts == label_text(value), folded == fold(label_text(value))
+        if not loose.any():
+            choices = _choices(value, [label for column in columns for label in column])
+            raise OptionError(f"No site has {option(title, value)}. {choices}")
+        found |= exact if exact.any() else loose
+        alike |= loose
+    return found.any(axis=0), texts[alike & ~found.any(axis=0)].tolist()
+
+
+def _choices(wish: object, values: Sequence[object]) -> str:
+    close = difflib.get_close_matches(str(wish), list(dict.fromkeys(map(str, values)))[:1000], 1)
+    return "".join(f"Did you mean {text!r}? " for text in close) + f"Choose from {_some(values)}."
+
+
+def _some(values: Sequence[object], most: int = 20) -> str:
     distinct = list(dict.fromkeys(values))
     return ", ".join(map(repr, distinct[:most])) + (" and more" if len(distinct) > most else "")

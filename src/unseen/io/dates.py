@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import takewhile
 
 import numpy as np
 
 from unseen.arrays import Floats
 from unseen.errors import AmbiguousInputError, InputError
+from unseen.io.numbers import MISSING
 from unseen.prose.wording import quoted
 
 EPOCH = datetime(1970, 1, 1)
@@ -19,16 +21,25 @@ _DATE = re.compile(
     r"(?:[t, ]+(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)? ?(?:z|utc|gmt|[+-][\d:]+)?)?"
     r"(?:/.*)?"  # a period counts from its start
 )
+RUN_TOGETHER = re.compile(r"\d{7,8}")  # 20210531, or 1062021 where a number has lost its 0
+_DAY_OR_YEAR = re.compile(r"(?i)[a-z]+\W+(?:0[1-9]|[12]\d|3[01])")
+
+
+def joined(parts: Sequence[Sequence[str]]) -> Sequence[str]:
+    """Dates from columns of years, months and days. A day means nothing without its month."""
+    if len(parts) == 1:
+        return parts[0]
+    rows = (map(str.strip, row) for row in zip(*parts, strict=True))
+    return ["-".join(takewhile(lambda part: part.lower() not in MISSING, row)) for row in rows]
 
 
 def as_seconds(texts: Sequence[str]) -> Floats:
     """Seconds since 1970 by the clock as written, if all the dates can be read in just one way."""
     readings: dict[str, list[float]] = {way: [] for way in WAYS}
     for text in texts:
-        parts = _DATE.fullmatch(text.lower())
         for way in list(readings):
             try:
-                readings[way].append(_seconds(parts.groups() if parts else (), way))
+                readings[way].append(_seconds(text, way))
             except ValueError:
                 del readings[way]
         if not readings:
@@ -36,6 +47,10 @@ def as_seconds(texts: Sequence[str]) -> Floats:
                 f"{quoted(text)} is no date, or is not written as the others are. "
                 "Write dates as in 2021-05-31."
             )
+    if all(map(_DAY_OR_YEAR.fullmatch, texts)):
+        raise AmbiguousInputError(
+            f"The number in {quoted(texts[0])} may be a day or a year. Write the years in full."
+        )
     first, *others = readings.values()
     for other in others:
         for text, *both in zip(texts, first, other, strict=True):
@@ -48,15 +63,26 @@ def as_seconds(texts: Sequence[str]) -> Floats:
     return np.array(first)
 
 
-def _seconds(parts: Sequence[str | None], way: str) -> float:
-    one, two, three, hour, minute, second, half = parts
+def _seconds(text: str, way: str) -> float:
+    if RUN_TOGETHER.fullmatch(text):
+        year = r"(1[6-9]\d\d|20\d\d)"
+        pattern = "".join(year if field == "y" else r"(\d\d)" for field in way)
+        text = re.sub(f"^{pattern}$", r"\1-\2-\3", text.zfill(8))
+    parts = _DATE.fullmatch(text.lower())
+    if not parts:
+        raise ValueError
+    one, two, three, hour, minute, second, half = parts.groups()
     if three is None:  # a year, or a month of one
         fields = {"y": one, "m": two} if two is None or way == "ymd" else {"m": one, "y": two}
     else:
         fields = dict(zip(way, (one, two, three), strict=True))
     year, month, day = (fields.get(field) or "1" for field in "ymd")
-    if len(year) == 2 and three and not (way == "ymd" and month.isalpha()):
-        year = ("20" if year < "69" else "19") + year
+    if way == "ymd":  # as in 21-05-31, but never in 21/05/31
+        may_be_short = three and text[2:3] == "-" and not month.isalpha()
+    else:
+        may_be_short = three or month.isalpha()
+    if len(year) == 2 and may_be_short:
+        year = ("20" if year < "50" else "19") + year
     if len(year) != 4:
         raise ValueError
     moment = datetime(

@@ -14,7 +14,7 @@ from unseen.io.containers import archive, delimited, parquet, spreadsheet
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.containers.source import Source, refuse_other_kinds
 from unseen.io.detect import vocabulary
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.formats import (
     accumulation_curve,
     airr,
@@ -117,12 +117,30 @@ def _are_texts(sources: Sequence[Source], options: Options) -> bool:
     return True
 
 
-def known_format(source: Source, options: Options) -> OfFile:
+def _known_format(source: Source, options: Options) -> OfFile:
     return next(found for found in (*FILES, delimited.FORMAT) if found.recognises(source, options))
 
 
+def cells_of(sources: Sequence[Source], options: Options) -> Grid | Survey | Sequence[Source]:
+    """What one source holds, out of any archive, and not yet understood if it is a grid."""
+    found: Grid | Survey | Sequence[Source] = sources
+    while isinstance(found, Sequence) and len(found) == 1:
+        found = _known_format(found[0], options).read(found[0], options)
+    return found
+
+
+def headings_of(sources: Sequence[Source], options: Options) -> list[str]:
+    """All that may head a column of the first source, whichever way round it is."""
+    options = replace(options, by=None, unit=None, where=None, order=None)
+    found = cells_of(sources[:1], options)
+    if isinstance(found, Grid):
+        rows = (*found.above, *found.below, *found.sample)
+        return [*found.headings, *(cell for row in rows for cell in row[:1])]
+    return found.sites.columns if isinstance(found, Survey) else headings_of(found, options)
+
+
 def _format(source: Source, options: Options) -> OfFile:
-    found = known_format(source, options)
+    found = _known_format(source, options)
     if options.layout:
         return (
             running_text.FORMAT

@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from unseen.data.survey import Survey
 from unseen.datasets import BUNDLED
 from unseen.errors import InputError
 from unseen.io.containers.inputs import Input, opened
-from unseen.io.dispatch import read_sources
+from unseen.io.dispatch import headings_of, read_sources
+from unseen.io.finish import finished, with_sites
 from unseen.io.options import Columns, Options
-from unseen.io.site_table import finished
 
 
 def read(
@@ -56,6 +57,7 @@ def read(
         units: How many units there were, where the file does not list them all.
         order: The column of numbers or dates that puts the units in order.
         sites: A file or a frame with a row for each site, whose columns become `survey.sites`.
+            `by`, `where` and `order` may name them.
         where: Keep only the records with these values, as in {"productive": "T"}.
         ignore: Columns to leave out.
         species_in: "rows" or "columns", for a table.
@@ -80,16 +82,21 @@ def read(
     inputs: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
     missing = [name for name in inputs if isinstance(name, str) and not _exists(name)]
     if missing and len(missing) == len(inputs) and set(missing) <= BUNDLED.keys():
-        options.allow((), "a bundled data set")
-        survey = Survey(BUNDLED[name]() for name in missing)
+
+        def bundled(options: Options) -> Survey:
+            options.allow((), "a bundled data set")
+            return Survey(BUNDLED[name]() for name in missing)
+
+        survey = with_sites(bundled, list, options)
     elif missing:
         raise InputError(
             f"There is no file {missing[0]!r}. Give a file, or one of: {', '.join(BUNDLED)}."
         )
     else:
         with opened(inputs, options) as (sources, paths):
-            survey = read_sources(sources, options)
-        survey = Survey(survey.samples, notes=survey.notes, paths=paths)
+            headings = partial(headings_of, sources, options)
+            survey = with_sites(partial(read_sources, sources), headings, options)
+        survey = Survey(survey.samples, notes=survey.notes, paths=[*paths, *survey.paths])
     return finished(survey, options)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,12 @@ from unseen.data.sample import POOLED, Sample
 from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import InputError
-from unseen.io.containers.python_tables import as_array, as_matrix, plain_records
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.containers.python_tables import as_array, as_matrix, headings_in, plain_records
 from unseen.io.containers.source import Scratch
 from unseen.io.detect import vocabulary
 from unseen.io.dispatch import RECORDS, read_grid
+from unseen.io.finish import finished, with_sites
 from unseen.io.layouts import words
 from unseen.io.layouts.labelled_matrix import read_matrix
 from unseen.io.names import are_latin
@@ -27,7 +30,6 @@ from unseen.io.options import Columns, Options
 from unseen.io.reduce.assemble import assemble
 from unseen.io.reduce.plan import ROWS, make_plan
 from unseen.io.reduce.records import aside_note, count_rows
-from unseen.io.site_table import finished
 from unseen.prose.wording import quoted
 
 
@@ -123,6 +125,13 @@ def from_table(
     rows, it is read that way. Sparse tables stay sparse. The options are those of `read`.
     """
     options = Options.among(locals())
+    if options.order and hasattr(type(table), "columns"):
+        options = vocabulary.with_order_named(options, headings_in(table, index=False))
+    survey = with_sites(partial(_read_table, table), partial(headings_in, table), options)
+    return finished(survey, options)
+
+
+def _read_table(table: Any, options: Options) -> Survey:
     matrix = as_matrix(table, options)
     titles = list(matrix.row_labels)
     if matrix.width == 1 and all(
@@ -130,7 +139,7 @@ def from_table(
         for kind in (vocabulary.SPECIES, vocabulary.SITE + vocabulary.UNIT)
     ):
         raise InputError("This has a row for each species in each place. Use from_records.")
-    return finished(read_matrix(matrix, options, usual="columns"), options)
+    return read_matrix(matrix, options, usual="columns")
 
 
 def from_records(
@@ -163,18 +172,24 @@ def from_records(
     options = Options.among(locals())
     if options.species and options.by is None:
         options = replace(options, by=())
-    with Scratch() as scratch:
-        if not (isinstance(records, Mapping) or hasattr(type(records), "columns")):
-            records = _as_rows(records, (options.species or ("label",))[0])
-        if isinstance(records, Mapping | list):
-            grid = plain_records(records)
-        else:
-            from unseen.io.containers.frames import as_grid
+    if not (isinstance(records, Mapping) or hasattr(type(records), "columns")):
+        records = _as_rows(records, (options.species or ("label",))[0])
 
-            grid = as_grid("The frame", records, options, scratch)
+    def as_grid(options: Options) -> Grid:
+        if isinstance(records, Mapping | list):
+            return plain_records(records)
+        from unseen.io.containers import frames
+
+        return frames.as_grid("The frame", records, options, scratch)
+
+    def read(options: Options) -> Survey:
+        grid = as_grid(options)
         if options.species and not (count or vocabulary.find(grid.headings, vocabulary.COUNT)):
             options = replace(options, count=ROWS) if ROWS not in grid.headings else options
-        survey = read_grid(grid, options, RECORDS)
+        return read_grid(grid, options, RECORDS)
+
+    with Scratch() as scratch:
+        survey = with_sites(read, lambda: as_grid(options).headings, options)
     return finished(survey, options)
 
 

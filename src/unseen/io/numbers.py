@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -119,7 +119,16 @@ def as_values(cells: Sequence[str], decimal: str | None) -> Sequence[str | float
     whole = rf"0|[1-9][0-9]{{0,18}}|[1-9][0-9]{{0,2}}(?:{grouping}[0-9]{{3}})+"
     plain = re.compile(rf"[+-]?(?:{whole})(?:[{mark}][0-9]+)?(?:e[+-]?[0-9]{{1,2}})?")
     if not filled or not all(map(plain.fullmatch, filled.values())):
-        return [cell or None for cell in cells]
+        return _as_texts(cells, filled)
     digits = {cell: re.sub(grouping, "", text).replace(",", ".") for cell, text in filled.items()}
     kind = int if all(text.lstrip("+-").isdecimal() for text in digits.values()) else float
+    fractions = {text for text in digits.values() if "." in text}
+    if len(set(map(float, fractions))) < len(fractions):  # the blocks 1.1 and 1.10 are two
+        return _as_texts(cells, filled)
     return [kind(digits[cell]) if cell in digits else None for cell in cells]
+
+
+def _as_texts(cells: Sequence[str], filled: Collection[str]) -> list[str | None]:
+    if filled and all(re.fullmatch("[A-Z]{2}", cell) for cell in filled):
+        filled = {*filled, "NA"}  # Namibia, or North America
+    return [cell if cell in filled else None for cell in cells]

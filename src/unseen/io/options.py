@@ -78,7 +78,10 @@ class Options:
             raise OptionError(f"With {option('detail', False)} no order is kept. Leave one out.")
         if "order" in given:
             if isinstance(given["order"], list | tuple):
-                raise OptionError(f"{option('order')} takes one column, of numbers or dates.")
+                raise OptionError(
+                    f"{option('order')} takes one column, of numbers or dates. Leave it out for "
+                    "columns headed year, month and day, which order the units as they are."
+                )
             given["order"] = str(given["order"])
         if "memory" in given:
             as_bytes(given["memory"])

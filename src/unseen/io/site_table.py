@@ -2,93 +2,61 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from unseen.data.checks import as_stated
-from unseen.data.labels import LabelTable
-from unseen.data.sample import Sample
+from unseen.data.labels import LabelTable, label_text
 from unseen.data.spelling import fold, spaced
 from unseen.data.survey import Survey
-from unseen.errors import InputError, option
+from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.containers.inputs import opened
 from unseen.io.containers.python_tables import index_labels, plain_records
-from unseen.io.containers.source import Source
 from unseen.io.detect import vocabulary
-from unseen.io.dispatch import known_format
+from unseen.io.dispatch import cells_of
 from unseen.io.numbers import as_values
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import without_detail
 from unseen.io.reduce.site_labels import with_labels
-from unseen.prose.wording import listed, quoted, ranging
+from unseen.prose.wording import listed, quoted
+
+THE_TABLE = f"The table of {option('sites')}"
 
 
-def finished(survey: Survey, options: Options) -> Survey:
-    """The last step of every reading: the options that suit any input."""
-    if options.sites is not None:
-        paths: list[Path] = []
-        if isinstance(options.sites, str | os.PathLike) or hasattr(type(options.sites), "read"):
-            opening = Options(header=True, decimal=options.decimal, encoding=options.encoding)
-            with opened([options.sites], opening) as (sources, paths):
-                grid = _only_grid(sources, opening)
-                columns, decimal = _columns(grid), grid.decimal_mark
-        else:
-            columns, decimal = _columns(_in_memory(options.sites)), "."
-        samples = _joined(survey, columns, replace(options, decimal=decimal))
-        survey = Survey(samples, notes=survey.notes, paths=[*survey.paths, *paths])
-    if options.min_count or options.sampling or options.population is not None:
-        survey = _as_stated(survey, options)
-    if options.detail is False:
-        survey = survey.with_samples(map(without_detail, survey.samples))
-    return survey
+@dataclass(frozen=True)
+class SiteTable:
+    """The cells under each heading. A column without one is headed by spaces."""
+
+    columns: dict[str, list[str]]
+    decimal: str
+    paths: Sequence[Path]
+
+    def headed(self, wish: str) -> str | None:
+        alike = (title for title in self.columns if fold(title) == fold(wish))
+        return wish if wish in self.columns else next(alike, None)
 
 
-def _as_stated(survey: Survey, options: Options) -> Survey:
-    pools = {
-        pool: pool and as_stated(pool, options.min_count)
-        for pool in {s.pooled for s in survey.samples}
-    }
-    samples = [
-        as_stated(
-            sample.in_pool(pools[sample.pooled]),
-            options.min_count,
-            options.sampling,
-            _population(sample, options.population),
-        )
-        for sample in survey.samples
-    ]
-    notes = list(survey.notes)
-    if options.population is not None:
-        sizes = ranging([sample.population or 0 for sample in samples], samples[0].effort_term)
-        notes.append(f"Taken as drawn without replacement from {sizes}.")
-    return survey.with_samples(samples).with_notes(notes)
+def load(options: Options) -> SiteTable:
+    given = options.sites
+    if not (isinstance(given, str | os.PathLike) or hasattr(type(given), "read")):
+        return _table(plain_records(_records(given)), [])
+    opening = Options(header=True, decimal=options.decimal, encoding=options.encoding)
+    with opened([given], opening) as (sources, paths):
+        found = cells_of(sources, opening)
+        if not isinstance(found, Grid):
+            raise InputError(f"{option('sites')} takes one table, with a row for each site.")
+        return _table(found, paths)
 
 
-def _population(sample: Sample, population: int | str | None) -> Any:
-    """A number, or the sample's label under that heading."""
-    if not isinstance(population, str):
-        return population
-    size = sample.labels[vocabulary.choose(list(sample.labels), "population", population)]
-    if size is None or isinstance(size, str):
-        raise InputError(f"{sample.name} has no number under {quoted(population)}. Give it one.")
-    return size
-
-
-def _only_grid(found: Sequence[Source] | Survey | Grid, options: Options) -> Grid:
-    while isinstance(found, Sequence) and len(found) == 1:
-        found = known_format(found[0], options).read(found[0], options)
-    if not isinstance(found, Grid):
-        raise InputError(f"{option('sites')} takes one table, with a row for each site.")
-    return found
-
-
-def _in_memory(table: Any) -> Grid:
-    if isinstance(table, Mapping) and all(isinstance(row, Mapping) for row in table.values()):
-        table = [{"": name, **row} for name, row in table.items()]
+def _records(table: Any) -> Any:
+    if isinstance(table, Mapping):
+        if all(isinstance(row, Mapping) for row in table.values()):
+            return [{"": name, **row} for name, row in table.items()]
+        if all(isinstance(row, str) or not hasattr(row, "__iter__") for row in table.values()):
+            return {"": list(table), "group": list(table.values())}
     elif hasattr(type(table), "columns"):
         import narwhals as nw
 
@@ -96,59 +64,153 @@ def _in_memory(table: Any) -> Grid:
 
         frame = wrap(table).lazy().collect()
         index = nw.maybe_get_index(frame)
-        table = {**({} if index is None else index_labels(index)), **frame.to_dict(as_series=False)}
-    return plain_records(table)
+        return {**({} if index is None else index_labels(index)), **frame.to_dict(as_series=False)}
+    return table
 
 
-def _columns(grid: Grid) -> dict[str, list[str]]:
+def _table(grid: Grid, paths: list[Path]) -> SiteTable:
     for title, times in Counter(filter(None, grid.headings)).items():
         if times > 1:
-            raise InputError(
-                f"Several columns of {option('sites')} are headed {quoted(title)}. Keep one."
-            )
+            raise InputError(f"{THE_TABLE} has several columns headed {quoted(title)}. Keep one.")
     rows = [cells for _, cells in grid.rows()]
     if not rows:
-        raise InputError(f"The table of {option('sites')} is empty. Give a row for each site.")
-    return {
+        raise InputError(f"{THE_TABLE} is empty. Give a row for each site.")
+    columns = {
         title or " " * at: [spaced(row[at]) for row in rows]
         for at, title in enumerate(grid.headings)
     }
+    return SiteTable(columns, grid.decimal_mark, paths)
 
 
-def _joined(survey: Survey, columns: Mapping[str, Sequence[str]], options: Options) -> list[Sample]:
-    """Label the samples, or else their units, by the column that best matches their names."""
+@dataclass(frozen=True)
+class _Join:
+    """A way to pair the samples, or the units, with rows of the table.
+
+    Attributes:
+        standing: 2 if the key has the data's own heading, 1 if that of a site or unit, or else 0.
+        rows: Each site's row, or None.
+        overlap: The share of all the names that both sides have.
+    """
+
+    key: tuple[str, ...]
+    standing: int
+    of_units: bool
+    rows: list[int | None]
+    overlap: float
+    faults: dict[str, list[str]]
+
+    @property
+    def merit(self) -> tuple[bool, float, int, bool]:
+        return not self.faults, self.overlap, self.standing, not self.of_units
+
+    @property
+    def named(self) -> str:
+        return " and ".join(
+            quoted(title) if title.strip() else "its row names" for title in self.key
+        )
+
+
+def join(survey: Survey, table: SiteTable, options: Options, needed: Collection[str]) -> Survey:
+    """The survey with the table's labels on its samples, or else on their units.
+
+    The column that only repeats their names is no label, unless it is `needed`.
+    """
+    ways = list(_ways(survey, table, options))
+    headed = [way for way in ways if way.standing and way.overlap]
+    ways = sorted(headed or ways, key=lambda way: way.merit, reverse=True)
+    best = ways[0]
+    unnamed = any(s.units and (options.detail is False or not s.design) for s in survey.samples)
+    if unnamed and not best.overlap:
+        raise InputError(
+            f"{THE_TABLE} names none of the samples, such as {quoted(survey.samples[0].name)}. "
+            f"If the sites are the units, keep their names with {option('detail', True)}."
+        )
+    if best.faults:
+        found = "; it ".join(f"{fault} {listed(which, 20)}" for fault, which in best.faults.items())
+        remedy = f"Give it one row for each site of the data, under the same name in {best.named}."
+        raise InputError(f"{THE_TABLE} {found}. {remedy}")
+    for rival in ways:
+        if rival.merit == best.merit and rival.rows != best.rows:
+            raise AmbiguousInputError(
+                f"{THE_TABLE} has the sites' names in {best.named} and, in another order, in "
+                f"{rival.named}. Head the right column 'site', or leave the other out."
+            )
+    values = {
+        title: as_values(cells, table.decimal)
+        for title, cells in table.columns.items()
+        if title.strip() and ((title,) != best.key or title in map(table.headed, needed))
+    }
+    samples, rows = [], iter(best.rows)
+    for sample in survey.samples:
+        sites = sample.design.names if best.of_units and sample.design else [sample.name]
+        own = list(islice(rows, len(sites)))
+        labels = {title: [column[at or 0] for at in own] for title, column in values.items()}
+        samples += with_labels([sample], LabelTable(sites, labels), of_units=best.of_units)
+    level = "units" if best.of_units else "samples"
+    note = f"Joined the table of sites to the {level}, by {best.named}."
+    return Survey(samples, notes=[*survey.notes, note], paths=[*survey.paths, *table.paths])
+
+
+def _ways(survey: Survey, table: SiteTable, options: Options) -> Iterator[_Join]:
     same = spaced if options.exact_names else fold
-    units = [name for s in survey.samples if s.design for name in s.design.names]
-    levels = [list(survey), list(dict.fromkeys(units))]
-    by_heading = {fold(title): title for title in columns}
-    namings = [[title] for title in columns]
-    for wishes in filter(None, (options.by, options.unit, tuple(columns)[:2])):
-        if all(fold(wish) in by_heading for wish in wishes):
-            namings.append([by_heading[fold(wish)] for wish in wishes])
+    keys = _keys(table, options)
 
-    def named(naming: list[str]) -> Sequence[str]:
-        return names.joined([columns[title] for title in naming], " / ")
+    def paired(key: tuple[str, ...], sites: Sequence[str], of_units: bool) -> _Join:
+        theirs = names.joined([table.columns[title] for title in key], " / ")
+        rows = {same(name): at for at, name in enumerate(theirs)}
+        ours = {same(name): name for name in sites}
+        spare = [] if options.where else [name for name in theirs if same(name) not in ours]
+        faults = {
+            "has no row for": [name for identity, name in ours.items() if identity not in rows],
+            "has rows that match no site:": spare,
+            "repeats": [name for at, name in enumerate(theirs) if rows[same(name)] != at],
+        }
+        faults = {fault: list(dict.fromkeys(which)) for fault, which in faults.items() if which}
+        overlap = len(ours.keys() & rows) / len(ours.keys() | rows)
+        found = [rows.get(same(name)) for name in sites]
+        return _Join(key, keys[key], of_units, found, overlap, faults)
 
-    def fit(way: tuple[list[str], list[str]]) -> float:
-        ours, theirs = set(map(same, way[0])), set(map(same, named(way[1])))
-        return len(ours & theirs) / max(len(ours | theirs), 1)
+    # Any column may hold 1, 2, 3 by chance: numbers are looked for only where names would stand.
+    headed = [key for key in keys if keys[key]]
+    ids = [title for title in table.columns if vocabulary.plain(title) in ("id", "name", "code")]
+    first = [*list(table.columns)[:1], *[title for title in table.columns if title.strip()][:1]]
+    likely = headed or [(title,) for title in (*ids, *first)]
+    for sites, of_units, only in _namings(survey, options):
+        tried = likely if all(name.isdecimal() for name in sites) else keys
+        if only:
+            tried = [(title,) for title in table.columns if fold(title) == only]
+        yield from (paired(key, sites, of_units) for key in tried)
 
-    sites, naming = max(((level, naming) for level in levels for naming in namings), key=fit)
-    rows = {same(name): at for at, name in enumerate(named(naming))}
-    ours = set(map(same, sites))
-    twice = [name for at, name in enumerate(named(naming)) if rows[same(name)] != at]
-    missing = [name for name in sites if same(name) not in rows]
-    spare = [name for name in named(naming) if same(name) not in ours and not options.where]
-    faults = {"has no row for": missing, "has rows that match no site:": spare, "repeats": twice}
-    if found := [f"{fault} {listed(which, 20)}" for fault, which in faults.items() if which]:
-        remedy = "Give it one row for each site of the data, under the same name."
-        if any(sample.units and not sample.design for sample in survey.samples):
-            remedy += f" If the sites are units, keep their names with {option('detail', True)}."
-        raise InputError(f"The table of {option('sites')} {'; it '.join(found)}. {remedy}")
-    labels = {}
-    for title, cells in columns.items():
-        if title.strip() and [title] != naming:
-            values = as_values(cells, options.decimal)
-            labels[title] = [values[rows[same(name)]] for name in sites]
-    table = LabelTable(sites, labels)
-    return with_labels(survey.samples, table, of_units=sites is levels[1])
+
+def _keys(table: SiteTable, options: Options) -> dict[tuple[str, ...], int]:
+    """The columns, alone or together, that may name the sites, each with its standing."""
+    titles = list(table.columns)
+    keys = dict.fromkeys([*((title,) for title in titles), tuple(titles[:2])], 0)
+    site, plot = (vocabulary.find(titles, kind) for kind in (vocabulary.SITE, vocabulary.UNIT))
+    by, unit = (
+        [table.headed(wish) for wish in wishes or ()] for wishes in (options.by, options.unit)
+    )
+    usual = [[site], [plot], [site, plot], [site, *unit], [*by, plot]]
+    own = [by, unit, by + unit, *([title] for title in by + unit)]
+    for standing, ways in ((1, usual), (2, own)):
+        keys |= {tuple(filter(None, way)): standing for way in ways if way and all(way)}
+    return keys
+
+
+def _namings(survey: Survey, options: Options) -> Iterator[tuple[list[str], bool, str | None]]:
+    """Names for the samples or the units; whether for units; and the one heading they are under.
+
+    Where several columns name a site, such as its place and year, the table may go by just one.
+    """
+    yield list(survey), False, None
+    designs = [(sample.name, sample.design) for sample in survey.samples if sample.design]
+    if listed_units := len(designs) == len(survey) and options.detail is not False:
+        yield [unit for _, design in designs for unit in design.names], True, None
+        yield [f"{name} / {unit}" for name, design in designs for unit in design.names], True, None
+    for title in survey.samples[0].labels:
+        if fold(title) in map(fold, options.by or ()):
+            yield [label_text(s.labels.get(title)) for s in survey.samples], False, fold(title)
+    if listed_units and len(designs) == 1:
+        for title, column in designs[0][1].labels.items():
+            if fold(title) in map(fold, options.unit or ()):
+                yield list(map(label_text, column)), True, fold(title)

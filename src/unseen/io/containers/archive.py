@@ -2,7 +2,7 @@
 
 from unseen.errors import InputError
 from unseen.io.containers.source import Source
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.options import Options, all_but
 
 

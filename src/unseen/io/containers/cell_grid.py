@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
+from unseen.data.labels import label_text
 from unseen.data.spelling import spaced
 from unseen.errors import InputError
 from unseen.io.names import LATIN
@@ -163,6 +164,6 @@ def as_text(cell: object) -> str:
     if isinstance(cell, str):
         return cell
     if isinstance(cell, float):
-        return "" if cell != cell else f"{cell:.0f}" if cell.is_integer() else str(cell)
+        return "" if cell != cell else label_text(cell)
     missing = cell is None or str(cell) in ("<NA>", "NaT")
     return "" if missing else str(cell).removesuffix(" 00:00:00")

@@ -11,7 +11,7 @@ from unseen.errors import InputError
 from unseen.io.containers.cell_grid import Grid, Row
 from unseen.io.containers.source import MAX_LINE, Source, refuse_other_kinds
 from unseen.io.detect.header_row import find_table
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.numbers import is_number
 from unseen.io.options import Options, all_but
 

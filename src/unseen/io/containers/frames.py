@@ -15,8 +15,9 @@ from unseen.io.numbers import is_text
 from unseen.io.options import Options
 from unseen.io.reduce.engine import Engine, SparkEngine, as_frame
 from unseen.io.reduce.gather import Counted
-from unseen.io.reduce.groupby import count_records
+from unseen.io.reduce.in_engine import count_records
 from unseen.io.reduce.plan import Plan
+from unseen.io.reduce.records import FILLED, needs_filling
 from unseen.prose.wording import listed, quoted
 
 
@@ -44,9 +45,12 @@ def as_grid(
         raise InputError(f"{name} has no columns. Give records with a column of species.")
     numbered = [f"c{at}" for at in range(len(headings))]
     columns = dict(zip(headings[::-1], numbered[::-1], strict=True))
+    in_utc = set()
     if frame.implementation.is_duckdb():
         from unseen.io.reduce import duckdb_engine
 
+        kinds = zip(headings, map(str, frame.to_native().types), strict=True)
+        in_utc = {heading for heading, kind in kinds if kind == duckdb_engine.ZONED}
         relation = duckdb_engine.with_plain_names(frame.to_native())
         ours = database or duckdb_engine.Database(scratch, options.memory)
         scratch.enter_context(duckdb_engine.explained(name))
@@ -58,11 +62,13 @@ def as_grid(
     elif frame.implementation.is_spark_like():
         engine = SparkEngine(as_frame(frame.to_native().toDF(*numbered)), columns, scratch)
     else:
-        engine = Engine(
-            frame.rename(dict(zip(frame.columns, numbered, strict=True))).lazy(), columns
-        )
+        frame = frame.rename(dict(zip(frame.columns, numbered, strict=True))).lazy()
+        zoned = [c for c, kind in frame.collect_schema().items() if getattr(kind, "time_zone", "")]
+        if zoned:  # as in a file, times are taken by the clock
+            frame = frame.with_columns(nw.col(zoned).dt.replace_time_zone(None))
+        engine = Engine(frame, columns)
     frame = engine.frame
-    # DuckDB needs further packages to hand over some types, such as times with a zone.
+    # DuckDB needs further packages to hand over some types.
     plain = frame.select(nw.all().cast(nw.String)) if frame.implementation.is_duckdb() else frame
     first = engine.rows(plain.head(SAMPLE_ROWS))
 
@@ -76,8 +82,21 @@ def as_grid(
                 f"The column {quoted(plan.count or '')} holds {quoted(text)}, not a count. "
                 f"Name the column of counts with {option('count')}."
             )
+        if used := [heading for heading in plan.columns if heading in in_utc]:
+            grid.note(
+                f"The times in {listed(used)} are taken in UTC, since their zone is not known "
+                "here. For local days, write them without a zone."
+            )
+        if blanks := needs_filling(grid, plan):
+            if not engine.has_order:
+                raise InputError(
+                    f"{listed(blanks)} is written once for each run of rows, but Spark keeps no "
+                    "order of rows. Write it in every row."
+                )
+            grid.note(FILLED)
         try:
-            return count_records(engine, plan, options.detail)
+            filled = engine.filled_down(blanks) if blanks else engine
+            return count_records(filled, plan, options.detail)
         except UnseenError:
             raise
         except (NarwhalsError, NotImplementedError, TypeError, ValueError) as error:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from unseen.errors import InputError
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.containers.source import Source
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.options import Options, all_but
 
 

@@ -27,6 +27,17 @@ def as_matrix(table: Any, options: Options) -> Matrix:
     return _from_sparse(table) if hasattr(table, "tocsr") else _from_dense(as_array(table), {}, {})
 
 
+def headings_in(table: Any, *, index: bool = True) -> list[str]:
+    """A frame's columns, and the names of the levels of its two axes. Other tables have none."""
+    if not hasattr(type(table), "columns"):
+        return []
+    from unseen.io.containers.frames import wrap
+
+    axes = getattr(table, "axes", ()) if index else ()
+    levels = (name for axis in axes for name in axis.names if name)
+    return [spaced(str(title)) for title in (*wrap(table).columns, *levels)]
+
+
 def as_array(values: Any) -> Any:
     if isinstance(values, np.ma.MaskedArray):
         return np.ma.filled(values.astype(float), np.nan)

@@ -8,7 +8,7 @@ from unseen.io.containers.sheet_errors import XLS, error_cells
 from unseen.io.containers.source import Source
 from unseen.io.detect import vocabulary
 from unseen.io.detect.header_row import find_table
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.options import Options, all_but
 from unseen.prose.wording import either, listed, quoted
 

@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import dropwhile
 
@@ -36,6 +37,7 @@ SITE = words("""site locality location station assemblage community sample sitio
 UNIT = words("""plot trap quadrat quadrate subplot transect pitfall replicate rep samplingunit
     checklist parcela placette""")
 VISIT = words("visit occasion session census week day")
+RANKS = words("kingdom phylum class order superfamily family subfamily tribe genus taxonomy guild")
 DATE = words("date eventdate observationdate observedon samplingdate collectiondate datum fecha")
 MEASURE = words("""cover coverage percent percentage pct proportion relative biomass density
     basalarea importance""")
@@ -134,6 +136,13 @@ def choose(headings: Sequence[str], name: str, wish: str) -> str:
         + "".join(f" Did you mean {quoted(heading)}?" for heading in close)
         + (f" Choose from {listed(headings, 20)}." if headings else "")
     )
+
+
+def with_order_named(options: Options, headings: Sequence[str]) -> Options:
+    """A table's labels are known by heading, so an `order` by position is given its heading."""
+    if options.order and options.order.isdecimal():
+        return replace(options, order=choose(headings, "order", options.order))
+    return options
 
 
 WORDS = Terms("distinct words", "words", "texts")

@@ -6,7 +6,7 @@ from unseen.data.sample import Terms
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, option
 from unseen.io.containers.cell_grid import Grid
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.options import Options
 from unseen.io.reduce import plan
 from unseen.io.reduce.plan import ROWS, make_plan

@@ -14,7 +14,7 @@ from unseen.data.survey import Survey
 from unseen.errors import InputError, UnseenError, require
 from unseen.io.containers.cell_grid import as_text
 from unseen.io.containers.source import Source
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.layouts.labelled_matrix import read_matrix
 from unseen.io.options import Options
 
@@ -69,7 +69,7 @@ def _json(source: Source) -> tuple[Labels, Labels, Any]:
     def labels(title: str, items: list[Any]) -> Labels:
         own = (item.get("metadata") or {} for item in items)
         metadata = LabelTable.of_rows({str(at): row for at, row in enumerate(own)})
-        return _labels(title, [item["id"] for item in items], metadata.columns)
+        return _labels(title, [item["id"] for item in items], metadata.by_heading)
 
     features, samples = labels("otu", table["rows"]), labels("sample", table["columns"])
     data = np.array(table["data"], float)

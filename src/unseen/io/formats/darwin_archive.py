@@ -12,7 +12,7 @@ from unseen.errors import InputError, option
 from unseen.io.containers.cell_grid import Grid, Row
 from unseen.io.containers.delimited import SEPARATORS, Dialect
 from unseen.io.containers.source import Source
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.options import Options, all_but
 
 

@@ -6,7 +6,7 @@ from unseen.data.survey import Survey
 from unseen.errors import OptionError, option
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.options import Options
 from unseen.io.reduce import plan
 from unseen.io.reduce.plan import VAGUE, Key, make_plan, one_of, to_species

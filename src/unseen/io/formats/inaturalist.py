@@ -5,7 +5,7 @@ from dataclasses import replace
 from unseen.data.survey import Survey
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.options import Options
 from unseen.io.reduce import plan
 from unseen.io.reduce.plan import Key, make_plan, to_species

@@ -15,7 +15,7 @@ from unseen.io import names
 from unseen.io.containers.cell_grid import Grid, Row
 from unseen.io.detect import vocabulary
 from unseen.io.detect.value_columns import split_columns
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble

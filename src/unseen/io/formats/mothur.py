@@ -8,7 +8,7 @@ from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, OptionError
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.layouts.labelled_matrix import read_matrix
 from unseen.io.options import Options
 from unseen.prose.wording import either, quoted

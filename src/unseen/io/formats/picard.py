@@ -8,7 +8,7 @@ from unseen.data.sample import Sample, Terms
 from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError
 from unseen.io.containers.source import Source
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.numbers import Numbers, as_counts
 from unseen.io.options import Options
 from unseen.prose.wording import counted, either

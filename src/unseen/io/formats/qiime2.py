@@ -5,7 +5,7 @@ import re
 from unseen.data.survey import Survey
 from unseen.errors import InputError
 from unseen.io.containers.source import Source
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.formats import biom
 from unseen.io.options import Options
 

@@ -22,7 +22,7 @@ from unseen.data.survey import Survey
 from unseen.data.units import Units
 from unseen.errors import InputError, UnseenError
 from unseen.io.containers.source import Source
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import together, without_detail
 from unseen.output import write_whole
@@ -37,7 +37,8 @@ def save(data: Sample | Survey, path: str | os.PathLike[str], *, detail: bool = 
     """Write the counts as JSON, which `read` and every command take in place of the data.
 
     Args:
-        detail: False leaves out species' names and units, and keeps only the histograms.
+        detail: False leaves out the species' names and the units. The histograms stay, and so do
+            the labels of the samples.
     """
     survey = Survey([data]) if isinstance(data, Sample) else data
     if not isinstance(survey, Survey):
@@ -57,7 +58,7 @@ def to_json(survey: Survey, *, detail: bool = True) -> str:
         "written_by": f"unseen {__version__}",
         "notes": [note for note in survey.notes if not note.startswith(f"Read as {KIND}")],
         "names": survey.species.names,
-        "species_labels": survey.species.columns,
+        "species_labels": survey.species.by_heading,
         "samples": [_to_dict(sample, held, pools) for sample in survey.samples],
         "pools": [_to_dict(pool, held, []) for pool in pools],
     }

@@ -3,7 +3,7 @@
 from unseen.data.survey import Survey
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.options import Options
 from unseen.io.reduce.plan import Key, Plan
 from unseen.io.reduce.records import read_records

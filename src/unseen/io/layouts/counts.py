@@ -9,7 +9,7 @@ from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import add_up, assemble

@@ -14,7 +14,7 @@ from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
 from unseen.io.detect.orientation import SAMPLE_ID, SPECIES_ID
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import together

@@ -15,7 +15,7 @@ from unseen.data.sample import CLUMPED, INDEPENDENT, POOLED, Sample
 from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
-from unseen.io import names
+from unseen.io import dates, names
 from unseen.io.detect import design, orientation, vocabulary
 from unseen.io.detect.cover import why_not_counts
 from unseen.io.detect.totals import refuse_unnamed, without_totals
@@ -212,7 +212,7 @@ def _name_species(
     named = replace(
         matrix, names=merged, species=columns, counts=values, unit=rows, column_labels={"": merged}
     )
-    described = labels_of(labels, chosen, codes, len(merged), options.decimal)
+    described = labels_of(labels, chosen, codes.tolist(), len(merged), options.decimal)
     return named, chosen[0], described, notes
 
 
@@ -265,8 +265,7 @@ def _groups(
 ) -> tuple[Sequence[str], Ints]:
     if not titles:
         return [POOLED], np.zeros(rows, np.int64)
-    texts = joined(labels, titles, " / ")
-    return names.merge(texts, texts if exact else list(map(fold, texts)))
+    return names.alike(joined(labels, titles, " / "), exact)
 
 
 def _incidences(
@@ -288,16 +287,17 @@ def _incidences(
     if options.order:
         clock = (vocabulary.choose(list(matrix.row_labels), "order", options.order),)
     if clock:
-        dates = joined(labels, clock, "-")
-        timing = Timing(" and ".join(clock), dates, bool(options.order), options.decimal)
-    number, designs, notes = arrange(sample, place, unit_names, len(sample_names), timing)
+        # A blank is filled from above only where it names the sample or the unit.
+        parts = [(labels if t in by + unit else matrix.row_labels)[t] for t in clock]
+        timing = Timing(clock, dates.joined(parts), bool(options.order), options.decimal)
+    units = arrange(sample_names, sample, unit_names, place, timing)
     counts = values if (values == np.floor(values)).all() else np.ones_like(values)
     entries = sample[rows], species, counts
-    samples = samples_of(sample_names, matrix.names, entries, number[rows], designs)
+    samples = samples_of(sample_names, matrix.names, entries, units._replace(unit=units.unit[rows]))
     titles, sites, site = (by, sample_names, sample) if by else (unit, unit_names, place)
     table = _site_table(matrix, labels, titles, sites, site, options)
     samples = with_labels(samples, table, of_units=not by)
-    return [with_units(sample, options.units) for sample in samples], notes
+    return [with_units(sample, options.units) for sample in samples], units.notes
 
 
 def _abundances(
@@ -332,7 +332,7 @@ def _site_table(
 ) -> LabelTable:
     """Only the labels that name the sites are filled down: any other blank may be unknown."""
     columns = {**matrix.row_labels, **{title: labels[title] for title in naming}}
-    return LabelTable(sites, labels_of(columns, naming, site, len(sites), options.decimal))
+    return LabelTable(sites, labels_of(columns, naming, site.tolist(), len(sites), options.decimal))
 
 
 def _telling(labels: Labels) -> list[str] | None:
@@ -355,7 +355,8 @@ def _sample_names(matrix: Matrix, labels: Labels) -> tuple[list[str], Sequence[s
     [(twice, _)] = Counter(joined(labels, titles, " / ")).most_common(1)
     raise OptionError(
         f"Several samples are named {quoted(twice)}. Rename them, or give "
-        f"{option('by', titles[0] or '1')} to add them up."
+        f"{option('by', titles[0] or '1')} to add up all that share that label. A column of "
+        f"numbers counts as a species unless it is named in {option('by')} or {option('ignore')}."
     )
 
 

@@ -11,7 +11,7 @@ from unseen.errors import AmbiguousInputError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import design, vocabulary
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.numbers import is_number
 from unseen.io.options import Options
 from unseen.io.reduce import plan
@@ -30,19 +30,21 @@ def read(grid: Grid, options: Options) -> Survey:
     free = free_columns(grid, options)
     numeric = {grid.headings[at] for at in grid.numeric}
     site, plot = vocabulary.find(free, vocabulary.SITE), vocabulary.find(free, vocabulary.UNIT)
-    species = [] if options.species else _species(grid, free, numeric)
+    order = options.order and vocabulary.choose(grid.headings, "order", options.order)
+    others = [heading for heading in free if heading != order]  # the plots may be the order
+    species = [] if options.species else _species(grid, others, numeric)
     count = None
     if options.count is None:
-        count = _count(grid, [h for h in free if h in numeric and h not in species], options)
+        count = _count(grid, [h for h in others if h in numeric and h not in species], options)
+
+    spare = [h for h in free if h and h in numeric and not vocabulary.is_known(h)]
 
     def planned(unit: Sequence[str] = ()) -> Plan:
         key = Key(tuple(unit), "-" if unit in times else " / ") if unit else None
         made = make_plan(
             grid, options, KIND, species=species, count=count, site=site, unit=key, in_units=True
         )
-        spare = [h for h in free if h and h in numeric and h not in made.columns]
-        spare = [h for h in spare if not vocabulary.is_known(h) and any(grid.column(h))]
-        return replace(made, notes=(f"Did not use the numbers in {listed(spare)}.",) * bool(spare))
+        return replace(made, numbers=tuple(h for h in spare if any(map(is_number, grid.column(h)))))
 
     # The same plot in another site is another unit.
     within = (site,) if site and options.by is not None else ()
@@ -51,8 +53,7 @@ def read(grid: Grid, options: Options) -> Survey:
     guesses = []
     if options.asks_for_units:
         made = planned([*plots, *([] if site and not within else times), ()][0])
-    elif options.order:
-        order = vocabulary.choose(grid.headings, "order", options.order)
+    elif order:
         made = planned([*plots, (order,)][0])
     else:
         made = planned()

@@ -14,7 +14,7 @@ from unseen.io import names
 from unseen.io.containers.delimited import TABLE_SUFFIXES, find_dialect
 from unseen.io.containers.source import Source
 from unseen.io.detect import vocabulary
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.layouts import words
 from unseen.io.numbers import is_number
 from unseen.io.options import Options

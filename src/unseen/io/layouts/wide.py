@@ -13,7 +13,7 @@ from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
 from unseen.io.detect.value_columns import split_columns
-from unseen.io.format import Format
+from unseen.io.format_protocol import Format
 from unseen.io.layouts import labelled_matrix
 from unseen.io.numbers import is_number
 from unseen.io.options import Options
@@ -57,6 +57,7 @@ def _distinct(grid: Grid, at: int) -> bool:
 
 
 def read(grid: Grid, options: Options) -> Survey:
+    options = vocabulary.with_order_named(options, grid.headings)
     matrix = as_matrix(grid, options)
     usual = "rows" if matrix.width == 1 else "columns" if matrix.height == 1 else None
     options = replace(options, decimal=grid.decimal_mark)

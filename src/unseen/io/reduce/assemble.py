@@ -10,11 +10,12 @@ import numpy as np
 
 from unseen.arrays import Ints
 from unseen.data.checks import checked, drop_below, refuse_common_factor, whole_numbers
+from unseen.data.labels import Labels
 from unseen.data.matrix import Entries, Matrix
 from unseen.data.sample import CHANCE, INDEPENDENT, Sample, Terms
 from unseen.data.survey import Survey
-from unseen.data.units import Units
 from unseen.errors import InputError, OptionError, option
+from unseen.io.reduce.order import Arranged
 
 REPEATED = (
     "The counts share a factor, as if the data were repeated. If so, remove the copies: they hide "
@@ -43,15 +44,15 @@ def samples_of(
     samples: Sequence[str],
     names: Sequence[str],
     entries: Entries,
-    unit: Ints | None = None,
-    designs: Sequence[Units] | None = None,
+    units: Arranged | None = None,
+    described: Labels | None = None,
 ) -> list[Sample]:
     """The samples, not yet checked, from (sample, species, count) entries, which may repeat.
 
-    For incidence, `unit` numbers each entry's unit within its sample's design.
+    For incidence, `units` has each entry's unit. `described` are the labels of the species.
     """
     sample, species, counts = entries
-    keys = np.stack([sample, species] if unit is None else [sample, unit, species])
+    keys = np.stack([sample, species] if units is None else [sample, units.unit, species])
     # Narrow keys are sorted by radix, which is several times quicker.
     order = np.lexsort([key.astype(np.min_scalar_type(key.max(initial=0))) for key in keys[::-1]])
     keys = keys[:, order]
@@ -61,9 +62,12 @@ def samples_of(
     ends = keys[0].searchsorted(np.arange(len(samples) + 1)).tolist()
     return [
         Sample.of_detail(
-            Matrix(names, keys[-1, a:b], counts[a:b], None if unit is None else keys[1, a:b]),
-            designs[at] if designs else None,
+            Matrix(
+                names, keys[-1, a:b], counts[a:b], keys[1, a:b] if units else None, described or {}
+            ),
+            units.designs[at] if units else None,
             name=name,
+            notes=units.caveats[at] if units else (),
         )
         for at, (name, (a, b)) in enumerate(zip(samples, pairwise(ends), strict=True))
     ]

@@ -23,7 +23,7 @@ from unseen.io.containers.source import Scratch, Source
 from unseen.io.options import Options, as_bytes
 from unseen.io.reduce.engine import BATCH, Engine, Frame, Rows, as_frame
 from unseen.io.reduce.gather import Counted
-from unseen.io.reduce.groupby import count_records
+from unseen.io.reduce.in_engine import count_records
 from unseen.io.reduce.plan import Plan
 from unseen.io.reduce.records import needs_filling, plan_rows
 
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 PER_THREAD = 125_000_000  # bytes that DuckDB needs for each thread
 DEFAULT_MEMORY = 700_000_000
+ZONED = "TIMESTAMP WITH TIME ZONE"
 
 
 class Database:
@@ -131,8 +132,15 @@ def literal(path: Path) -> str:
 
 
 def with_plain_names(relation: Any) -> Any:
-    """The columns as c0, c1 and so on, so that their own names never become SQL."""
-    return relation.project(", ".join(f"#{at + 1} AS c{at}" for at in range(len(relation.columns))))
+    """The columns as c0, c1 and so on, so that their own names never become SQL.
+
+    DuckDB keeps no column's zone, and would give its times in that of the machine.
+    """
+    cells = (
+        f"make_timestamp(epoch_us(#{at + 1}))" if str(kind) == ZONED else f"#{at + 1}"
+        for at, kind in enumerate(relation.types)
+    )
+    return relation.project(", ".join(f"{cell} AS c{at}" for at, cell in enumerate(cells)))
 
 
 @contextmanager

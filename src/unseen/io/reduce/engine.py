@@ -4,14 +4,16 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from datetime import date
 from functools import cached_property
 from itertools import islice
+from numbers import Number
 from typing import Any, TypeAlias
 
 import narwhals as nw
 import numpy as np
 
-from unseen.io import names
 from unseen.io.containers.cell_grid import as_text
 from unseen.io.containers.source import Scratch
 from unseen.io.reduce.plan import Plan
@@ -21,6 +23,7 @@ from unseen.prose.wording import quoted
 Frame: TypeAlias = "nw.LazyFrame[Any]"
 Rows: TypeAlias = Sequence[Sequence[Any]]
 
+PLAIN = (nw.String, nw.Categorical, nw.Enum, nw.Boolean, nw.Date, nw.Datetime, nw.Time)
 BATCH = 100_000  # rows that come back at a time
 
 
@@ -64,6 +67,25 @@ class Engine:
     def types(self) -> dict[str, Any]:
         schema = self.frame.collect_schema()
         return {heading: schema[column] for heading, column in self.columns.items()}
+
+    def is_plain(self, heading: str) -> bool:
+        """Whether a column holds text, numbers, truth values or dates, as a file would."""
+        kind = self.types[heading]
+        if kind == nw.Object and self.frame.implementation.is_pandas():
+            kinds = set(map(type, self.frame.to_native()[self.columns[heading]].dropna()))
+            return all(issubclass(kind, str | Number | date) for kind in kinds)
+        return kind.is_numeric() or kind in PLAIN
+
+    def filled_down(self, headings: Sequence[str]) -> "Engine":
+        """The same records, with each blank in these columns as the cell above it."""
+        columns = [self.columns[heading] for heading in headings]
+        text = {column: nw.col(column).cast(nw.String).str.strip_chars() for column in columns}
+        cells = {column: nw.when(text[column] != "").then(nw.col(column)) for column in columns}
+        above = nw.col(columns).fill_null(strategy="forward").over(order_by="position")
+        numbered = self.numbered(self.frame).with_columns(**cells)
+        filled = copy(self)
+        filled.frame = numbered.with_columns(above).sort("position").drop("position")
+        return filled
 
     def as_written(self, heading: str, cells: Sequence[str]) -> Sequence[str]:
         """Each library spells numbers, times and truth values its own way; a file has one way."""
@@ -152,11 +174,11 @@ class Records:
         """Each key's labels, from rows that begin with those keys' columns."""
         labels, at = {}, 0
         for name in keys:
-            key, columns = self.plan.keys[name], []
-            for heading in key.columns:
+            columns = []
+            for heading in self.plan.keys[name].columns:
                 columns.append(self.engine.as_written(heading, [row[at] for row in rows]))
                 at += 1
-            labels[name] = names.joined(columns, key.between)
+            labels[name] = self.plan.read(name, columns)
         return labels
 
     def grouped(self, **others: nw.Expr) -> Frame:

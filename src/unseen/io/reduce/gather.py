@@ -7,14 +7,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from unseen.arrays import Bools, Floats, Ints
+from unseen.data.labels import Labels
 from unseen.data.sample import POOLED, Sample
+from unseen.data.survey import BLANK
 from unseen.io import names
+from unseen.io.numbers import MISSING
 from unseen.io.reduce.assemble import samples_of
 from unseen.io.reduce.order import Timing, arrange
 from unseen.io.reduce.plan import Plan
+from unseen.io.reduce.site_labels import Constant, as_labels, constant
 from unseen.io.reduce.verdicts import Judged, as_record_counts, set_aside, show_a_visit
-
-BLANK = "(blank)"  # the name of the sample that holds the records with none
 
 
 @dataclass
@@ -23,14 +25,14 @@ class Counted:
 
     Attributes:
         aside: How many were set aside, by reason.
-        labels: For each column that is constant within the sites, its text by a site's identity.
+        labels: The columns that are constant within the sites, which go by their identities.
     """
 
     samples: Sequence[Sample]
     records: int
     aside: Counter[str]
     notes: list[str] = field(default_factory=list)
-    labels: dict[str, dict[str, str]] = field(default_factory=dict)
+    labels: dict[str, Constant] = field(default_factory=dict)
 
 
 def gather(
@@ -44,7 +46,7 @@ def gather(
 
     Of their order, all that matters is where each combination of the plan's `place_keys` first is.
     """
-    judged = {key: Judged.of(key, labels, plan) for key, labels in keys.items() if key != "date"}
+    judged = {key: Judged.of(key, keys[key], plan) for key in plan.judged_keys}
     broken = np.bitwise_or.reduce([key.broken for key in judged.values()])
     counts = np.where(broken == 0, records, 0)
     if totals is not None:
@@ -54,24 +56,34 @@ def gather(
     species_names, species, notes = judged["species"].named(broken == 0, records, by_name=True)
     sample_names, sample, merged = name_samples(judged.get("sample"), visited, records)
     notes += merged
-    unit = designs = None
+    units = None
     if "unit" in judged:
         unit_names, unit, _ = judged["unit"].named(visited, records)
         _, first = names.encode(list(zip(*(keys[key] for key in plan.place_keys), strict=True)))
         rows = np.flatnonzero(visited)[first[visited].argsort(kind="stable")]
         timing = None
         if "date" in keys:
-            heading, dates = " and ".join(plan.keys["date"].columns), keys["date"]
-            timing = Timing(
-                heading, [dates[at] for at in rows.tolist()], plan.ordered, plan.decimal
-            )
-        unit[rows], designs, undated = arrange(
-            sample[rows], unit[rows], unit_names, len(sample_names), timing
-        )
-        unit, notes = unit[found], notes + undated
+            dates = [keys["date"][at] for at in rows.tolist()]
+            timing = Timing(plan.keys["date"].columns, dates, plan.ordered, plan.decimal)
+        units = arrange(sample_names, sample[rows], unit_names, unit[rows], timing)
+        unit[rows] = units.unit
+        units, notes = units._replace(unit=unit[found]), notes + units.notes
     entries = sample[found], species[found], counts[found]
-    samples = samples_of(sample_names, species_names, entries, unit, designs)
+    described = _described(keys, plan, np.where(broken == 0, species, -1), len(species_names))
+    samples = samples_of(sample_names, species_names, entries, units, described)
     return Counted(samples, int(records.sum()), set_aside(broken, records, plan), notes)
+
+
+def _described(keys: Mapping[str, Sequence[str]], plan: Plan, species: Ints, size: int) -> Labels:
+    """The labels of the species, from each row's place among them, or -1."""
+    found = {}
+    for key in plan.traits:
+        pairs = set(zip(species.tolist(), keys[key], strict=True))
+        # Any one record may tell the family, so blanks do not count against it.
+        filled = (pair for pair in pairs if pair[0] >= 0 and pair[1].strip().lower() not in MISSING)
+        if column := constant((pair, 1) for pair in filled):
+            found[plan.keys[key].columns[0]] = column
+    return as_labels(found, range(size), set(), plan.decimal)
 
 
 def name_samples(

@@ -36,8 +36,7 @@ def count_histograms(records: Records, groups: Frame, in_order: Callable[[Rows],
     by = records.columns("sample") if "sample" in plan.keys else []
     labels = {
         key: engine.keep(groups.group_by(records.columns(key)).agg(nw.col("records").sum()))
-        for key in plan.keys
-        if key != "date"
+        for key in plan.judged_keys
     }
     changes = {key: _judge_all(records, key, frame) for key, frame in labels.items()}
     groups = _with_verdicts(records, groups, changes)

@@ -11,10 +11,12 @@ from dataclasses import dataclass, field, replace
 from unseen.data.sample import INDEPENDENT, Terms
 from unseen.data.spelling import fold
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
-from unseen.io import names
+from unseen.io import dates, names
 from unseen.io.containers.cell_grid import Grid, is_numeric
 from unseen.io.detect import design, vocabulary
+from unseen.io.numbers import is_number
 from unseen.io.options import Options
+from unseen.io.reduce.site_labels import constants
 from unseen.prose.wording import either, listed, quoted
 
 OPTIONS = {"species", "count", "by", "unit", "units", "where", "ignore", "incidence", "order"}
@@ -67,6 +69,8 @@ class Plan:
         daily: The units are dates, whose times of day play no part.
         ordered: The user named the column of the key "date", which may also hold numbers.
         labels: Columns that may prove constant within each site.
+        traits: The keys whose columns may prove constant within each species.
+        numbers: Columns of numbers that the user may have meant to be used.
     """
 
     kind: str
@@ -81,6 +85,8 @@ class Plan:
     daily: bool = False
     ordered: bool = False
     labels: tuple[str, ...] = ()
+    traits: tuple[str, ...] = ()
+    numbers: tuple[str, ...] = ()
     decimal: str | None = None
     notes: tuple[str, ...] = ()
 
@@ -110,6 +116,21 @@ class Plan:
         key = f"rule{len(self.rules)}"
         rules = (*self.rules, Rule(key, pattern, reason, **how))
         return replace(self, keys={**self.keys, key: Key((column,))}, rules=rules)
+
+    @property
+    def judged_keys(self) -> list[str]:
+        """The keys that name something, or to which a rule applies."""
+        return [key for key in self.keys if key != "date" and key not in self.traits]
+
+    def without(self, keys: Sequence[str]) -> "Plan":
+        kept = {name: key for name, key in self.keys.items() if name not in keys}
+        return replace(self, keys=kept, traits=tuple(key for key in self.traits if key in kept))
+
+    def read(self, key: str, columns: Sequence[Sequence[str]]) -> Sequence[str]:
+        """A key's label in each row, from the cells of its columns."""
+        if key == "date":
+            return dates.joined(columns)
+        return names.joined(columns, self.keys[key].between)
 
     def heading(self, key: str) -> str:
         return " and ".join(map(quoted, self.keys[key].columns))
@@ -161,7 +182,7 @@ def make_plan(
     if unit and (asked or (in_units and options.incidence is None)):
         clock = design.clock(free)
         order = options.order and {"date": Key(chosen("order", [options.order]))}
-        keys |= {"unit": unit} | (order or ({"date": Key(clock, "-")} if clock else {}))
+        keys |= {"unit": unit} | (order or ({"date": Key(clock)} if clock else {}))
     elif options.order:
         raise OptionError(f"{option('order')} orders units. Name them with {option('unit')}.")
     for column in (count, *(column for key in keys.values() for column in key.columns)):
@@ -175,9 +196,10 @@ def make_plan(
         )
     sampled = grid.column(named[0])
     wordy = vocabulary.plain(named[0]) in vocabulary.WORD or names.are_words(sampled)
+    traits = {} if options.detail is False else _traits(grid, free, named, count)
     plan = Plan(
         kind,
-        keys,
+        keys | traits,
         count,
         _rules(grid, keys, options, wordy, bool(count)),
         vocabulary.terms_for("word" if wordy else named[0], unit.columns[-1] if unit else ""),
@@ -186,6 +208,7 @@ def make_plan(
         exact=wordy if options.exact_names is None else options.exact_names,
         ordered=bool(options.order),
         labels=_spare(free, keys, count),
+        traits=tuple(traits),
         decimal=grid.decimal_mark,
     )
     for wish, values in (options.where or {}).items():
@@ -210,6 +233,18 @@ def _spare(free: list[str], keys: dict[str, Key], count: str | None) -> tuple[st
     return tuple(
         title for title, times in Counter(free).items() if times == 1 and title not in taken
     )
+
+
+def _traits(
+    grid: Grid, free: list[str], species: tuple[str, ...], count: str | None
+) -> dict[str, Key]:
+    """Keys for the columns that may describe the species. They add few groups, and no pass."""
+    words = (*vocabulary.RANKS, *vocabulary.TAXON)
+    titles = [t for t in free if vocabulary.plain(t) in words and t not in (*species, count)]
+    columns = {t: grid.column(t) for t in titles if free.count(t) == 1}
+    columns = {t: cells for t, cells in columns.items() if not any(map(is_number, cells))}
+    found = constants(columns, names.joined(list(map(grid.column, species)), " "))
+    return {f"trait{at}": Key((title,)) for at, title in enumerate(found)}
 
 
 def _rules(

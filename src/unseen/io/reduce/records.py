@@ -7,22 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from unseen.data.labels import LabelTable
+from unseen.data.labels import Labels, LabelTable
 from unseen.data.sample import Sample
-from unseen.data.survey import Survey
+from unseen.data.survey import BLANK, Survey
 from unseen.errors import InputError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import design, vocabulary
 from unseen.io.layouts.labelled_matrix import units_note
-from unseen.io.numbers import MISSING, as_values
+from unseen.io.numbers import MISSING
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble, with_units
-from unseen.io.reduce.gather import BLANK, Counted, gather
+from unseen.io.reduce.gather import Counted, gather
 from unseen.io.reduce.plan import NO_UNIT, VAGUE, Plan
-from unseen.io.reduce.site_labels import constant, with_labels
+from unseen.io.reduce.site_labels import Constant, as_labels, constants, with_labels, written_first
 from unseen.io.reduce.verdicts import judge, site_of_each
-from unseen.prose.wording import counted, quoted
+from unseen.prose.wording import counted, listed, quoted
+
+FILLED = "Took a blank sample or unit to be the same as the one above it."
 
 
 def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Plan] = ()) -> Survey:
@@ -36,11 +38,18 @@ def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Pla
         found = _count(grid, plan)
     if found.records == found.aside.total() or not found.samples:
         raise InputError(" ".join([f"{grid.name} has no records to count.", *aside_note(found)]))
+    samples, labels = _labelled(grid, found, plan)
+    notes = [_summary(grid, plan, found), *plan.notes]
+    if labels:
+        notes.append(f"Kept as labels, with one value for each site: {listed(labels, 20)}.")
+    used = {*labels, *replace(plan, labels=()).columns}
+    if unused := [heading for heading in plan.numbers if heading not in used]:
+        notes.append(f"Did not use the numbers in {listed(unused)}.")
     return assemble(
-        [with_units(sample, options.units) for sample in _labelled(found, plan)],
+        [with_units(sample, options.units) for sample in samples],
         sampling=plan.sampling,
         terms=plan.terms,
-        notes=[_summary(grid, plan, found), *plan.notes, *found.notes, *aside_note(found)],
+        notes=[*notes, *found.notes, *aside_note(found)],
         own_count=not plan.count,
     )
 
@@ -64,31 +73,25 @@ def _serves(found: Counted, plan: Plan) -> bool:
     return nested or (recurs and 20 * found.aside[NO_UNIT] <= found.records)
 
 
-def _labelled(found: Counted, plan: Plan) -> Sequence[Sample]:
+def _labelled(grid: Grid, found: Counted, plan: Plan) -> tuple[Sequence[Sample], Labels]:
     if not found.labels:
-        return found.samples
+        return found.samples, {}
     units = None if "sample" in plan.keys else found.samples[0].design
     sites = units.names if units else [sample.name for sample in found.samples]
     identities = judge(plan.site_keys[0], sites, plan).identities
-    columns = {
-        title: as_values(cells, plan.decimal)
-        for title, texts in found.labels.items()
-        if any(cells := [texts.get(identity, "") for identity in identities])
-    }
-    return with_labels(found.samples, LabelTable(sites, columns), of_units=bool(units))
+    columns = {column: grid.column(column) for column in plan.columns}
+    first = written_first(columns, site_of_each(_keys(columns, plan), plan))
+    labels = as_labels(found.labels, identities, first, plan.decimal)
+    return with_labels(found.samples, LabelTable(sites, labels), of_units=bool(units)), labels
 
 
 def _keys(columns: Mapping[str, Sequence[str]], plan: Plan) -> dict[str, Sequence[str]]:
-    return {
-        name: names.joined([columns[column] for column in key.columns], key.between)
-        for name, key in plan.keys.items()
-    }
+    return {name: plan.read(name, [columns[c] for c in k.columns]) for name, k in plan.keys.items()}
 
 
-def _constant_labels(columns: Mapping[str, Sequence[str]], plan: Plan) -> dict[str, dict[str, str]]:
+def _constant_labels(columns: Mapping[str, Sequence[str]], plan: Plan) -> dict[str, Constant]:
     sites = site_of_each(_keys(columns, plan), plan) if plan.labels else []
-    found = {title: constant(zip(sites, columns[title], strict=True)) for title in plan.labels}
-    return {title: texts for title, texts in found.items() if texts is not None}
+    return constants({title: columns[title] for title in plan.labels}, sites)
 
 
 def aside_note(found: Counted) -> list[str]:
@@ -132,7 +135,7 @@ def plan_rows(grid: Grid, plan: Plan) -> Iterator[tuple[int, list[Any]]]:
     places = [grid.headings.index(column) for column in plan.columns]
     filled = {plan.columns.index(column): "" for column in needs_filling(grid, plan)}
     if filled:
-        grid.note("Took a blank sample or unit to be the same as the one above it.")
+        grid.note(FILLED)
     bare_names = not plan.count and grid.headings[0] in plan.keys["species"].columns
     for line, cells in grid.rows(bare_names=bare_names):
         row: list[Any] = [cells[at] for at in places]

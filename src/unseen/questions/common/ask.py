@@ -7,15 +7,15 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from unseen.data.sample import Sample
-from unseen.data.survey import Survey
-from unseen.errors import InputError
+from unseen.data.survey import Survey, group_name
+from unseen.errors import InputError, option
 from unseen.methods.base import Confidence, Estimate, Method, attempt
 from unseen.prose.wording import sample_notes, sampling_notes
 from unseen.questions.common.batches import BATCH, Batch, in_batches
 from unseen.questions.common.tables import as_table, stacked
 from unseen.results import Columns, Result
 
-Data: TypeAlias = Sample | Survey | Mapping[str, Sample]
+Data: TypeAlias = Sample | Survey | Mapping[str, Sample] | Mapping[Any, Survey]
 
 LEADING = ("sample", "quantity", "method", "rank", "q", "times", "size", "coverage", "point")
 
@@ -25,12 +25,27 @@ def as_survey(data: Data) -> Survey:
         return data
     if isinstance(data, Sample):
         return Survey([data])
-    if isinstance(data, Mapping) and all(isinstance(s, Sample) for s in data.values()):
-        return Survey(replace(sample, name=str(name)) for name, sample in data.items())
+    if isinstance(data, Mapping) and all(isinstance(s, Sample | Survey) for s in data.values()):
+        return _of_groups({key: as_survey(group) for key, group in data.items()})
     raise InputError(
         f"Expected a sample or a survey, not {type(data).__name__}. Make one with from_counts, "
         "from_frequencies, from_table, from_records, from_text or read. "
         "Several go in a dict, by name."
+    )
+
+
+def _of_groups(groups: Mapping[Any, Survey]) -> Survey:
+    """Samples by name, or what `groupby` gives, if each group is one sample."""
+    for key, group in groups.items():
+        if len(group) > 1:
+            raise InputError(
+                f"The group {group_name(key)!r} holds {len(group):,} samples, which a question "
+                "does not pool. Ask of each group in turn, as in `groups[key]`; or for one sample "
+                f"a group, read the data with the column of the groups in {option('by')}."
+            )
+    return Survey(
+        (replace(group.samples[0], name=group_name(key)) for key, group in groups.items()),
+        paths=dict.fromkeys(path for group in groups.values() for path in group.paths),
     )
 
 

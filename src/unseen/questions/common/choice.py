@@ -36,6 +36,10 @@ def choose(choice: MethodChoice, protocol: type, survey: Survey) -> list[Any]:
         if isinstance(wish, Method) and isinstance(wish, protocol):
             chosen.append(wish)
             continue
+        if isinstance(wish, type):
+            raise OptionError(
+                f"{option('method')} takes a method, not its class. Give {wish.__name__}()."
+            )
         text, _, settings = str(wish.label if isinstance(wish, Method) else wish).partition(":")
         name = "" if isinstance(wish, Method) else text.lower().replace("_", "-")
         # An alias serves only where its method suits the data: chao1 of incidence is chao2.

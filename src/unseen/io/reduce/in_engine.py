@@ -13,12 +13,13 @@ import narwhals as nw
 import numpy as np
 
 from unseen.data.sample import Sample
-from unseen.errors import option
-from unseen.io.reduce.engine import Engine, Frame, Records, Rows, distinct
+from unseen.errors import InputError, option
+from unseen.io.names import natural
+from unseen.io.reduce.engine import Engine, Frame, Records, Rows
 from unseen.io.reduce.gather import Counted, gather
 from unseen.io.reduce.histograms_only import count_histograms
 from unseen.io.reduce.plan import Plan
-from unseen.io.reduce.site_labels import constant
+from unseen.io.reduce.site_labels import Constant, constant
 from unseen.io.reduce.verdicts import site_of_each
 
 MAX_DETAIL = 250_000  # groups that come back unasked
@@ -27,16 +28,16 @@ UNORDERED = (
     "Spark keeps no order of rows, so the units are in the order of its partitions. Before relying "
     f"on the test of drift, or on a backtest in order, give {option('order')}."
 )
+TIED = "Spark keeps no order of rows, so units that tie are in the order of their names."
 
 
 def count_records(engine: Engine, plan: Plan, detail: bool | None) -> Counted:
-    records = Records(engine, plan)
-    labels = {
-        h: f"label_{at}" for at, h in enumerate(plan.labels) if not engine.types[h].is_nested()
-    }
+    records = Records(engine, plan := _with_plain_columns(engine, plan))
+    labels = {heading: f"label_{at}" for at, heading in enumerate(plan.labels)}
     if labels:
         texts = {column: records.text(heading) for heading, column in labels.items()}
         labelled = engine.frame.select(**records.texts(*plan.site_keys), **texts)
+        labelled = labelled.with_columns(records=nw.lit(1, nw.Int64))
         first = _constant_labels(records, labelled.head(PREVIEW), labels)
         labels = {heading: labels[heading] for heading in first}
     if labels and engine.in_memory:
@@ -57,31 +58,57 @@ def count_records(engine: Engine, plan: Plan, detail: bool | None) -> Counted:
     return found
 
 
+def _with_plain_columns(engine: Engine, plan: Plan) -> Plan:
+    """The plan without what it only hoped to use, in columns that no file could hold."""
+    hoped = [key for key in plan.keys if key not in plan.judged_keys]
+    odd = [key for key in hoped if not all(map(engine.is_plain, plan.keys[key].columns))]
+    if plan.ordered and "date" in odd:
+        raise InputError(
+            f"{option('order')} needs numbers or dates. Convert the column {plan.heading('date')}."
+        )
+    return replace(plan.without(odd), labels=tuple(filter(engine.is_plain, plan.labels)))
+
+
 def _with_names(records: Records, groups: Frame) -> Counted:
     plan = records.plan
-    by_first_rows = "unit" in plan.keys and not plan.ordered
-    placing = plan.place_keys if by_first_rows else ["sample"] * ("sample" in plan.keys)
-    keys = [*placing, *(key for key in plan.keys if key not in placing)]
+    keys = [*plan.place_keys, *(key for key in plan.keys if key not in plan.place_keys)]
     sums = ["total"] * bool(plan.count) + ["records"]
-    rows = records.engine.rows(groups.select(*records.columns(*keys), *sums))
-    rows = _in_order(records, rows, *placing)
     species = list(map(records.columns(*keys).index, records.columns("species")))
-    found = gather(
-        records.labels(rows, *keys),
-        np.array([row[-1] for row in rows], np.int64),
-        np.array([row[-2] for row in rows], float) if plan.count else None,
-        plan,
-        lambda at: records.refuse_count([rows[at][column] for column in species]),
-    )
-    if by_first_rows and not records.engine.has_order:
-        found.samples = list(map(_warn_of_order, found.samples))
+
+    def gathered(rows: Rows) -> Counted:
+        return gather(
+            records.labels(rows, *keys),
+            np.array([row[-1] for row in rows], np.int64),
+            np.array([row[-2] for row in rows], float) if plan.count else None,
+            plan,
+            lambda at: records.refuse_count([rows[at][column] for column in species]),
+        )
+
+    rows = records.engine.rows(groups.select(*records.columns(*keys), *sums))
+    by, has_order = ["sample"] * ("sample" in plan.keys), records.engine.has_order
+    if "unit" not in plan.keys:
+        return gathered(_in_order(records, rows, *by))
+    if plan.ordered:  # the order of the rows takes a pass, and then matters only in a tie
+        if not has_order:
+            unit = slice(len(records.columns(*by)), len(records.columns(*by, "unit")))
+            rows = sorted(rows, key=lambda row: (natural(" ".join(row[unit]).lower()), row[unit]))
+        found = gathered(_in_order(records, rows, *by))
+    if not plan.ordered or (has_order and not all(map(_is_settled, found.samples))):
+        found = gathered(_in_order(records, rows, *plan.place_keys))
+    if not has_order:
+        doubt = TIED if plan.ordered else UNORDERED
+        found.samples = [
+            s if _is_settled(s) else replace(s, notes=(*s.notes, doubt)) for s in found.samples
+        ]
     return found
 
 
-def _warn_of_order(sample: Sample) -> Sample:
-    position = sample.design.position if sample.design else None
-    is_settled = position is not None and np.diff(position).all()
-    return sample if is_settled else replace(sample, notes=(UNORDERED,))
+def _is_settled(sample: Sample) -> bool:
+    """Whether the order of its units owes nothing to that of the rows."""
+    design = sample.design
+    if not design or design.position is None:
+        return False
+    return bool(np.diff(design.position if design.date is None else design.date).all())
 
 
 def _in_order(records: Records, rows: Rows, *keys: str) -> Rows:
@@ -110,17 +137,18 @@ def _in_order(records: Records, rows: Rows, *keys: str) -> Rows:
 
 def _constant_labels(
     records: Records, frame: Frame, labels: Mapping[str, str]
-) -> dict[str, dict[str, str]]:
+) -> dict[str, Constant]:
     """The headings that prove constant within each site. `labels` has their columns in `frame`."""
     engine, plan = records.engine, records.plan
-    sites = records.columns(*plan.site_keys)
-    kinds = engine.keep(distinct(frame, *sites, *labels.values()))
+    sites, total = records.columns(*plan.site_keys), nw.col("records").sum()
+    kinds = engine.keep(frame.group_by(*sites, *labels.values()).agg(total))
 
-    def cells(heading: str) -> Iterator[tuple[str, str]]:
-        own = distinct(kinds, *sites, labels[heading])
-        for rows in engine.batches(own.select(nw.all().fill_null(""))):
+    def cells(heading: str) -> Iterator[tuple[tuple[str, str], int]]:
+        columns = [*sites, labels[heading]]
+        own = kinds.group_by(columns).agg(total).select(nw.col(columns).fill_null(""), "records")
+        for rows in engine.batches(own):
             owners = site_of_each(records.labels(rows, *plan.site_keys), plan)
-            texts = engine.as_written(heading, [row[-1] for row in rows])
-            yield from zip(owners, texts, strict=True)
+            texts = engine.as_written(heading, [row[-2] for row in rows])
+            yield from zip(zip(owners, texts, strict=True), (r[-1] for r in rows), strict=True)
 
-    return {heading: own for heading in labels if (own := constant(cells(heading))) is not None}
+    return {heading: own for heading in labels if (own := constant(cells(heading)))}
