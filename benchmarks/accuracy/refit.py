@@ -21,9 +21,9 @@ from benchmarks.accuracy.scores import answers, figures
 from unseen import Result
 from unseen.methods import Prior
 
-FOLDS, STEPS, NUDGE = 10, 3, 0.2
+FOLDS, STEPS, NUDGE = 10, 2, 0.2
 LEVELS = np.array([[0.5], [0.025], [0.975]])
-SHARES = np.array([[3], [4], [4]])  # of the loss, for the value and each limit
+SHARES = np.array([[4], [4], [4]])  # of the loss, for the value and each limit
 
 
 def log(guess):
@@ -35,23 +35,19 @@ def plain(guess, scale):
     return lambda z: guess + scale * z, lambda value: (value - guess) / scale
 
 
-def shape_weight(guess):
-    return lambda z: guess * np.exp(z), lambda value: np.log(value / guess)
-
-
 # Each stage has the importance of each kind of trial, the strength of its ridge, and its constants.
 STAGES = {
     "community": (
-        {"abundance": 1, "small": 0.3, "incidence": 0.15, "simulated": 0.1, "fauna": 0.1},
+        {"abundance": 1, "small": 0.3, "incidence": 0.15, "simulated": 0.1, "fauna": 0.04},
         3e-4,
         {
-            **{f"{at}.weight": shape_weight(0.1) for at in (1, 2, 3)},
-            **{f"{at}.weight": shape_weight(0.02) for at in (4, 5, 6, 7, 8, 9)},
+            **{f"{at}.weight": log(0.07) for at in (1, 2, 3)},
+            **{f"{at}.weight": log(0.02) for at in (4, 5, 6, 7, 8, 9)},
             **{f"{at}.slope": plain(guess, 0.1) for at, guess in enumerate((-0.2, -0.5, -0.4))},
             **{f"{at}.curvature": plain(-0.1, 0.03) for at in range(3)},
             "few_slope": plain(0, 0.2),
             "few_weight": plain(0, 1),
-            "unit_slope": plain(0, 0.1),
+            "deep_slope": plain(0, 0.05),
         },
     ),
     "clumps": (
@@ -65,14 +61,15 @@ STAGES = {
         },
     ),
     "drift": (
-        {"ordered": 1, "shuffled": 0.15, "incidence": 0.3},
+        {"ordered": 1, "shuffled": 0.15, "incidence": 0.5},
         2e-3,
         {
+            "unit_slope": plain(0, 0.1),
             "patchiness": log(0.2),
             "own_patchiness": log(0.5),
             "drift_boost": log(0.5),
             "drift_turnover": log(0.05),
-            "drift_error": log(1),
+            "drift_error": log(0.5),
             "drift_odds": log(1),
             "drift_signal": log(0.3),
             "trend": log(0.5),

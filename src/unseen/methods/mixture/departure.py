@@ -9,6 +9,7 @@ from scipy.special import expit
 from unseen.arrays import Floats, Ints
 from unseen.data.sample import Sample
 from unseen.methods.mixture import grid
+from unseen.methods.mixture.laplace import fewness
 from unseen.methods.mixture.posterior import Posterior
 from unseen.methods.mixture.prior import Prior
 from unseen.methods.numerics.cooccurrence import has_units, is_ordered, presences
@@ -92,7 +93,7 @@ def _drifting(uneven: Departure, sample: Sample, prior: Prior) -> Departure:
     """Each allowance for drift is made in proportion to the chance that there is any."""
     (species, unit), units = presences(sample), sample.effort
     signal = prior.drift_signal * math.log2(max(min(units, BLOCKS) / 2.5, 1))
-    z = drift_z(species, unit, units)
+    [few], z = fewness([sample]).tolist(), drift_z(species, unit, units)
     drift = float(expit(math.log(prior.drift_odds) + signal * (z - signal / 2)))
     # A species that the first half lacks is late, and one that the second half lacks is early.
     late, early = (
@@ -102,11 +103,10 @@ def _drifting(uneven: Departure, sample: Sample, prior: Prior) -> Departure:
     change = drift * math.log((late + prior.trend_doubt) / (early + prior.trend_doubt))
     return replace(
         uneven,
-        boost=drift * prior.drift_boost,
+        boost=drift * prior.drift_boost * few,
         turnover=drift * prior.drift_turnover,
         trend=math.exp(prior.trend * change),
-        variance=drift * prior.drift_error**2 / sample.species**0.5
-        + (prior.trend_error * change) ** 2,
+        variance=drift * prior.drift_error**2 * few + (prior.trend_error * change) ** 2,
         drift=drift,
     )
 

@@ -12,6 +12,7 @@ from unseen.methods.mixture import grid
 from unseen.methods.mixture.prior import Prior
 from unseen.methods.mixture.shapes import Family
 
+FEWEST = 5  # species in any trial of the prior; below that its tilt fades out
 MAX_STEPS = 100
 TOLERANCE = 0.005  # twice the gain in log posterior that one more step promises
 HOPELESS = 25.0  # a shape this far behind the best has no weight
@@ -32,20 +33,23 @@ class Binned(NamedTuple):
         observed = own + others * prior.borrowed / (prior.borrowed + many).clip(1)
         distance = prior.locality * (grid.EDGES[1:] ** 2 - 1)
         trust = 1 / (1 + observed.sum(axis=1)[:, None] * distance**2)
-        in_units = np.array([sample.units is not None for sample in samples])
-        tilt = prior.few_slope * fewness(samples) + prior.unit_slope * in_units
-        setting = np.c_[np.log(list(map(_scale, samples))), tilt]
+        setting = np.c_[np.log(list(map(_scale, samples))), _tilt(samples, prior)]
         share = (own * trust).sum(axis=1) / (observed * trust).sum(axis=1)
         return cls(observed * trust, share, kernel * trust[:, None], setting)
 
 
 def fewness(samples: Sequence[Sample]) -> Floats:
-    """5/√S - 1: few species mostly mean a few dominant ones, over a steep tail of rare ones.
+    """5/√S, which is 1 for 25 species."""
+    return 5 / np.sqrt([max(sample.species, FEWEST) for sample in samples])
 
-    Under five species there are no trials, so it falls back to 0.
-    """
-    species = np.array([sample.species for sample in samples], float)
-    return np.asarray(np.minimum(5 / np.sqrt(species) - 1, 0.31 * (species - 1)))
+
+def _tilt(samples: Sequence[Sample], prior: Prior) -> Floats:
+    """Few species, and many individuals of each, mostly mean dominant ones over a steep tail."""
+    species, size = np.array([(sample.species, sample.size) for sample in samples], float).T
+    few, depth = fewness(samples), np.log(size / species).clip(max=4) - 2
+    tilt = prior.few_slope * (few - 1) + prior.deep_slope * few * depth
+    tilt *= ((species - 1) / (FEWEST - 1)).clip(max=1) ** 2
+    return np.where([sample.units is None for sample in samples], tilt, prior.unit_slope)
 
 
 def _scale(sample: Sample) -> float:

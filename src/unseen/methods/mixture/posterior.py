@@ -117,7 +117,7 @@ def _fitted(samples: Sequence[Sample], prior: Prior) -> list[Posterior]:
 def log_weights(samples: Sequence[Sample], prior: Prior) -> Floats:
     """Of each shape, before the counts are seen: samples × shapes."""
     found = np.tile(np.log([shape.weight for shape in prior.shapes]), (len(samples), 1))
-    found[:, 0] += prior.few_weight * fewness(samples)
+    found[:, 0] += prior.few_weight * (fewness(samples) - 1)
     return found
 
 

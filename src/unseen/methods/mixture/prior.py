@@ -14,7 +14,7 @@ class Prior:
     """What is assumed of a community, and of its sampling, before the sample is seen."""
 
     curves: tuple[Curve, ...] = (
-        Curve("log-series", 0.45, slope=(-0.05, 0.15), curvature=(-0.045, 0.03), roughness=0.04),
+        Curve("log-series", 0.45, slope=(0.0, 0.15), curvature=(-0.045, 0.03), roughness=0.04),
         Curve("power law", 0.085, (-0.4, 0.3), (-0.1, 0.03), roughness=0.04, errors=(-3.8, 1)),
         Curve("rough", 0.05, (-0.44, 0.55), (-0.11, 0.03), roughness=0.12),
         Curve("rough, with errors", 0.026, (-0.2, 0.6), (-0.1, 0.03), 0.2, errors=(-2.5, 1.5)),
@@ -28,11 +28,13 @@ class Prior:
         Hump("even, with errors", 0.0023, (-1, 0.7), (0.2, 0.4), (-2, 1.5), (1.7, 0.3)),
     )
 
-    # For each step of fewness, 5/√S - 1 among S species: the change in the curves' slope, and in
-    # the log weight of the first shape. For incidence the slope changes by `unit_slope` more.
-    few_slope: float = -0.37
+    # With S species of n individuals, the curves' slope changes by few_slope (5/√S - 1) and by
+    # deep_slope 5/√S (log n/S - 2), or for incidence by unit_slope. The log weight of the first
+    # shape changes by few_weight (5/√S - 1).
+    few_slope: float = -0.44
+    deep_slope: float = -0.04
     few_weight: float = 1.2
-    unit_slope: float = -0.1
+    unit_slope: float = -0.03
 
     # The other samples of its survey tell a sample as much of its shape as so many species do.
     borrowed: float = 30
@@ -64,9 +66,9 @@ class Prior:
     clump_boost: float = 0.56
     clump_turnover: float = 0.07
     clump_patchiness: float = 0.72
-    drift_boost: float = 0.4
+    drift_boost: float = 0.5  # among 25 species; it falls as 1/√S
     drift_turnover: float = 0.034
-    drift_error: float = 1.4  # in the log of a prediction, from one species; it falls as S^-1/4
+    drift_error: float = 0.64  # in the log of a prediction, among 25 species; it falls as S^-1/4
     # The odds of drift, and how far it raises the test's z for each doubling of the units.
     drift_odds: float = 0.85
     drift_signal: float = 0.22
