@@ -46,6 +46,7 @@ STAGES = {
             **{f"{at}.slope": plain(guess, 0.1) for at, guess in enumerate((-0.2, -0.5, -0.4))},
             **{f"{at}.curvature": plain(-0.1, 0.03) for at in range(3)},
             "few_slope": plain(0, 0.2),
+            "upper_variance": log(1),
             "few_weight": plain(0, 1),
             "deep_slope": plain(0, 0.05),
         },

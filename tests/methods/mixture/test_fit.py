@@ -43,7 +43,7 @@ def test_errors_follow_students_t():
 def test_a_known_mean_leaves_the_counts_own_scatter(mean, most):
     levels = np.array([0.025, 0.5, 0.975])
     found = quantiles.quantiles(
-        levels, np.ones(1), np.array([[mean]]), np.zeros((1, 1)), np.array([most], float)
+        levels, np.ones(1), np.array([[mean]]), *np.zeros((2, 1, 1)), np.array([most], float)
     )
     count = stats.poisson(mean) if most == np.inf else stats.binom(most, mean / most)
     assert found[:, 0] == pytest.approx(count.ppf(levels), abs=1 + 0.05 * mean**0.5)
@@ -55,7 +55,7 @@ def test_limits_rise_smoothly_with_the_mean_and_the_level(variance, most):
     means = np.linspace(0.5, 50, 200)[:, None]
     levels = np.array([0.005, 0.025, 0.1, 0.9, 0.975, 0.995])
     found = quantiles.quantiles(
-        levels, np.ones(1), means, np.full(means.shape, variance), np.full(200, float(most))
+        levels, np.ones(1), means, *np.full((2, *means.shape), variance), np.full(200, float(most))
     )
     assert (np.diff(found, axis=0) >= 0).all()
     assert -1e-3 < np.diff(found[:3]).min() <= np.diff(found[:3]).max() < 1

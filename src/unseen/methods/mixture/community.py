@@ -129,13 +129,17 @@ class Community:
         """The new species."""
         return grid.discovered(ratio[:, None]) @ self.unseen.mean
 
+    def undrawn(self, ratio: Floats) -> Floats:
+        """The share of the population that is left."""
+        return (1 - (1 + ratio) / (1 + self.rest)).clip(0)
+
     def novelty(self, ratio: Floats) -> Floats:
-        """The share of the next draws that a species of each rate gives if it is still unseen."""
-        missed = np.exp(-RATES * (1 + ratio[:, None]))
+        """The share of the community that a species of each rate holds if it is still unseen."""
+        missed = np.exp(-RATES * (1 + ratio[:, None])) * self.undrawn(ratio)[:, None]
         return np.asarray(missed * grid.yields(self.sample.units) / self.unseen.size)
 
     def missing(self, ratio: Floats) -> Floats:
-        """The share of the next draws that is new."""
+        """The share of the community that belongs to unseen species."""
         return np.asarray((self.novelty(ratio) @ self.unseen.mean).clip(max=1))
 
     def error(self, ratio: Floats, posterior: Posterior, *, slope: bool = False) -> Floats:
@@ -192,7 +196,7 @@ class Community:
         return np.asarray(np.tensordot(shares, chances, 1) * possible[:, None])
 
     def coverage(self, ratio: Floats, confidence: Confidence) -> Estimate:
-        """The share of the next draws that is not new."""
+        """The share of the community, or of a finite population, that is of species seen."""
         unseen = self.unseen
         shares = grid.yields(self.sample.units) / unseen.size
 
@@ -206,6 +210,7 @@ class Community:
             )
             # No sample can rule out one species whose share lets it be missed that often.
             unnoticed = -np.expm1(np.log(1 - confidence.level) / (unseen.size * (1 + ratios)))
+            unnoticed *= self.undrawn(ratios)
             least = (1 - np.maximum(high, unnoticed)).round(15)
             return Estimate.of(1 - self.missing(ratios), least, 1 - low)
 

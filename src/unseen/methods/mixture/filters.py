@@ -59,7 +59,7 @@ def may_be_filtered(sample: Sample) -> bool:
 
 
 def likely_floor(sample: Sample) -> int:
-    """The count at which the histogram steps up most; 1 if it falls from the start."""
+    """The count at which the histogram steps up most; 1 unless it at least doubles there."""
     last = min(HIGHEST, (sample.censored_above or np.inf) - 1)
     low = sample.counts <= last
     if sample.unfiltered or sample.min_count > 1 or not (sample.counts[low] > 1).any():
@@ -67,7 +67,7 @@ def likely_floor(sample: Sample) -> int:
     counts, frequencies = sample.counts[low], sample.frequencies[low]
     below = frequencies.cumsum() - frequencies
     at = np.where(counts > 1, np.sqrt(frequencies) - np.sqrt(below), -np.inf).argmax()
-    return int(counts[at]) if below[at] <= frequencies[at] else 1
+    return int(counts[at]) if 2 * below[at] <= frequencies[at] else 1
 
 
 def _weighed(

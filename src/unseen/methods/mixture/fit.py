@@ -58,7 +58,8 @@ class Fit(Sample):
             "weight": after.tolist(),
             "new_species": (new / np.where(after > 0, after, np.nan)).tolist(),
         }
-        return Result("weights", columns, allowances(community))
+        key = "new_species is what each shape expects from as much effort again."
+        return Result("weights", columns, (key, *allowances(community)))
 
     @property
     def expected(self) -> Result:
@@ -78,7 +79,11 @@ class Fit(Sample):
             "expected": expected.tolist(),
             "residual": ((observed - expected) / np.sqrt(expected.clip(1e-9))).tolist(),
         }
-        return Result("describe", columns, source=Survey([self]))
+        key = (
+            f"The {self.terms.species} with a count from first to last. residual is the miss in "
+            f"standard deviations; one beyond 3 shows a poor fit. Counts above {last} are not used."
+        )
+        return Result("describe", columns, (key,), source=Survey([self]))
 
     def expected_frequencies(self, counts: ArrayLike) -> Floats:
         """How many species the fit expects with each count; NaN past the counts that it uses."""
@@ -99,7 +104,7 @@ class Fit(Sample):
         return drawn
 
     def __str__(self) -> str:
-        return f"{self!r}\n\n{self.weights!r}\n\n{self.expected.to_text()}"
+        return f"{self!r}\n\n{self.weights!r}\n\n{self.expected!r}"
 
 
 def _fields(sample: Sample) -> dict[str, Any]:

@@ -80,6 +80,8 @@ class Mixture(Method):
         return self.community(sample).effort if may_be_filtered(sample) else sample.effort
 
     def assumes(self, sample: Sample) -> str:
+        if isinstance(sample, Fit) and self._prior == DEFAULT_PRIOR != sample.prior:
+            return f"{assumed(sample)} The fit has a prior of its own {sample.prior}."
         return assumed(sample)
 
     def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:

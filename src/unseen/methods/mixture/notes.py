@@ -23,6 +23,12 @@ PLAIN_DRIFT = 0.8  # the chance from which it is spoken of
 
 def assumed(sample: Sample) -> str:
     """How the sampling was taken to have gone."""
+    if sample.population is None:
+        return _drawn(sample)
+    return f"{_drawn(sample)} They were drawn from {sample.population:,}, without replacement."
+
+
+def _drawn(sample: Sample) -> str:
     terms = sample.terms
     if sample.blocks:
         return f"The default method predicts the {terms.individuals} that follow these, in order."
@@ -70,9 +76,12 @@ def noted(community: Community, found: Estimate, extra: Floats | None = None) ->
     spent = f"The population has only {show(community.rest * community.effort)} more."
     notes = [
         " ".join(
-            filter(None, (note, general, drift * (t > 0), far * (t > TESTED + 1), spent * (a > t)))
+            filter(
+                None,
+                (note, general, drift * (t > 0), far * (t > TESTED + 1), spent * (a > t + 1e-9)),
+            )
         )
-        for note, t, a in zip(found.notes, ratio.tolist(), asked.round(12).tolist(), strict=True)
+        for note, t, a in zip(found.notes, ratio.tolist(), asked.tolist(), strict=True)
     ]
     too_far = "Nothing can be said past a million times the effort, on top."
     return replace(found, notes=notes, more={}).without(ratio > FARTHEST, too_far)
@@ -101,9 +110,13 @@ def _of_drift(community: Community) -> str:
     if community.departure.drift < PLAIN_DRIFT or abs(community.excess - 1) < 0.1:
         return ""
     terms = community.sample.terms
-    along = "the text" if community.blocks else f"the order of the {terms.units}"
+    what = (
+        f"The {terms.species} change along the text"
+        if community.blocks
+        else f"Later {terms.units} hold other {terms.species} than earlier ones, or more or fewer"
+    )
     return (
-        f"The {terms.species} change along {along}. New ones are expected "
-        f"{abs(community.excess - 1):.0%} {'faster' if community.excess > 1 else 'slower'} than if "
-        "they did not, and the interval is wider."
+        f"{what}. New ones are expected "
+        f"{abs(community.excess - 1):.0%} {'faster' if community.excess > 1 else 'slower'} than in "
+        "a random order, and the interval is wider."
     )

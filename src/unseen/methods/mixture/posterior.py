@@ -1,7 +1,7 @@
 """What a sample says about the rates of its community, and the integrals over them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -30,15 +30,18 @@ class Posterior:
     spread: Floats  # directions × rates: independent standard deviations of `species`
     sizes: Floats  # the size that each shape expects
     size_spread: Floats  # directions: how that varies with them, as a share of itself
+    upper: float  # the share of the fit's variance that holds above its centre
 
     @classmethod
     def either(cls, first: "Posterior", second: "Posterior", chance: float) -> "Posterior":
         """The second with this chance, and otherwise the first."""
         weights = np.append((1 - chance) * first.weights, chance * second.weights)
         kept = weights > NEGLIGIBLE
-        arrays = ((getattr(first, f.name), getattr(second, f.name)) for f in fields(cls))
-        both = cls(*(np.concatenate(pair)[kept] for pair in arrays))
-        return replace(both, weights=weights[kept] / weights[kept].sum())
+        both = {
+            name: np.concatenate([getattr(first, name), getattr(second, name)])[kept]
+            for name in ("shapes", "floors", "species", "spread", "sizes", "size_spread")
+        }
+        return replace(first, weights=weights[kept] / weights[kept].sum(), **both)
 
     def scaled(self, factors: Floats) -> "Posterior":
         """With each shape's species multiplied by its factor."""
@@ -87,9 +90,9 @@ class Posterior:
         grain = np.ones(len(kernel)) if grain is None else grain
         most = np.full(len(kernel), np.inf) if whole is None else whole.clip(1e-9)
         means, variances = self.moments(kernel, whole)
-        found = quantiles(
-            np.array(levels), self.weights, means / grain[:, None], variances + error, most / grain
-        )
+        below, above = variances + error, self.upper * variances + error
+        means, most = means / grain[:, None], most / grain
+        found = quantiles(np.array(levels), self.weights, means, below, above, most)
         return found * grain
 
 
@@ -109,7 +112,9 @@ def _fitted(samples: Sequence[Sample], prior: Prior) -> list[Posterior]:
     weights = softmax(evidence + log_weights(samples, prior), axis=1)
     kept = map(np.flatnonzero, weights > NEGLIGIBLE)
     return [
-        _posterior(sample, shapes, weights[at, shapes], species[at, shapes], spread[at, shapes])
+        _posterior(
+            sample, prior, shapes, weights[at, shapes], species[at, shapes], spread[at, shapes]
+        )
         for at, (sample, shapes) in enumerate(zip(samples, kept, strict=True))
     ]
 
@@ -122,7 +127,7 @@ def log_weights(samples: Sequence[Sample], prior: Prior) -> Floats:
 
 
 def _posterior(
-    sample: Sample, shapes: Ints, weights: Floats, species: Floats, spread: Floats
+    sample: Sample, prior: Prior, shapes: Ints, weights: Floats, species: Floats, spread: Floats
 ) -> Posterior:
     smoothed = max(sample.min_count - 1, min(SMOOTHED, sample.censored_above or SMOOTHED))
     rare = sample.counts <= smoothed
@@ -130,7 +135,16 @@ def _posterior(
     each = individuals(sample.units, smoothed)
     sizes = common + species @ each
     floors, size_spread = np.full(shapes.size, sample.min_count), spread @ each / sizes[:, None]
-    found = Posterior(shapes, floors, weights / weights.sum(), species, spread, sizes, size_spread)
+    found = Posterior(
+        shapes,
+        floors,
+        weights / weights.sum(),
+        species,
+        spread,
+        sizes,
+        size_spread,
+        prior.upper_variance,
+    )
     if sample.min_count > 1 or sample.units is not None:  # the size is not fixed in advance
         return found
     # So that no shape predicts more new species than individuals.

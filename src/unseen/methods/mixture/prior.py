@@ -3,8 +3,9 @@
 docs/model.md says what each buys. benchmarks/accuracy/refit.py regenerates the fitted ones.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import lru_cache
+from zlib import crc32
 
 from unseen.methods.mixture.shapes import Curve, Curves, Hump, Humps
 
@@ -44,6 +45,8 @@ class Prior:
     locality: float = 3e-5
     # How far a shape may miss the true number of singletons, as a share of it.
     singleton_error: float = 0.125
+    # A rate's posterior is skewed on the log scale: above its mode, this share of Laplace's variance.
+    upper_variance: float = 0.7
     # The model's own error in the log of a prediction is error × log(1 + t)^1.5, and
     # `slope_error` times that for rare species and coverage, which follow the curve's slope.
     error: float = 0.012
@@ -86,7 +89,15 @@ class Prior:
         return (*self.curves, *self.humps)
 
     def __str__(self) -> str:
-        return "own"
+        """What differs from the default, by which a method's rows are labelled."""
+        changed = (f for f in fields(self) if getattr(self, f.name) != f.default)
+        told = [
+            f"{f.name} {crc32(repr(value).encode()):08x}"
+            if isinstance(value := getattr(self, f.name), tuple)
+            else f"{f.name} {value:g}"
+            for f in changed
+        ]
+        return f"({'; '.join(told) or 'default'})"
 
 
 @lru_cache(maxsize=4)

@@ -18,12 +18,12 @@ def error_cdf(z: Floats) -> Floats:
 
 
 def quantiles(
-    levels: Floats, weights: Floats, means: Floats, variances: Floats, most: Floats
+    levels: Floats, weights: Floats, means: Floats, variances: Floats, above: Floats, most: Floats
 ) -> Floats:
     """The count's quantiles, as levels × points. Rounded, they are those of the whole count.
 
     Under each shape (the last axis) its mean is known up to `variances` on the scale
-    log(mean / (1 - mean/most)), and it scatters around that as a binomial of `most` trials, or a
+    log(mean / (1 - mean/most)), or `above` on the upper side, and it scatters around that as a binomial of `most` trials, or a
     Poisson where `most` is infinite.
     """
     rate = 1 / most[:, None]
@@ -35,16 +35,16 @@ def quantiles(
         return (odds * (1 + rate / 6) - 1 / 6) / (1 + odds * rate)
 
     def scatter(y: Floats) -> Floats:
-        return 1 / (y + 0.25) + rate / (1 + (0.25 - y) * rate)
+        return 1 / (y + 0.25) + rate / (1 + (0.25 - y) * rate).clip(1e-15)
 
     def excess(scaled: Floats) -> Floats:
         # The scatter is skewed on this scale. Wilson and Hilferty's cube root allows for that,
         # over the part of the distance that the scatter is likeliest to explain.
         y, distance = count(scaled), scaled[..., None] - centres
-        own = scatter(y)
-        skew = distance * own / (own + variances) * (1 - 2 * y * rate).clip(-1, 1) / 3
+        own, known = scatter(y), np.where(distance > 0, above, variances)
+        skew = distance * own / (own + known) * (1 - 2 * y * rate).clip(-1, 1) / 3
         skew = skew.clip(-30, 30) + 1e-12
-        z = distance / np.sqrt(variances + own * (skew / np.expm1(-skew)) ** 2)
+        z = distance / np.sqrt(known + own * (skew / np.expm1(-skew)) ** 2)
         return np.asarray(error_cdf(z) @ weights - levels[:, None])
 
     reach = np.sqrt(variances + scatter(np.minimum(means, most[:, None])))

@@ -1,0 +1,71 @@
+"""What each allowance of the default method buys: its scores with that one switched off.
+
+python -m benchmarks.accuracy.guards FOLDER
+
+Give a folder of studies that the constants were not fitted to, where there is one.
+"""
+
+import argparse
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import unseen
+from benchmarks.accuracy import trials as make
+from benchmarks.accuracy.scores import answers, figures
+from unseen.methods import Prior
+
+NEVER = 1e-9
+# The kind of trial that each is for, and the constants that switch it off.
+GUARDS = {
+    "few species": ("small", {"few_slope": 0, "few_weight": 0}),
+    "depth": ("small", {"deep_slope": 0}),
+    "borrowing": ("survey", {"borrowed": 0}),
+    "locality": ("deep", {"locality": 0}),
+    "singletons": ("deep", {"singleton_error": NEVER}),
+    "model error": ("deep", {"error": 0}),
+    "upper variance": ("abundance", {"upper_variance": 1}),
+    "filter": ("filtered", {"filter_odds": NEVER**10}),
+    "patchiness": ("incidence", {"patchiness": 0}),
+    "own patchiness": ("ordered", {"own_patchiness": 0}),
+    "clump boost": ("pooled", {"clump_boost": 0}),
+    "clump turnover": ("pooled", {"clump_turnover": 0}),
+    "clump patchiness": ("pooled", {"clump_patchiness": 0}),
+    "drift boost": ("ordered", {"drift_boost": 0}),
+    "drift turnover": ("ordered", {"drift_turnover": 0}),
+    "drift error": ("ordered", {"drift_error": 0}),
+    "trend": ("ordered", {"trend": 0}),
+    "trend error": ("ordered", {"trend_error": 0}),
+    "test for drift": ("shuffled", {"drift_odds": 1 / NEVER}),
+}
+
+
+def filtered(trial, rng):
+    """The trial with all but a tenth of its singletons removed, and no word of it."""
+    histogram = Counter(trial.sample.histogram)
+    histogram[1] = int(rng.binomial(histogram[1], 0.1))
+    return replace(trial, kind="filtered", sample=unseen.from_frequencies(histogram))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path)
+    rng = np.random.default_rng(1)
+    trials = list(make.from_folder(parser.parse_args().folder, rng, 2))
+    whole = [trial for trial in trials if trial.kind == "abundance"]
+    trials += [replace(trial, kind="deep") for trial in whole if trial.sample.species > 1000]
+    trials += [filtered(trial, rng) for trial in whole if trial.sample.f(2) >= 10]
+    rows, usual = [], {}
+    for name, (kind, off) in GUARDS.items():
+        if own := [trial for trial in trials if trial.kind == kind]:
+            usual[kind] = usual.get(kind) or figures(own, answers(own, Prior()))[0]
+            [on], [without] = [usual[kind]], figures(own, answers(own, Prior(**off)))
+            told = {key: f"{on[key]} to {without[key]}" for key in ("error", "score", "held")}
+            rows.append({"without": name, "kind": kind, "trials": len(own)} | told)
+    print(unseen.Result.from_rows("guards", rows).to_text())
+
+
+if __name__ == "__main__":
+    main()
