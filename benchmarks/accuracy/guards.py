@@ -24,7 +24,7 @@ GUARDS = {
     "depth": ("small", {"deep_slope": 0}),
     "borrowing": ("survey", {"borrowed": 0}),
     "locality": ("deep", {"locality": 0}),
-    "singletons": ("deep", {"singleton_error": NEVER}),
+    "singletons": ("rich", {"singleton_error": NEVER}),
     "model error": ("deep", {"error": 0}),
     "upper variance": ("abundance", {"upper_variance": 1}),
     "filter": ("filtered", {"filter_odds": NEVER**10}),
@@ -43,9 +43,9 @@ GUARDS = {
 
 
 def filtered(trial, rng):
-    """The trial with all but a tenth of its singletons removed, and no word of it."""
+    """The trial with all its singletons removed, or all but a few, and no word of it."""
     histogram = Counter(trial.sample.histogram)
-    histogram[1] = int(rng.binomial(histogram[1], 0.1))
+    histogram[1] = int(rng.binomial(histogram[1], rng.choice([0, 0.02])))
     return replace(trial, kind="filtered", sample=unseen.from_frequencies(histogram))
 
 
@@ -56,6 +56,7 @@ def main():
     trials = list(make.from_folder(parser.parse_args().folder, rng, 2))
     whole = [trial for trial in trials if trial.kind == "abundance"]
     trials += [replace(trial, kind="deep") for trial in whole if trial.sample.species > 1000]
+    trials += [replace(trial, kind="rich") for trial in whole if trial.sample.species > 100]
     trials += [filtered(trial, rng) for trial in whole if trial.sample.f(2) >= 10]
     rows, usual = [], {}
     for name, (kind, off) in GUARDS.items():

@@ -65,7 +65,6 @@ STAGES = {
         {"ordered": 1, "shuffled": 0.15, "incidence": 0.5},
         2e-3,
         {
-            "unit_slope": plain(0, 0.1),
             "patchiness": log(0.2),
             "own_patchiness": log(0.5),
             "drift_boost": log(0.5),

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Floats, Seed
-from unseen.data.checks import whole_option
+from unseen.data.checks import drop_below, whole_option
 from unseen.data.sample import Sample
 from unseen.errors import LimitError
 from unseen.methods import Fit, Mixture
@@ -80,6 +80,8 @@ def backtest(
         at_most: Or those seen this often or less. Each takes one number or several.
     """
     survey, confidence = as_survey(data), as_confidence(level, rng)
+    # What is kept must pass the same filter, or its singletons would be the split's own making.
+    survey = survey.with_samples(map(_as_filtered, survey.samples))
     at_most_one(later=later, hide=hide)
     at_most_one(later=later, repeats=repeats)
     given = as_shares("hide", HIDE if hide is None else hide).tolist()
@@ -157,6 +159,11 @@ def backtest(
         for note in ("", *_remarks(sample, methods, drift.get(sample.name)))
     )
     return replace(result, notes=(*sample_notes(survey), *verdict(result), *remarks))
+
+
+def _as_filtered(sample: Sample) -> Sample:
+    floor = sample.plain_floor
+    return sample if floor == sample.min_count else drop_below(Fit.plain(sample), floor)
 
 
 def _kinds(sample: Sample) -> tuple[str, ...]:

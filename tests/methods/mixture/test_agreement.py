@@ -1,7 +1,6 @@
 """No two answers of the default method contradict each other."""
 
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -143,12 +142,20 @@ def test_a_table_that_keeps_a_few_singletons_is_seen_to_be_filtered():
     rng = np.random.default_rng(1)
     table = rng.poisson(rng.lognormal(1, 2, (24, 90)))
     cut = table * ((table > 1) | (rng.random(table.shape) < 0.12))
-    survey = unseen.from_table(cut, species_in="columns")
-    samples = {name: replace(sample, sampling="independent") for name, sample in survey.items()}
-    found = unseen.new_species(samples)
+    found = unseen.new_species(unseen.from_table(cut, sampling="independent"))
     assert all("filtered" in note for note in found["note"])
     whole = [unseen.new_species(from_counts(row)).value for row in table]
     assert np.mean(found["value"]) == pytest.approx(np.mean(whole), rel=0.3)
+
+
+@pytest.mark.parametrize("floor", [2, 3, 5, 8, 10, 20])
+def test_a_plain_filter_need_not_be_stated(floor):
+    rng = np.random.default_rng(0)
+    counts = rng.poisson(rng.lognormal(1.5, 2, 8000))
+    stated = unseen.new_species(from_counts(counts, min_count=floor))
+    found = unseen.new_species(from_counts(counts[counts >= floor]))
+    assert found.value == pytest.approx(stated.value, rel=0.02)
+    assert "filtered" in found.note
 
 
 def test_a_survey_row_is_its_samples_answer():

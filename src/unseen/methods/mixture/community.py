@@ -186,10 +186,10 @@ class Community:
     def reaching(self, times: int, rates: Floats, ratio: Floats) -> Floats:
         """The chance that a species not yet seen gets a count of `times` or more.
 
-        The excess over independent draws comes in clumps of geometric size. A count then reaches
-        k if the clumps outnumber those that end among its first k - 1, which are binomial.
+        Part of the excess over independent draws comes in clumps of geometric size. A count then
+        reaches k if the clumps outnumber those that end among its first k - 1, which are binomial.
         """
-        ends, shares = grid.binomial(times - 1, 1 / max(self.excess, 1))
+        ends, shares = grid.binomial(times - 1, max(self.excess, 1) ** -self.prior.in_clumps)
         # Binomial for individuals too, so that no count can exceed the extra effort.
         chances = grid.at_least(1 + ends[:, None, None], rates, ratio[:, None], self.effort)
         possible = np.round(ratio * self.effort, 9) > times - 1

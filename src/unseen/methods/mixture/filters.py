@@ -47,6 +47,8 @@ def _without_low_counts(
         if sample.pooled in known and sample.min_count == 1 and not sample.unfiltered:
             floor, chance = known[sample.pooled]
             usual = chance / max(1 - chance, prior.filter_odds)
+        if sample.plain_floor > max(sample.min_count, 2):  # so far up, little is implied below
+            floor, usual = sample.plain_floor, np.inf
         if 1 < floor <= sample.counts[-1]:
             cut[sample], odds[sample] = drop_below(replace(sample, detail=None), floor), usual
     fits = dict(zip(cut, posteriors(list(cut.values()), prior), strict=True))
@@ -55,7 +57,7 @@ def _without_low_counts(
 
 def may_be_filtered(sample: Sample) -> bool:
     pool = sample.pooled or sample
-    return sample.min_count > 1 or likely_floor(sample) > 1 or likely_floor(pool) > 1
+    return sample.plain_floor > 1 or likely_floor(sample) > 1 or likely_floor(pool) > 1
 
 
 def likely_floor(sample: Sample) -> int:

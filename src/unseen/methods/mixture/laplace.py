@@ -49,7 +49,7 @@ def _tilt(samples: Sequence[Sample], prior: Prior) -> Floats:
     few, depth = fewness(samples), np.log(size / species).clip(max=4) - 2
     tilt = prior.few_slope * (few - 1) + prior.deep_slope * few * depth
     tilt *= ((species - 1) / (FEWEST - 1)).clip(max=1) ** 2
-    return np.where([sample.units is None for sample in samples], tilt, prior.unit_slope)
+    return np.where([sample.units is None for sample in samples], tilt, 0)
 
 
 def _scale(sample: Sample) -> float:

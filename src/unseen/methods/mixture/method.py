@@ -49,7 +49,7 @@ class Mixture(Method):
         return replace(self.prior, borrowed=0) if self.samples == "apart" else self.prior
 
     def objection(self, sample: Sample) -> str | None:
-        if sample.species and sample.min_count > grid.LAST_COUNT / 2:
+        if sample.species and sample.plain_floor > grid.LAST_COUNT / 2:
             return "Too many of the low counts were filtered out to say anything of rare species."
         return super().objection(sample)
 

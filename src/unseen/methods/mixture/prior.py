@@ -15,27 +15,26 @@ class Prior:
     """What is assumed of a community, and of its sampling, before the sample is seen."""
 
     curves: tuple[Curve, ...] = (
-        Curve("log-series", 0.45, slope=(-0.005, 0.15), curvature=(-0.0489, 0.03), roughness=0.04),
-        Curve("power law", 0.0712, (-0.491, 0.3), (-0.105, 0.03), roughness=0.04, errors=(-3.8, 1)),
-        Curve("rough", 0.067, (-0.418, 0.55), (-0.118, 0.03), roughness=0.12),
-        Curve("rough, with errors", 0.0319, (-0.2, 0.6), (-0.1, 0.03), 0.2, errors=(-2.5, 1.5)),
-        Curve("very rough", 0.018, (-0.3, 0.8), (-0.1, 0.03), roughness=0.8),
+        Curve("log-series", 0.45, slope=(-0.00516, 0.15), curvature=(-0.038, 0.03), roughness=0.04),
+        Curve("power law", 0.0716, (-0.487, 0.3), (-0.109, 0.03), roughness=0.04, errors=(-3.8, 1)),
+        Curve("rough", 0.072, (-0.406, 0.55), (-0.117, 0.03), roughness=0.12),
+        Curve("rough, with errors", 0.0342, (-0.2, 0.6), (-0.1, 0.03), 0.2, errors=(-2.5, 1.5)),
+        Curve("very rough", 0.0187, (-0.3, 0.8), (-0.1, 0.03), roughness=0.8),
     )
     humps: tuple[Hump, ...] = (
-        Hump("one rate", 0.0583, log_spread=(-6, 0), skew=(0, 0)),
-        Hump("two rates", 0.0299, (-6, 0), (0, 0), log_odds=(-1, 1.2), log_gap=(0.3, 0.5)),
-        Hump("lognormal or gamma", 0.0418, (0, 0.7), (0.2, 0.4)),
-        Hump("finite Zipf", 0.0146, (-1.5, 0.4), (-3.5, 0)),
-        Hump("even, with errors", 0.00481, (-1, 0.7), (0.2, 0.4), (-2, 1.5), (1.7, 0.3)),
+        Hump("one rate", 0.0717, log_spread=(-6, 0), skew=(0, 0)),
+        Hump("two rates", 0.0298, (-6, 0), (0, 0), log_odds=(-1, 1.2), log_gap=(0.3, 0.5)),
+        Hump("lognormal or gamma", 0.0368, (0, 0.7), (0.2, 0.4)),
+        Hump("finite Zipf", 0.0156, (-1.5, 0.4), (-3.5, 0)),
+        Hump("even, with errors", 0.00531, (-1, 0.7), (0.2, 0.4), (-2, 1.5), (1.7, 0.3)),
     )
 
-    # With S species of n individuals, the curves' slope changes by few_slope (5/√S - 1) and by
-    # deep_slope 5/√S (log n/S - 2), or for incidence by unit_slope. The log weight of the first
-    # shape changes by few_weight (5/√S - 1).
-    few_slope: float = -0.506
-    deep_slope: float = -0.0482
+    # For S species of n individuals, the curves' slope changes by few_slope (5/√S - 1) and by
+    # deep_slope 5/√S (log n/S - 2). For units too, the log weight of the first shape
+    # changes by few_weight (5/√S - 1).
+    few_slope: float = -0.498
+    deep_slope: float = -0.0417
     few_weight: float = 1.31
-    unit_slope: float = -0.00601
 
     # The other samples of its survey tell a sample as much of its shape as so many species do.
     borrowed: float = 30
@@ -45,8 +44,8 @@ class Prior:
     locality: float = 3e-5
     # How far a shape may miss the true number of singletons, as a share of it.
     singleton_error: float = 0.125
-    # A rate's posterior is skewed on the log scale: above its mode, this share of Laplace's variance.
-    upper_variance: float = 0.7
+    # The share of Laplace's variance that holds above the mode: on the log scale a rate is skewed.
+    upper_variance: float = 0.842
     # The model's own error in the log of a prediction is error × log(1 + t)^1.5, and
     # `slope_error` times that for rare species and coverage, which follow the curve's slope.
     error: float = 0.012
@@ -60,23 +59,24 @@ class Prior:
 
     # The squared variation, beyond chance, of units' yields of rare species: the usual figure,
     # and the share of the sample's own that is added.
-    patchiness: float = 0.167
-    own_patchiness: float = 0.459
+    patchiness: float = 0.178
+    own_patchiness: float = 0.484
 
     # Clumps and drift raise the rate of discovery by a `boost`, and by a `turnover`: the share of
     # the species seen repeatedly that were met on one occasion. Its log has this error.
-    turnover_error: float = 2.21
-    clump_boost: float = 0.642
-    clump_turnover: float = 0.0605
-    clump_patchiness: float = 0.662
-    drift_boost: float = 0.826  # among 25 species; it falls as 1/√S
-    drift_turnover: float = 0.0403
-    drift_error: float = 0.699  # in the log of a prediction, among 25 species; it falls as S^-1/4
+    in_clumps: float = 0.5  # the power of the excess that comes as higher counts, not singletons
+    turnover_error: float = 2.23
+    clump_boost: float = 0.651
+    clump_turnover: float = 0.0611
+    clump_patchiness: float = 0.666
+    drift_boost: float = 0.852  # among 25 species; it falls as 1/√S
+    drift_turnover: float = 0.0396
+    drift_error: float = 0.701  # in the log of a prediction, among 25 species; it falls as S^-1/4
     # The odds of drift, and how far it raises the test's z for each doubling of the units.
-    drift_odds: float = 1.13
-    drift_signal: float = 0.21
+    drift_odds: float = 1.14
+    drift_signal: float = 0.204
     # The power to which the ratio of late species to early ones carries on, and its error.
-    trend: float = 0.372
+    trend: float = 0.371
     trend_error: float = 0.882
     trend_doubt: float = 5  # species added to both sides of that ratio
 

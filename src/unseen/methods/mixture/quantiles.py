@@ -22,9 +22,9 @@ def quantiles(
 ) -> Floats:
     """The count's quantiles, as levels × points. Rounded, they are those of the whole count.
 
-    Under each shape (the last axis) its mean is known up to `variances` on the scale
-    log(mean / (1 - mean/most)), or `above` on the upper side, and it scatters around that as a binomial of `most` trials, or a
-    Poisson where `most` is infinite.
+    Under each shape (the last axis) its mean is known on the scale log(mean / (1 - mean/most)), up
+    to `variances` below and `above` above. It scatters around that as a binomial of `most` trials,
+    or a Poisson where `most` is infinite.
     """
     rate = 1 / most[:, None]
     centres = np.log(means) - np.log((1 - means * rate).clip(1e-15))

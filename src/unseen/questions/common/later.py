@@ -41,7 +41,7 @@ def _split(sample: Sample, later: Sample) -> Split:
             f"{sample.name} is counted in {sample.effort_term}, and {option('later')} in "
             f"{later.effort_term}. Read both with the same {option('incidence')}."
         )
-    if max(sample.min_count, later.min_count) > 1:
+    if max(sample.plain_floor, later.plain_floor) > 1:
         raise InputError(
             f"{sample.name}: with low counts filtered out, it is not known which later "
             f"{sample.terms.species} are new. Give both samples unfiltered."
