@@ -62,7 +62,7 @@ STAGES = {
         },
     ),
     "drift": (
-        {"ordered": 1, "shuffled": 0.15, "incidence": 0.5},
+        {"ordered": 1, "shuffled": 0.5, "incidence": 0.5},
         2e-3,
         {
             "patchiness": log(0.2),

@@ -29,13 +29,26 @@ def test_the_drift_statistic_is_standard_over_all_orders():
     assert (np.mean(z), np.std(z)) == pytest.approx((0, 1), abs=1e-9)
 
 
-@pytest.mark.parametrize("drift", [0, 1.5])
-def test_visits_in_order_are_predicted_with_or_without_drift(drift):
-    rng = np.random.default_rng(1)
-    tables = [visits(rng, 60, drift) for _ in range(80)]
-    new = [(~table[:30].any(axis=0) & table[30:].any(axis=0)).sum() for table in tables]
-    bias, held = scored([(in_order(t[:30]), 30, n) for t, n in zip(tables, new, strict=True)])
-    assert abs(bias) < 0.2
+def ordered_and_not(drift):
+    rng, trials = np.random.default_rng(1), []
+    for table in (visits(rng, 20, drift) for _ in range(60)):
+        seen, later = table[:10], table[10:]
+        new = (~seen.any(axis=0) & later.any(axis=0)).sum()
+        totals = unseen.from_counts(seen.sum(axis=0), units=10)
+        trials.append([(in_order(seen), 10, new), (totals, 10, new)])
+    return map(scored, zip(*trials, strict=True))
+
+
+def test_an_order_corrects_the_shortfall_that_drift_causes():
+    (bias, held), (unordered, _) = ordered_and_not(drift=4)
+    assert unordered < -0.2
+    assert abs(bias) < abs(unordered) / 2
+    assert holds(held)
+
+
+def test_an_order_without_drift_costs_little():
+    (bias, held), (unordered, _) = ordered_and_not(drift=0)
+    assert 0 < bias - unordered < 0.2
     assert holds(held)
 
 

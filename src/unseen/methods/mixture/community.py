@@ -167,6 +167,8 @@ class Community:
         found = rising(on_rungs, ratio, self.expected(ratio))
         if self.rest == np.inf and (ratio > totals.TESTED).any():
             found = replace(found, low=found.low.clip(max=totals.at_least(self, confidence)))
+        if self.sample.units is None:
+            found = found.within(0, ratio * self.effort)
         return found.stretched()  # quantiles of a small or very skewed count may miss its mean
 
     def new_rare_species(

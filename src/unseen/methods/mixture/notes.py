@@ -113,7 +113,7 @@ def _of_drift(community: Community) -> str:
     what = (
         f"The {terms.species} change along the text"
         if community.blocks
-        else f"Later {terms.units} hold other {terms.species} than earlier ones, or more or fewer"
+        else f"The {terms.species}, or their number, change along the order of the {terms.units}"
     )
     return (
         f"{what}. New ones are expected "

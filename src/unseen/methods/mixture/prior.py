@@ -59,8 +59,8 @@ class Prior:
 
     # The squared variation, beyond chance, of units' yields of rare species: the usual figure,
     # and the share of the sample's own that is added.
-    patchiness: float = 0.178
-    own_patchiness: float = 0.484
+    patchiness: float = 0.173
+    own_patchiness: float = 0.482
 
     # Clumps and drift raise the rate of discovery by a `boost`, and by a `turnover`: the share of
     # the species seen repeatedly that were met on one occasion. Its log has this error.
@@ -69,15 +69,15 @@ class Prior:
     clump_boost: float = 0.651
     clump_turnover: float = 0.0611
     clump_patchiness: float = 0.666
-    drift_boost: float = 0.852  # among 25 species; it falls as 1/√S
-    drift_turnover: float = 0.0396
-    drift_error: float = 0.701  # in the log of a prediction, among 25 species; it falls as S^-1/4
+    drift_boost: float = 0.849  # among 25 species; it falls as 1/√S
+    drift_turnover: float = 0.0368
+    drift_error: float = 0.637  # in the log of a prediction, among 25 species; it falls as S^-1/4
     # The odds of drift, and how far it raises the test's z for each doubling of the units.
-    drift_odds: float = 1.14
-    drift_signal: float = 0.204
+    drift_odds: float = 1.07
+    drift_signal: float = 0.226
     # The power to which the ratio of late species to early ones carries on, and its error.
-    trend: float = 0.371
-    trend_error: float = 0.882
+    trend: float = 0.303
+    trend_error: float = 0.935
     trend_doubt: float = 5  # species added to both sides of that ratio
 
     @property
