@@ -8,7 +8,6 @@ from typing import TypeVar
 import numpy as np
 
 from unseen.arrays import Ints
-from unseen.data.spelling import fold
 from unseen.errors import option
 from unseen.prose.wording import counted, quoted
 
@@ -66,11 +65,6 @@ def merge(
         order.sort(key=lambda at: (-weights[at], preference(spellings[at])))
     best = {keys[at]: spellings[at] for at in reversed(order)}
     return [best[key] for key in distinct], codes
-
-
-def alike(labels: Sequence[str], exact: bool) -> tuple[list[str], Ints]:
-    """The names among some labels, with their variants merged, and each label's place."""
-    return merge(labels, labels if exact else list(map(fold, labels)))
 
 
 def variants_note(spellings: Sequence[str], names: Sequence[str], codes: Ints) -> list[str]:

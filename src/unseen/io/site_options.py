@@ -9,19 +9,18 @@ from dataclasses import replace
 import numpy as np
 
 from unseen.data.checks import drop_below
-from unseen.data.labels import LabelTable, label_text
+from unseen.data.labels import label_text
 from unseen.data.matrix import Matrix
-from unseen.data.sample import Sample
+from unseen.data.sample import POOLED, Sample
 from unseen.data.spelling import fold
 from unseen.data.survey import BLANK, Survey
 from unseen.errors import InputError, OptionError, option
-from unseen.io import names
 from unseen.io.detect import vocabulary
 from unseen.io.detect.vocabulary import squeezed
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import samples_of, together, with_units
-from unseen.io.reduce.order import Timing, arrange
-from unseen.io.reduce.site_labels import labels_of, with_labels
+from unseen.io.reduce.assemble import together
+from unseen.io.reduce.order import Timing
+from unseen.io.reduce.table_rows import groups_of, samples_of_rows
 from unseen.io.site_table import SiteTable
 from unseen.prose.wording import counted, listed
 
@@ -99,7 +98,9 @@ def apply(survey: Survey, read_by: Sequence[str], options: Options) -> Survey:
         table = replace(
             table, row_labels={**table.row_labels, read_by[0]: table.row_labels[SAMPLE]}
         )
-    samples, notes = _regrouped(table, options, one=len(survey) == 1)
+    samples, notes = _regrouped(table, options)
+    if options.by:
+        notes.insert(0, f"Then made {counted(len(samples), 'samples')} by {listed(options.by)}.")
     caveats = tuple(dict.fromkeys(note for sample in survey.samples for note in sample.notes))
     floor = max(sample.min_count for sample in survey.samples)
     samples = [
@@ -111,31 +112,22 @@ def apply(survey: Survey, read_by: Sequence[str], options: Options) -> Survey:
     return survey.with_samples(together(samples)).with_notes([*survey.notes, *notes])
 
 
-def _regrouped(table: Matrix, options: Options, one: bool) -> tuple[list[Sample], list[str]]:
-    """The samples of a table's rows, which come from `one` sample or several; and notes."""
-    columns, (row, species, counts) = table.row_labels, table.entries
-    titles, exact = [title for title in columns if title.strip()], bool(options.exact_names)
+def _regrouped(table: Matrix, options: Options) -> tuple[list[Sample], list[str]]:
+    columns = dict(table.row_labels)
+    titles = [title for title in columns if title.strip()]
     by = [vocabulary.choose(titles, "by", wish) for wish in options.by or ()] or [SAMPLE]
-    texts = [text or BLANK for text in names.joined([columns[title] for title in by], " / ")]
-    groups, group = names.alike(texts, exact)
-    notes = [f"Then made {counted(len(groups), 'samples')} by {listed(by)}."] * bool(options.by)
-    units, sites, site = None, groups, group
-    if UNIT in columns:
-        own = columns[UNIT]
-        if not options.unit and len(set(zip(group.tolist(), own, strict=True))) < len(own):
-            own = names.joined([columns[SAMPLE], own], " / ")
-        unit_names, unit = names.alike(own, exact)
-        order = options.order and vocabulary.choose(titles, "order", options.order)
-        timing = Timing([order or "position"], columns[order or WHEN], bool(order), ".")
-        units = arrange(groups, group, unit_names, unit, timing)
-        units, notes = units._replace(unit=units.unit[row]), notes + units.notes * bool(order)
-        if one and not options.by:
-            sites, site = unit_names, unit
-    entries = group[row], species, counts
-    samples = samples_of(groups, table.names, entries, units, table.column_labels)
-    labels = LabelTable(sites, labels_of(columns, by, site.tolist(), len(sites), "."))
-    samples = with_labels(samples, labels, of_units=sites is not groups)
-    return [with_units(sample, options.units) for sample in samples], notes
+    columns |= {title: [text or BLANK for text in columns[title]] for title in by}
+    table = replace(table, row_labels=columns, row_names=columns[SAMPLE])
+    if UNIT not in columns:
+        return samples_of_rows(table, by, options)
+    places = set(zip(*(map(fold, columns[title]) for title in (*by, UNIT)), strict=True))
+    unit = [UNIT] if options.unit or len(places) == table.height else [SAMPLE, UNIT]
+    units = groups_of(columns, unit, table.height, options.exact_names)
+    order = options.order and vocabulary.choose(titles, "order", options.order)
+    timing = Timing([order or "position"], columns[order or WHEN], bool(order), ".")
+    pooled = not options.by and set(columns[SAMPLE]) == {POOLED}
+    samples, notes = samples_of_rows(table, [] if pooled else by, options, units, timing)
+    return samples, notes * bool(order)
 
 
 def _as_table(samples: Sequence[Sample]) -> Matrix:

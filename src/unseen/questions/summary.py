@@ -51,7 +51,7 @@ def summary(
     if coverage is not None:
         only_one("coverage", as_shares("coverage", coverage))
     if len(survey) <= KEPT:
-        survey = Survey(Mixture().fit(survey.samples), notes=survey.notes, paths=survey.paths)
+        survey = survey.with_samples(Mixture().fit(survey.samples))
     now = coverage_now(survey, level=level, workers=workers)
     if coverage is None:
         lacking = 1 - np.median([value for value in now["value"] if not math.isnan(value)] or 0)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from unseen.arrays import Floats
+from unseen.data.labels import Numbered
 from unseen.data.matrix import Matrix
 from unseen.data.sample import Sample, histogram
 from unseen.errors import AmbiguousInputError, option
@@ -26,7 +27,7 @@ def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str
     values = matrix.counts
     if all((line == 1).all() for _, line in matrix.lines):  # a line at a time, to stop early
         return "Every value is 0 or 1" if values.size else None
-    if not (matrix.row_labels or matrix.column_labels):
+    if not matrix.row_labels and isinstance(matrix.names, Numbered):
         return None  # a bare array is what its caller says it is
     if values.dtype.kind == "i" and not measured and any((x > 101).any() for _, x in matrix.lines):
         return None

@@ -8,7 +8,6 @@ from functools import partial
 
 import numpy as np
 
-from unseen.arrays import Ints
 from unseen.data.labels import Labels, LabelTable, Numbered
 from unseen.data.matrix import Matrix
 from unseen.data.sample import CLUMPED, INDEPENDENT, POOLED, Sample
@@ -21,9 +20,10 @@ from unseen.io.detect.cover import why_not_counts
 from unseen.io.detect.totals import refuse_unnamed, without_totals
 from unseen.io.numbers import as_amounts, as_counts
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import assemble, samples_of, with_units
-from unseen.io.reduce.order import Timing, arrange
+from unseen.io.reduce.assemble import assemble
+from unseen.io.reduce.order import Timing
 from unseen.io.reduce.site_labels import labels_of, with_labels
+from unseen.io.reduce.table_rows import groups_of, samples_of_rows
 from unseen.prose.wording import counted, either, listed, quoted
 
 OPTIONS = {"species", "by", "unit", "units", "ignore", "species_in", "incidence", "order"}
@@ -63,12 +63,12 @@ def read_matrix(
     if not (matrix.height and matrix.width):
         raise InputError("The table holds no counts. Give at least one sample and one species.")
     refuse_unnamed(matrix)
-    matrix, heading, described, naming = _name_species(matrix, options, fixed)
+    matrix, heading, naming = _name_species(matrix, options, fixed)
     if not (fixed or options.species_in):
         _refuse_readings(matrix, side)
     sampling = INDEPENDENT
-    if matrix.column_labels and not fixed:
-        titles = [*matrix.row_labels, *matrix.row_names[:100], *described, hints]
+    if not (fixed or isinstance(matrix.names, Numbered)):
+        titles = [*matrix.row_labels, *matrix.row_names[:100], *matrix.column_labels, hints]
         sampling = design.usual_sampling(heading, matrix.names, titles, by_sites=matrix.height > 1)
     matrix = matrix if fixed else _with_heading(matrix)
     labels = matrix.row_labels if fixed else _site_first(matrix.row_labels)
@@ -102,11 +102,6 @@ def read_matrix(
         samples, shape = _abundances(matrix, labels, by if nested else options.by, options), ""
         if names.share(matrix.names, names.SEQUENCE) >= 0.9 and not (matrix.counts == 1).any():
             filtered = filtered or "This is a sequence table as DADA2 writes it, without singletons"
-    if described:
-        samples = [
-            replace(s, detail=s.detail and replace(s.detail, column_labels=described))
-            for s in samples
-        ]
     caveats: tuple[str, ...] = ()
     if filtered and options.min_count is None and not incidence:
         caveats = (f"{filtered}. To take the counts as they are, give {option('min_count', 1)}.",)
@@ -161,7 +156,7 @@ def _replicates(labels: Labels, by: list[str], rows: int) -> list[str]:
     telling = _telling(labels)
     if not telling or not set(telling) <= set(by).union(*ways):
         return []
-    sample = _groups(labels, by, rows, exact=False)[1].tolist()
+    sample = groups_of(labels, by, rows, exact=False)[1].tolist()
     for way in ways:
         places = set(zip(sample, joined(labels, way), strict=True))
         units = list(Counter(at for at, _ in places).values())
@@ -178,13 +173,11 @@ def _kind_of(species: Sequence[str]) -> str:
     return next((k for k in ("otu", "asv") if names.share(species, f"(?i)z?{k}") >= 0.9), "")
 
 
-def _name_species(
-    matrix: Matrix, options: Options, fixed: bool
-) -> tuple[Matrix, str, Labels, list[str]]:
-    """The table with one column for each species, their heading, their labels, and notes."""
+def _name_species(matrix: Matrix, options: Options, fixed: bool) -> tuple[Matrix, str, list[str]]:
+    """The table with one column for each species and their labels; their heading; and notes."""
     labels = matrix.column_labels
     if not (labels or options.species):
-        return matrix, "", {}, []
+        return matrix, "", []
     chosen = list(labels)[:1] if fixed else _species_labels(labels, options)
     spellings = joined(labels, chosen)
     exact = options.exact_names or (options.exact_names is None and names.are_words(spellings))
@@ -209,11 +202,11 @@ def _name_species(
         kept = ~np.isin(columns, vague if dropping else [])
         cells, at = np.unique(rows[kept] * len(merged) + codes[columns[kept]], return_inverse=True)
         (rows, columns), values = np.divmod(cells, len(merged)), np.bincount(at, values[kept])
-    named = replace(
-        matrix, names=merged, species=columns, counts=values, unit=rows, column_labels={"": merged}
-    )
     described = labels_of(labels, chosen, codes.tolist(), len(merged), options.decimal)
-    return named, chosen[0], described, notes
+    named = replace(
+        matrix, names=merged, species=columns, counts=values, unit=rows, column_labels=described
+    )
+    return named, chosen[0], notes
 
 
 def _species_labels(labels: Labels, options: Options) -> list[str]:
@@ -260,44 +253,25 @@ def _grouping(labels: Labels, options: Options, guess: bool) -> tuple[list[str],
     return by, unit
 
 
-def _groups(
-    labels: Labels, titles: Sequence[str], rows: int, exact: bool
-) -> tuple[Sequence[str], Ints]:
-    if not titles:
-        return [POOLED], np.zeros(rows, np.int64)
-    return names.alike(joined(labels, titles, " / "), exact)
-
-
 def _incidences(
     matrix: Matrix, labels: Labels, by: list[str], unit: list[str], options: Options
 ) -> tuple[list[Sample], list[str]]:
-    rows, species, values = matrix.entries
-    as_amounts(values, partial(_place, matrix))
-    height, exact = matrix.height, bool(options.exact_names)
-    sample_names, sample = _groups(labels, by, height, exact)
+    as_amounts(matrix.counts, partial(_place, matrix))
+    if (matrix.counts != np.floor(matrix.counts)).any():
+        matrix = replace(matrix, counts=np.ones_like(matrix.counts))
     if unit:
-        unit_names, place = _groups(labels, unit, height, exact)
+        units = groups_of(labels, unit, matrix.height, options.exact_names)
     else:
         unit = _telling(labels) or []
-        unit_names, place = (
-            joined(labels, unit, " / ") if unit else Numbered(height),
-            np.arange(height),
-        )
-    clock, timing = design.clock(list(labels)), None
+        own = joined(labels, unit, " / ") if unit else Numbered(matrix.height)
+        units = own, np.arange(matrix.height)
+    matrix, clock, timing = _filled(matrix, labels, by + unit), design.clock(list(labels)), None
     if options.order:
         clock = (vocabulary.choose(list(matrix.row_labels), "order", options.order),)
     if clock:
-        # A blank is filled from above only where it names the sample or the unit.
-        parts = [(labels if t in by + unit else matrix.row_labels)[t] for t in clock]
-        timing = Timing(clock, dates.joined(parts), bool(options.order), options.decimal)
-    units = arrange(sample_names, sample, unit_names, place, timing)
-    counts = values if (values == np.floor(values)).all() else np.ones_like(values)
-    entries = sample[rows], species, counts
-    samples = samples_of(sample_names, matrix.names, entries, units._replace(unit=units.unit[rows]))
-    titles, sites, site = (by, sample_names, sample) if by else (unit, unit_names, place)
-    table = _site_table(matrix, labels, titles, sites, site, options)
-    samples = with_labels(samples, table, of_units=not by)
-    return [with_units(sample, options.units) for sample in samples], units.notes
+        when = dates.joined([matrix.row_labels[title] for title in clock])
+        timing = Timing(clock, when, bool(options.order), options.decimal)
+    return samples_of_rows(matrix, by, options, units, timing, unit)
 
 
 def _abundances(
@@ -306,33 +280,22 @@ def _abundances(
     remedy = AS_PRESENCES if matrix.height > 1 else ""
     if matrix.counts.dtype != np.int64 or matrix.counts.min(initial=0) < 0:
         matrix = replace(matrix, counts=as_counts(matrix.counts, partial(_place, matrix), remedy))
-    if by is None:
-        titles, sites = _sample_names(matrix, labels)
-        site = np.arange(matrix.height)
-        samples = [
-            Sample.of_detail(Matrix(matrix.names, *line), name=name)
-            for name, line in zip(sites, matrix.lines, strict=True)
-        ]
-    else:
+    if by is not None:
         titles = [vocabulary.choose(list(matrix.row_labels), "by", wish) for wish in by]
-        sites, site = _groups(labels, titles, matrix.height, bool(options.exact_names))
-        rows, species, counts = matrix.entries
-        samples = samples_of(sites, matrix.names, (site[rows], species, counts))
-    table = _site_table(matrix, labels, titles, sites, site, options)
-    return with_labels(samples, table)
+        return samples_of_rows(_filled(matrix, labels, titles), titles, options)[0]
+    titles, sites = _sample_names(matrix, labels)
+    samples = [
+        Sample.of_detail(Matrix(matrix.names, *line, None, matrix.column_labels), name=name)
+        for name, line in zip(sites, matrix.lines, strict=True)
+    ]
+    columns, rows = _filled(matrix, labels, titles).row_labels, range(matrix.height)
+    own = labels_of(columns, titles, rows, len(rows), options.decimal)
+    return with_labels(samples, LabelTable(sites, own))
 
 
-def _site_table(
-    matrix: Matrix,
-    labels: Labels,
-    naming: list[str],
-    sites: Sequence[str],
-    site: Ints,
-    options: Options,
-) -> LabelTable:
-    """Only the labels that name the sites are filled down: any other blank may be unknown."""
-    columns = {**matrix.row_labels, **{title: labels[title] for title in naming}}
-    return LabelTable(sites, labels_of(columns, naming, site.tolist(), len(sites), options.decimal))
+def _filled(matrix: Matrix, labels: Labels, naming: list[str]) -> Matrix:
+    """Only the labels that name samples or units are filled down: other blanks may be unknown."""
+    return replace(matrix, row_labels={**matrix.row_labels, **{t: labels[t] for t in naming}})
 
 
 def _telling(labels: Labels) -> list[str] | None:
@@ -362,7 +325,8 @@ def _sample_names(matrix: Matrix, labels: Labels) -> tuple[list[str], Sequence[s
 
 def _place(matrix: Matrix, at: int) -> str:
     species, sample = matrix.names[matrix.species[at]], matrix.row_names[matrix.entries[0][at]]
+    named = not isinstance(matrix.names, Numbered)
     return (
-        f"The count of {quoted(species) if matrix.column_labels else f'species {species}'} "
+        f"The count of {quoted(species) if named else f'species {species}'} "
         f"in {quoted(sample) if matrix.row_labels else f'sample {sample}'}"
     )

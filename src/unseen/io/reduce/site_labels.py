@@ -71,7 +71,7 @@ def as_labels(
 
 
 def labels_of(
-    columns: Labels, naming: Sequence[str], owners: list[int], size: int, decimal: str | None
+    columns: Labels, naming: Sequence[str], owners: Sequence[int], size: int, decimal: str | None
 ) -> Labels:
     """The columns that are constant for each owner, except one that only repeats their names."""
     columns = {t: cells for t, cells in columns.items() if t.strip() and [t] != list(naming)}
