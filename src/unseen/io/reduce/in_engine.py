@@ -89,10 +89,12 @@ def _with_names(records: Records, groups: Frame) -> Counted:
     if "unit" not in plan.keys:
         return gathered(_in_order(records, rows, *by))
     if plan.ordered:  # the order of the rows takes a pass, and then matters only in a tie
+        found = gathered(_in_order(records, rows, *by))
         if not has_order:
             unit = slice(len(records.columns(*by)), len(records.columns(*by, "unit")))
             rows = sorted(rows, key=lambda row: (natural(" ".join(row[unit]).lower()), row[unit]))
-        found = gathered(_in_order(records, rows, *by))
+            by_name = {sample.name: sample for sample in gathered(rows).samples}
+            found.samples = [by_name[sample.name] for sample in found.samples]
     if not plan.ordered or (has_order and not all(map(_is_settled, found.samples))):
         found = gathered(_in_order(records, rows, *plan.place_keys))
     if not has_order:
