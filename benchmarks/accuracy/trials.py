@@ -106,9 +106,11 @@ def from_units(table, domain, study, rng, repeats, in_order):
 
 
 def from_rows(table, domain, study, rng):
-    """Trials from up to 30 rows of a table, each a sample of its own."""
+    """Trials from up to 30 rows of a table, each a sample of its own. Half are of uneven depth."""
     rows = rng.permutation(table[table.sum(axis=1) >= 60])[:30]
     for ratio in RATIOS[:2] if len(rows) >= 8 and rows.max() > 1 else ():
+        if ratio > 1:
+            rows = rng.binomial(rows, rng.choice([1, 0.5, 0.2], (len(rows), 1)))
         shown = rng.binomial(rows, 1 / (1 + ratio))
         samples = together([unseen.from_frequencies(Counter(row.tolist())) for row in shown])
         for sample, seen, row in zip(samples, shown, rows, strict=True):

@@ -13,6 +13,7 @@ from unseen.methods.mixture.prior import Prior
 from unseen.methods.mixture.shapes import Family
 
 FEWEST = 5  # species in any trial of the prior; below that its tilt fades out
+LOG_COUNTS = np.log((grid.EDGES[:-1] + 1) * grid.EDGES[1:]) / 2  # of each bin
 MAX_STEPS = 100
 TOLERANCE = 0.005  # twice the gain in log posterior that one more step promises
 HOPELESS = 25.0  # a shape this far behind the best has no weight
@@ -30,7 +31,10 @@ class Binned(NamedTuple):
     def of(cls, samples: Sequence[Sample], prior: Prior) -> "Binned":
         own, others, kernel = map(np.array, zip(*map(_bin, samples), strict=True))
         many = others.sum(axis=1, keepdims=True)
-        observed = own + others * prior.borrowed / (prior.borrowed + many).clip(1)
+        own_depth, their_depth = (x @ LOG_COUNTS / x.sum(axis=1).clip(1) for x in (own, others))
+        alike = np.exp(-(((own_depth - their_depth) / prior.alike) ** 2) / 2)
+        borrowed = prior.borrowed * alike[:, None]
+        observed = own + others * borrowed / (borrowed + many).clip(1)
         distance = prior.locality * (grid.EDGES[1:] ** 2 - 1)
         trust = 1 / (1 + observed.sum(axis=1)[:, None] * distance**2)
         setting = np.c_[np.log(list(map(_scale, samples))), _tilt(samples, prior)]

@@ -37,7 +37,9 @@ class Prior:
     few_weight: float = 1.31
 
     # The other samples of its survey tell a sample as much of its shape as so many species do.
+    # A shape depends on depth, so that falls off with the gap in their mean log count.
     borrowed: float = 30
+    alike: float = 0.3
 
     # A count of k has the weight 1 / (1 + S (locality (k² - 1))²): as in local regression, the
     # more data there are, the closer to the unseen the fit can afford to look.
