@@ -98,10 +98,17 @@ class Sample:
 
         It is for methods that cannot weigh the chance of a filter, as the default does.
         """
-        if self.unfiltered or self.min_count > 1:
+        if not self.may_lack_rare:
             return self.min_count
         own = _filtered_below(self.counts, self.frequencies, self.units)
-        return max(own, self.pooled.plain_floor) if self.pooled else own
+        shared = self.pooled.plain_floor if self.pooled else 1
+        below = self.frequencies[self.counts < shared].sum()
+        return max(own, shared) if below <= self.f(shared) + 2 else own  # unless it has plenty
+
+    @property
+    def may_lack_rare(self) -> bool:
+        """Whether few singletons may mean a filter. In a finite population they need not."""
+        return self.min_count == 1 and not self.unfiltered and self.population is None
 
     @property
     def effort(self) -> int:

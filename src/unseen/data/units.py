@@ -12,7 +12,7 @@ class Units:
     """Listed in order of position where that is known, and otherwise as the input first has them.
 
     A sample's detail numbers its units by their places here. A sample may have further units,
-    which were empty and are not listed; it then has no positions.
+    which were empty and are not listed.
 
     Attributes:
         position: Ascending, and shared by ties; None where the order is unknown. Whole numbers

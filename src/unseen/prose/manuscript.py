@@ -9,7 +9,7 @@ from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.methods import METHODS, Fit
 from unseen.methods.mixture.filters import may_be_filtered
-from unseen.methods.numerics.cooccurrence import is_ordered
+from unseen.methods.numerics.cooccurrence import has_order
 from unseen.prose.backtest import IN_ORDER, RANDOM
 from unseen.prose.wording import capital, counted, effort_term, joined, percent, ranging
 from unseen.results import Result
@@ -182,7 +182,7 @@ def _way(sample: Sample) -> str:
     drift = "with an allowance for drift in proportion to the evidence for it"
     if sample.blocks:
         return f"the text was taken as {sample.blocks.effort} consecutive blocks, {drift}"
-    if is_ordered(sample):
+    if has_order(sample):
         return f"the {terms.units} were taken in order, {drift}"
     if sample.units is not None:
         return (

@@ -9,7 +9,7 @@ import numpy as np
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.errors import InputError
-from unseen.methods.numerics.cooccurrence import is_ordered
+from unseen.methods.numerics.cooccurrence import has_order
 from unseen.prose import wording
 from unseen.prose.wording import about, counted, part, percent, plain, ranging, roughly, singular
 from unseen.results import Entry, Result, Row, Table, printable, show
@@ -63,7 +63,7 @@ def answers(result: Result) -> list[Answer]:
     if len(caveats) > 5:
         caveats[4:] = [f"{len(caveats) - 4:,} more notes are in the full table."]
     if answered:
-        ordered = any(is_ordered(sample.blocks or sample) for sample in samples)
+        ordered = any(has_order(sample.blocks or sample) for sample in samples)
         steady = "any drift carries on" if ordered else "what is sampled does not change"
         caveats += [
             *wording.sampling_notes(survey, result.methods.values()),

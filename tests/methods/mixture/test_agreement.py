@@ -88,7 +88,9 @@ def test_at_least_is_no_less_than_any_prediction_or_chao(sample):
 
 
 def test_a_very_shallow_library_holds_at_least_most_of_its_molecules():
-    assert 7e7 < unseen.richness(ODD["very shallow"]).low < 1e8
+    found = unseen.richness(ODD["very shallow"])
+    assert 7e7 < found.low < 1e8
+    assert found.value < 2e8
 
 
 @every_sample
@@ -96,7 +98,9 @@ def test_hill_numbers_fall_with_the_order_and_have_no_cliff(sample):
     fit, orders = unseen.fit(sample), [0, 1e-4, *np.arange(0.1, 3, 0.15), 3, 5]
     for size in (None, "0.5x", "1x", "4x"):
         if size != "0.5x" or sample.effort > 1:
-            value = np.array(unseen.diversity(fit, q=orders, size=size)["value"])
+            found = unseen.diversity(fit, q=orders, size=size)
+            value, low = np.array(found["value"]), np.array(found["low"])
+            assert not (low > low[0] * (1 + 1e-9)).any()
             assert rises(value[~np.isnan(value)][::-1], 1e-6)
             assert not abs(value[1] / value[0] - 1) > 0.01
 
@@ -156,6 +160,17 @@ def test_a_plain_filter_need_not_be_stated(floor):
     found = unseen.new_species(from_counts(counts[counts >= floor]))
     assert found.value == pytest.approx(stated.value, rel=0.02)
     assert "filtered" in found.note
+
+
+@pytest.mark.parametrize("floor", [3, 5, 10, 20])
+@pytest.mark.parametrize("stray", [1, 2])
+def test_one_stray_count_does_not_hide_a_filter(floor, stray):
+    rng = np.random.default_rng(0)
+    counts = rng.poisson(rng.lognormal(1.5, 2, 8000))
+    clean, strayed = (from_counts([*counts[counts >= floor], *more]) for more in ([], [stray]))
+    assert unseen.new_species(strayed).value == pytest.approx(
+        unseen.new_species(clean).value, rel=0.1
+    )
 
 
 def test_a_survey_row_is_its_samples_answer():

@@ -25,7 +25,9 @@ def scored(trials):
 def test_the_drift_statistic_is_standard_over_all_orders():
     unit, species = visits(np.random.default_rng(0), 6, 3).nonzero()
     species = np.unique(species, return_inverse=True)[1]
-    z = [drift_z(species, np.array(order)[unit], 6) for order in permutations(range(6))]
+    z = [
+        drift_z(species, np.array(order)[unit], np.ones(6, int)) for order in permutations(range(6))
+    ]
     assert (np.mean(z), np.std(z)) == pytest.approx((0, 1), abs=1e-9)
 
 
@@ -115,3 +117,51 @@ def test_a_census_leaves_nothing_unseen():
     assert unseen.coverage(sample).value == 1
     assert "population" in new.note
     assert not unseen.coverage(unseen.from_counts([5, 3, 1, 1]), size=13.3).note
+
+
+def test_most_of_a_population_has_few_singletons_without_a_filter():
+    sample = unseen.from_frequencies({1: 960, 2: 1920}, population=6000)  # of 3,000 pairs
+    found = unseen.richness(sample)
+    assert found.low <= 3000 <= found.high <= 2880 + 1200
+
+
+def test_a_census_has_no_sampling_error():
+    sample = unseen.from_frequencies({1: 6, 2: 3, 9: 2}, population=30)
+    for found in (unseen.curve(sample, size=30), unseen.diversity(sample, q=1)):
+        assert (found.low, found.high) == pytest.approx((found.value, found.value))
+
+
+@pytest.mark.parametrize(("own", "rest"), [(20, 0.3), (0.3, 20), (4, 1)])
+def test_a_sample_is_not_misled_by_others_of_another_depth(own, rest):
+    rng, trials = np.random.default_rng(6), []
+    for _ in range(40):
+        rates = rng.lognormal(0, 1, 60)
+        seen, later = rng.poisson(rates * own, (2, 60))
+        survey = unseen.from_table(np.vstack([seen, rng.poisson(rates * rest, (8, 60))]))
+        trials.append((survey.samples[0], later.sum(), ((seen == 0) & (later > 0)).sum()))
+    assert holds(scored(trials)[1])
+
+
+def test_the_listing_of_units_that_tie_does_not_matter():
+    rng = np.random.default_rng(7)
+    plot, species = visits(rng, 30, 3).nonzero()
+    day = np.array([0] * 20 + [1] * 4 + [2] * 3 + [3] * 3)[plot]
+    found = []
+    for _ in range(3):
+        rows = rng.permutation(plot.size)
+        records = {"plot": plot[rows], "day": day[rows], "species": species[rows]}
+        survey = unseen.from_records(records, species="species", unit="plot", order="day")
+        found.append(unseen.new_species(survey).value)
+    assert found == pytest.approx(found[:1] * 3)
+
+
+def test_an_empty_visit_that_is_not_listed_leaves_the_order():
+    visit, species = visits(np.random.default_rng(8), 30, 3).nonzero()
+    records = {"visit": visit, "species": species}
+    listed, more = (
+        unseen.new_species(
+            unseen.from_records(records, species="species", unit="visit", order="visit", units=n)
+        )
+        for n in (30, 31)
+    )
+    assert more.value == pytest.approx(listed.value, rel=0.05)

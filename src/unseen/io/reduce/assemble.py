@@ -81,8 +81,7 @@ def with_units(sample: Sample, units: int | None) -> Sample:
         raise OptionError(
             f"{sample.name} lists {sample.units:,} units, more than {option('units', units)}."
         )
-    design = sample.design and replace(sample.design, position=None)
-    return replace(sample, units=units, design=design)
+    return replace(sample, units=units)
 
 
 def assemble(

@@ -43,8 +43,9 @@ def _band(community: Community, times: int, size: Floats, confidence: Confidence
         if sample.units is None and not sample.censored and community.excess == 1:
             down = up = confidence.z**2 * _sampling_variance(community, within, seen)
         value = joined(community, within, value)
-        down = down * (value / seen.value.clip(1e-300)) ** 2
-        up = np.maximum(up, (seen.value - value) ** 2)
+        down, up = (np.maximum(side, (seen.value - value) ** 2) for side in (down, up))
+    left = community.undrawn(size / effort - 1)  # a census has no sampling error
+    down, up = down * left, up * left
     if ratio.any():
         added = (
             community.new_species(ratio, confidence)

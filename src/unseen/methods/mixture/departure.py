@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit
 
-from unseen.arrays import Floats, Ints
+from unseen.arrays import Bools, Floats, Ints
 from unseen.data.sample import Sample
+from unseen.methods.diversity.rarefaction import log_missed
 from unseen.methods.mixture import grid
 from unseen.methods.mixture.laplace import fewness
 from unseen.methods.mixture.posterior import Posterior
 from unseen.methods.mixture.prior import Prior
-from unseen.methods.numerics.cooccurrence import has_units, is_ordered, presences
+from unseen.methods.numerics.cooccurrence import has_order, has_units, presences
 
 BLOCKS = 32  # of consecutive units, in the test for drift
 CLUMPS = 8  # visits that a column of field counts is taken to pool
@@ -45,7 +46,7 @@ class Departure:
     def of(cls, sample: Sample, prior: Prior) -> "Departure":
         if sample.units is not None:
             uneven = cls(patchiness=_patchiness(sample, prior), occasions=sample.units)
-            return _drifting(uneven, sample, prior) if is_ordered(sample) else uneven
+            return _drifting(uneven, sample, prior) if has_order(sample) else uneven
         if sample.sampling == "independent":
             return cls()
         return cls(prior.clump_boost, prior.clump_turnover, 1, 0, prior.clump_patchiness, CLUMPS)
@@ -91,16 +92,25 @@ def _patchiness(sample: Sample, prior: Prior) -> float:
 
 def _drifting(uneven: Departure, sample: Sample, prior: Prior) -> Departure:
     """Each allowance for drift is made in proportion to the chance that there is any."""
-    (species, unit), units = presences(sample), sample.effort
-    signal = prior.drift_signal * math.log2(max(min(units, BLOCKS) / 2.5, 1))
-    [few], z = fewness([sample]).tolist(), drift_z(species, unit, units)
+    assert sample.design
+    assert sample.design.position is not None
+    (species, unit), position = presences(sample), sample.design.position
+    # Units that tie share the middle of their places, so that their listing cannot matter.
+    place = (position.searchsorted(position) + position.searchsorted(position, "right") - 1) / 2
+    block = np.unique(place * min(place.size, BLOCKS) // place.size, return_inverse=True)[1]
+    signal = prior.drift_signal * math.log2(max((block[-1] + 1) / 2.5, 1))
+    z = drift_z(species, block[unit], np.bincount(block))
     drift = float(expit(math.log(prior.drift_odds) + signal * (z - signal / 2)))
-    # A species that the first half lacks is late, and one that the second half lacks is early.
-    late, early = (
-        sample.species - np.unique(species[half]).size
-        for half in (unit < units // 2, unit >= units - units // 2)
-    )
-    change = drift * math.log((late + prior.trend_doubt) / (early + prior.trend_doubt))
+
+    def lacking(half: Bools) -> float:
+        """The log of the species that these units lack, over what as many at random would."""
+        seen = np.unique(species[half[unit]]).size
+        usual = np.exp(log_missed(sample.counts, half.sum(), half.size)) @ sample.frequencies
+        return math.log((sample.species - seen + prior.trend_doubt) / (usual + prior.trend_doubt))
+
+    # What the first half lacks came late, and what the second half lacks came early.
+    middle, [few] = (place.size - 1) / 2, fewness([sample]).tolist()
+    change = drift * (lacking(place < middle) - lacking(place > middle))
     return replace(
         uneven,
         boost=drift * prior.drift_boost * few,
@@ -111,17 +121,17 @@ def _drifting(uneven: Departure, sample: Sample, prior: Prior) -> Departure:
     )
 
 
-def drift_z(species: Ints, unit: Ints, units: int) -> float:
-    """How much more alike near units are than far ones, in standard deviations over all orders.
+def drift_z(species: Ints, block: Ints, sizes: Ints) -> float:
+    """How much more alike near blocks are than far ones, in standard deviations over all orders.
 
-    It is Mantel's (1967) statistic with its exact variance. Each species counts for one in all.
+    Each presence has a species and a block, of `sizes` units. It is Mantel's (1967) statistic with
+    its exact variance. Each species counts for one in all.
     """
-    n = min(units, BLOCKS)
+    counts, n = np.bincount(species), sizes.size
     if n < 4:
         return 0
-    counts, sizes = np.bincount(species), np.diff(-(-np.arange(n + 1) * units // n))
-    table = np.bincount(species * n + unit * n // units, minlength=counts.size * n).reshape(-1, n)
-    residuals = (table - np.outer(counts, sizes / units)) / np.sqrt(np.outer(counts, sizes))
+    table = np.bincount(species * n + block, minlength=counts.size * n).reshape(-1, n)
+    residuals = (table - np.outer(counts, sizes / sizes.sum())) / np.sqrt(np.outer(counts, sizes))
     apart = ~np.eye(n, dtype=bool)
     alike, near = (
         (matrix - matrix[apart].mean()) * apart

@@ -13,7 +13,7 @@ from unseen.methods.mixture import grid
 from unseen.methods.mixture.posterior import Posterior, posteriors
 from unseen.methods.mixture.prior import Prior
 
-HIGHEST = 8  # the last count that has a bin of its own
+HIGHEST = grid.LAST_COUNT // 2  # above it too few bins would be left
 
 
 def with_filters(samples: Sequence[Sample], prior: Prior) -> list[Posterior]:
@@ -43,13 +43,11 @@ def _without_low_counts(
     cut, odds = {}, {}
     for sample in samples:
         floor = likely_floor(sample)
-        usual = prior.filter_odds / max(floor - 1, 1) ** 2  # higher floors are less usual
-        if sample.pooled in known and sample.min_count == 1 and not sample.unfiltered:
+        usual = prior.filter_odds / max(floor - 1, 1)  # higher floors are less usual
+        if sample.pooled in known and sample.may_lack_rare:
             floor, chance = known[sample.pooled]
             usual = chance / max(1 - chance, prior.filter_odds)
-        if sample.plain_floor > max(sample.min_count, 2):  # so far up, little is implied below
-            floor, usual = sample.plain_floor, np.inf
-        if 1 < floor <= sample.counts[-1]:
+        if 1 < floor < sample.counts[-1]:
             cut[sample], odds[sample] = drop_below(replace(sample, detail=None), floor), usual
     fits = dict(zip(cut, posteriors(list(cut.values()), prior), strict=True))
     return [_weighed(s, fits[s], odds[s], prior) if s in fits else None for s in samples]
@@ -57,19 +55,19 @@ def _without_low_counts(
 
 def may_be_filtered(sample: Sample) -> bool:
     pool = sample.pooled or sample
-    return sample.plain_floor > 1 or likely_floor(sample) > 1 or likely_floor(pool) > 1
+    return sample.min_count > 1 or likely_floor(sample) > 1 or likely_floor(pool) > 1
 
 
 def likely_floor(sample: Sample) -> int:
     """The count at which the histogram steps up most; 1 unless it at least doubles there."""
     last = min(HIGHEST, (sample.censored_above or np.inf) - 1)
     low = sample.counts <= last
-    if sample.unfiltered or sample.min_count > 1 or not (sample.counts[low] > 1).any():
+    if not (sample.may_lack_rare and (sample.counts[low] > 1).any()):
         return 1
     counts, frequencies = sample.counts[low], sample.frequencies[low]
     below = frequencies.cumsum() - frequencies
     at = np.where(counts > 1, np.sqrt(frequencies) - np.sqrt(below), -np.inf).argmax()
-    return int(counts[at]) if 2 * below[at] <= frequencies[at] else 1
+    return int(counts[at]) if max(2 * below[at], 3) <= frequencies[at] else 1
 
 
 def _weighed(
@@ -91,6 +89,8 @@ def _weighed(
         return np.asarray(np.log(filtered.weights) + chance)
 
     cut = log_joint(prior.filter_leaves * implied, 1)
+    # Any community implies about f(k)² / f(k+1) or more, so only its variance can lower that.
+    variance = variance.clip(max=10 / max(sample.f(floor), 1))
     whole = log_joint(implied, 1 / (variance + prior.filter_error**2))
     chance = expit(np.log(odds) + np.logaddexp.reduce(cut) - np.logaddexp.reduce(whole))
     return replace(filtered, weights=softmax(cut)), float(chance)

@@ -15,7 +15,7 @@ from unseen.methods.mixture import curves, grid, planning, totals
 from unseen.methods.mixture.community import Community
 from unseen.methods.mixture.filters import may_be_filtered, with_filters
 from unseen.methods.mixture.fit import Fit
-from unseen.methods.mixture.notes import NO_CEILING, assumed, noted
+from unseen.methods.mixture.notes import NO_CEILING, TOGETHER, assumed, noted
 from unseen.methods.mixture.orders import hill_numbers
 from unseen.methods.mixture.prior import DEFAULT_PRIOR, Prior
 
@@ -80,9 +80,10 @@ class Mixture(Method):
         return self.community(sample).effort if may_be_filtered(sample) else sample.effort
 
     def assumes(self, sample: Sample) -> str:
-        if isinstance(sample, Fit) and self._prior == DEFAULT_PRIOR != sample.prior:
-            return f"{assumed(sample)} The fit has a prior of its own {sample.prior}."
-        return assumed(sample)
+        prior, said = self._prior, assumed(sample)
+        if isinstance(sample, Fit) and prior == DEFAULT_PRIOR != sample.prior:
+            prior, said = sample.prior, f"{said} The fit has a prior of its own {sample.prior}."
+        return f"{said} {TOGETHER}" if sample.pooled and prior.borrowed else said
 
     def new_species(self, sample: Sample, extra: Floats, confidence: Confidence) -> Estimate:
         community = self.community(sample)
@@ -126,14 +127,13 @@ class Mixture(Method):
     ) -> Estimate:
         [sample], limit = self.fit([sample]), np.isinf(size)
         community, finite = self.community(sample), np.where(limit, 0, size)
-        if q.all():
-            species = Estimate.of(curves.expected_species(community, finite))
-        else:
+        species = Estimate.undefined(1, "")
+        if not limit.all():
             species = self.seen_at_least(sample, 1, finite, confidence)
         if limit.any():
             species = self.richness([sample], confidence).where(limit, species)
         size = size.clip(max=community.effort * (1 + community.rest))
-        higher = iter(hill_numbers(community, q[q > 0], size, species.value, confidence))
+        higher = iter(hill_numbers(community, q[q > 0], size, species, confidence))
         return Estimate.join(noted(community, next(higher)) if order else species for order in q)
 
     def size_for_coverage(

@@ -10,14 +10,14 @@ from unseen.errors import option
 from unseen.methods.base import Estimate
 from unseen.methods.mixture.community import Community
 from unseen.methods.mixture.totals import FARTHEST, TESTED
-from unseen.methods.numerics.cooccurrence import is_ordered
+from unseen.methods.numerics.cooccurrence import has_order, has_units
 from unseen.results import show
 
 NO_CEILING = (
-    "The total is at least the lower limit; the data set no upper one. The value is what sampling "
-    "is expected to find with 100 times the effort in all, or later if new ones are not by then "
-    "twenty times as rare as now."
+    "Quote the least total: the data set no upper limit. The best guess is what 100 times the "
+    "effort in all would find, or more effort for a very shallow sample."
 )
+TOGETHER = "Samples of like depth inform each other."
 PLAIN_DRIFT = 0.8  # the chance from which it is spoken of
 
 
@@ -32,16 +32,14 @@ def _drawn(sample: Sample) -> str:
     terms = sample.terms
     if sample.blocks:
         return f"The default method predicts the {terms.individuals} that follow these, in order."
-    if is_ordered(sample):
+    if has_order(sample):
         return (
             f"The default method took the {terms.units} in order, and allows for as much drift as "
             "they show."
         )
     if sample.units is not None:
-        return (
-            f"The default method took the {terms.units} as independent, in no order. If they came "
-            f"in one, give {option('order')}."
-        )
+        remedy = f" If they came in one, give {option('order')}." if has_units(sample) else ""
+        return f"The default method took the {terms.units} as independent, in no order.{remedy}"
     if sample.sampling == "clumped":
         return (
             f"The default method took the {terms.individuals} to have come in clumps, as in the "
@@ -57,7 +55,7 @@ def allowances(community: Community) -> tuple[str, ...]:
     """For a referee: what the fit made of the sampling."""
     posterior, notes = community.posterior, [assumed(community.sample)]
     if community.sample.pooled and community.prior.borrowed:
-        notes.append("The other samples of its survey informed its shape.")
+        notes.append(TOGETHER)
     if drift := community.departure.drift:
         notes.append(f"The chance of drift is {drift:.0%}.")
     if community.excess != 1:
@@ -98,7 +96,7 @@ def _of_counts(community: Community) -> str:
             f"Counts below {community.floor} are so few that they were probably filtered out. "
             f"{filled} and count as seen. If nothing was removed, give {option('min_count', 1)}."
         )
-    if sample.species == sample.size:
+    if sample.species == sample.size and sample.population is None:
         return (
             "Nothing was seen twice, so the data set no upper limit on how much is unseen, "
             "and the value rests largely on what other communities are like."
@@ -113,7 +111,7 @@ def _of_drift(community: Community) -> str:
     what = (
         f"The {terms.species} change along the text"
         if community.blocks
-        else f"The {terms.species}, or their number, change along the order of the {terms.units}"
+        else f"The finds change along the order of the {terms.units}"
     )
     return (
         f"{what}. New ones are expected "

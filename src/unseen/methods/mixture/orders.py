@@ -15,7 +15,7 @@ WHOLE = np.array([0.0, 1, 2, 3, 4, 6, 8, 16, 32, 64, hill.MAX_ORDER])
 
 
 def hill_numbers(
-    community: Community, q: Floats, size: Floats, species: Floats, confidence: Confidence
+    community: Community, q: Floats, size: Floats, species: Estimate, confidence: Confidence
 ) -> list[Estimate]:
     """Chao's estimates, joined to the model's `species` at order 0 and made to fall from there.
 
@@ -33,7 +33,7 @@ def hill_numbers(
     @cache
     def least(order: float) -> Floats:
         if not order:
-            return species
+            return species.value
         value = chao[order] if order in chao else plain(order, size)
         return np.fmin(least(WHOLE[order > WHOLE][-1]), value)
 
@@ -43,7 +43,7 @@ def hill_numbers(
             return np.minimum(least(above), chao[order])
         with np.errstate(divide="ignore", invalid="ignore"):  # of an empty or an even sample
             if order < 1:
-                joined = np.nan_to_num(species / plain(0, size), nan=1) ** (1 - order) ** 3
+                joined = np.nan_to_num(species.value / plain(0, size), nan=1) ** (1 - order) ** 3
                 return (chao[order] * joined).clip(least(above), least(below))
             top, own, end = (
                 np.log(plain(x, size.clip(1, sample.effort))) for x in (below, order, above)
@@ -60,6 +60,8 @@ def hill_numbers(
         value = falling(order)
         moved = value / found.value.clip(1e-300)
         low, high = found.low * moved, found.high * moved.clip(1)
+        left = community.undrawn(np.zeros(1)) ** 0.5  # a census has no sampling error
+        low, high = value ** (1 - left) * low**left, value ** (1 - left) * high**left
         if community.floor > 1:
             lost = community.inferred(confidence)
             fewest, most = (
@@ -67,6 +69,13 @@ def hill_numbers(
                 for [x] in np.array([lost.low, lost.high]) / lost.value.clip(1e-9)
             )
             low, high = np.fmin(low, fewest.low), np.fmax(high, most.high)
+        if order < 1:  # the limits join those of order 0 as the value does
+            near, whole = (1 - order) ** 3, species.value.clip(1e-300)
+            down = (species.low / whole).clip(1e-300)
+            up = np.where(np.isinf(species.high), 1 / down, species.high / whole)
+            low, high = np.minimum(low, value * down**near), np.maximum(high, value * up**near)
+        # A lower limit here would be one on the species too, and an upper one there holds here.
+        low, high = np.minimum(low, species.low), np.minimum(high, species.high)
         return Estimate.of(value, low, high, found.notes).within(*rarefaction.limits(sample, size))
 
     return [of_order(order) for order in q.tolist()]

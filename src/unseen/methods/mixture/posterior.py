@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
@@ -37,7 +38,7 @@ class Posterior:
         """The second with this chance, and otherwise the first."""
         weights = np.append((1 - chance) * first.weights, chance * second.weights)
         kept = weights > NEGLIGIBLE
-        both = {
+        both: dict[str, Any] = {
             name: np.concatenate([getattr(first, name), getattr(second, name)])[kept]
             for name in ("shapes", "floors", "species", "spread", "sizes", "size_spread")
         }

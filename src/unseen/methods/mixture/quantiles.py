@@ -35,7 +35,7 @@ def quantiles(
         return (odds * (1 + rate / 6) - 1 / 6) / (1 + odds * rate)
 
     def scatter(y: Floats) -> Floats:
-        return 1 / (y + 0.25) + rate / (1 + (0.25 - y) * rate).clip(1e-15)
+        return 1 / (y + 0.25) + rate / np.maximum(1 + (0.25 - y) * rate, 1e-15)
 
     def excess(scaled: Floats) -> Floats:
         # The scatter is skewed on this scale. Wilson and Hilferty's cube root allows for that,

@@ -8,14 +8,15 @@ from scipy.special import ndtri, xlog1py
 from unseen.arrays import Floats
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.diversity.chao import Chao
+from unseen.methods.mixture.departure import SLOPE
+from unseen.methods.mixture.grid import RATES
 
 if TYPE_CHECKING:
     from unseen.methods.mixture.community import Community
 
 TESTED = 99  # times the effort so far, on top
 FARTHEST = 1e6  # beyond it the grid's least rate would begin to show
-RATIOS = np.geomspace(TESTED, FARTHEST, 30)
-SLOWER = 20  # times, by when discovery is taken to have ended
+MET = 3  # times that a species as rare as the singletons is expected, in a shallow sample's total
 
 
 def richness(community: "Community", confidence: Confidence) -> Estimate:
@@ -36,11 +37,11 @@ def richness(community: "Community", confidence: Confidence) -> Estimate:
 
 
 def horizon(community: "Community") -> float:
-    """The ratio by which new species are twenty times as rare as now, and at least 99."""
+    """The farthest tested ratio, or more where it would not find even the common species."""
     if community.rest < np.inf:
         return community.rest
-    slower = -np.log(community.missing(np.append(0, RATIOS)).clip(1e-300))
-    return float(np.exp(np.interp(slower[0] + np.log(SLOWER), slower[1:], np.log(RATIOS))))
+    unseen = SLOPE * community.unseen.mean + 1e-300
+    return float(np.clip(MET * unseen.sum() / (unseen @ RATES), TESTED, FARTHEST))
 
 
 def at_least(community: "Community", confidence: Confidence) -> float:

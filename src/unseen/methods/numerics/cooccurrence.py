@@ -15,7 +15,14 @@ def has_units(sample: Sample) -> bool:
 
 
 def is_ordered(sample: Sample) -> bool:
-    """Whether it is also known which units came first."""
+    """Whether the place of every unit in the order is known."""
+    return (
+        has_order(sample) and sample.design is not None and len(sample.design.names) == sample.units
+    )
+
+
+def has_order(sample: Sample) -> bool:
+    """Whether it is known which of the listed units came first. Further ones were empty."""
     position = sample.design.position if sample.design else None
     return has_units(sample) and position is not None and bool(position[0] < position[-1])
 
