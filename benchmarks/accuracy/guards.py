@@ -23,6 +23,7 @@ GUARDS = {
     "few species": ("small", {"few_slope": 0, "few_weight": 0}),
     "depth": ("small", {"deep_slope": 0}),
     "borrowing": ("survey", {"borrowed": 0}),
+    "like depth": ("survey", {"alike": 1 / NEVER}),
     "locality": ("deep", {"locality": 0}),
     "singletons": ("rich", {"singleton_error": NEVER}),
     "model error": ("deep", {"error": 0}),

@@ -81,7 +81,8 @@ def _weighed(
     floor = int(filtered.floors[0])
     kernel = grid.between(1, floor - 1, grid.RATES, 1, sample.units)
     [implied], [variance] = filtered.moments(kernel[None])
-    left = float(sample.frequencies[sample.counts < floor].sum())
+    # One is added, or the step from none to one would decide the matter in a small sample.
+    left = 1.0 + sample.frequencies[sample.counts < floor].sum()
 
     def log_joint(mean: Floats, shape: Floats | float) -> Floats:
         ways = -betaln(left + 1, shape) - np.log(left + shape)

@@ -55,7 +55,7 @@ class Prior:
 
     # The odds that the singletons were filtered, the mean share of them that a filter leaves, and
     # the error in the log of whatever is inferred from the higher counts.
-    filter_odds: float = 0.005
+    filter_odds: float = 0.02
     filter_leaves: float = 0.1
     filter_error: float = 0.3
 
