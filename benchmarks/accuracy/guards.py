@@ -35,7 +35,6 @@ GUARDS = {
     "clump turnover": ("pooled", {"clump_turnover": 0}),
     "clump patchiness": ("pooled", {"clump_patchiness": 0}),
     "drift boost": ("ordered", {"drift_boost": 0}),
-    "drift turnover": ("ordered", {"drift_turnover": 0}),
     "drift error": ("ordered", {"drift_error": 0}),
     "trend": ("ordered", {"trend": 0}),
     "trend error": ("ordered", {"trend_error": 0}),

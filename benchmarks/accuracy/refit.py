@@ -68,7 +68,6 @@ STAGES = {
             "patchiness": log(0.2),
             "own_patchiness": log(0.5),
             "drift_boost": log(0.5),
-            "drift_turnover": log(0.05),
             "drift_error": log(0.5),
             "drift_odds": log(1),
             "drift_signal": log(0.3),

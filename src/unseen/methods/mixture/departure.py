@@ -114,7 +114,6 @@ def _drifting(uneven: Departure, sample: Sample, prior: Prior) -> Departure:
     return replace(
         uneven,
         boost=drift * prior.drift_boost * few,
-        turnover=drift * prior.drift_turnover,
         trend=math.exp(prior.trend * change),
         variance=drift * prior.drift_error**2 * few + (prior.trend_error * change) ** 2,
         drift=drift,

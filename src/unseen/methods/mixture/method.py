@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeGuard
 
 import numpy as np
 
@@ -54,11 +55,13 @@ class Mixture(Method):
         return super().objection(sample)
 
     def fit(self, samples: Sequence[Sample]) -> list[Sample]:
+        fresh = iter(self.refit([sample for sample in samples if not self._stands(sample)]))
+        return [sample if self._stands(sample) else next(fresh) for sample in samples]
+
+    def _stands(self, sample: Sample) -> TypeGuard[Fit]:
         """A fit that is given stands, unless this method has a prior of its own."""
-        own = self._prior != DEFAULT_PRIOR
-        kept = [isinstance(s, Fit) and not (own and s.prior != self._prior) for s in samples]
-        fresh = iter(self.refit([s for s, stands in zip(samples, kept, strict=True) if not stands]))
-        return [s if stands else next(fresh) for s, stands in zip(samples, kept, strict=True)]
+        usual = self._prior is DEFAULT_PRIOR or self._prior == DEFAULT_PRIOR
+        return isinstance(sample, Fit) and (usual or sample.prior == self._prior)
 
     def refit(self, samples: Sequence[Sample]) -> list[Sample]:
         able = [sample for sample in samples if not self.objection(sample)]
@@ -72,12 +75,13 @@ class Mixture(Method):
         return [Fit.of(community(sample)) if sample in found else sample for sample in samples]
 
     def community(self, sample: Sample) -> Community:
-        [fit] = self.fit([sample])
+        [fit] = [sample] if self._stands(sample) else self.refit([sample])
         assert isinstance(fit, Fit)
         return fit.community
 
     def effort(self, sample: Sample) -> float:
-        return self.community(sample).effort if may_be_filtered(sample) else sample.effort
+        fitted = self._stands(sample) or may_be_filtered(sample)
+        return self.community(sample).effort if fitted else sample.effort
 
     def assumes(self, sample: Sample) -> str:
         prior, said = self._prior, assumed(sample)

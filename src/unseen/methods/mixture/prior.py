@@ -61,25 +61,24 @@ class Prior:
 
     # The squared variation, beyond chance, of units' yields of rare species: the usual figure,
     # and the share of the sample's own that is added.
-    patchiness: float = 0.173
-    own_patchiness: float = 0.482
+    patchiness: float = 0.17
+    own_patchiness: float = 0.49
 
-    # Clumps and drift raise the rate of discovery by a `boost`, and by a `turnover`: the share of
-    # the species seen repeatedly that were met on one occasion. Its log has this error.
+    # Clumps and drift raise the rate of discovery by a boost. Clumps add a turnover: the share of
+    # the species seen repeatedly that were met on one occasion, whose log has `turnover_error`.
     in_clumps: float = 0.5  # the power of the excess that comes as higher counts, not singletons
     turnover_error: float = 2.23
     clump_boost: float = 0.651
     clump_turnover: float = 0.0611
     clump_patchiness: float = 0.666
-    drift_boost: float = 0.849  # among 25 species; it falls as 1/√S
-    drift_turnover: float = 0.0368
-    drift_error: float = 0.637  # in the log of a prediction, among 25 species; it falls as S^-1/4
+    drift_boost: float = 0.983  # among 25 species; it falls as 1/√S
+    drift_error: float = 0.621  # in the log of a prediction, among 25 species; it falls as S^-1/4
     # The odds of drift, and how far it raises the test's z for each doubling of the units.
-    drift_odds: float = 1.07
-    drift_signal: float = 0.226
+    drift_odds: float = 1.13
+    drift_signal: float = 0.236
     # The power to which the ratio of late species to early ones carries on, and its error.
     trend: float = 0.303
-    trend_error: float = 0.935
+    trend_error: float = 0.922
     trend_doubt: float = 5  # species added to both sides of that ratio
 
     @property

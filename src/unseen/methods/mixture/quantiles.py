@@ -8,7 +8,9 @@ from unseen.arrays import Floats
 from unseen.methods.base import Estimate
 from unseen.methods.numerics.roots import crossing
 
-RUNGS = 2  # to each doubling of the effort
+# Ratios of effort: two rungs to each halving, and one to each doubling.
+LADDER = 2 ** np.append(np.arange(-100, 0) / 2, np.arange(51))
+ONE = 100  # the place of the ratio 1
 
 
 def error_cdf(z: Floats) -> Floats:
@@ -42,8 +44,7 @@ def quantiles(
         # over the part of the distance that the scatter is likeliest to explain.
         y, distance = count(scaled), scaled[..., None] - centres
         own, known = scatter(y), np.where(distance > 0, above, variances)
-        skew = distance * own / (own + known) * (1 - 2 * y * rate).clip(-1, 1) / 3
-        skew = skew.clip(-30, 30) + 1e-12
+        skew = np.maximum(distance * (own * (1 - 2 * y * rate) / 3) / (own + known), -30) + 1e-12
         z = distance / np.sqrt(known + own * (skew / np.expm1(-skew)) ** 2)
         return np.asarray(error_cdf(z) @ weights - levels[:, None])
 
@@ -61,10 +62,9 @@ def rising(estimate: Callable[[Floats], Estimate], ratio: Floats, value: Floats)
     They are estimated on a fixed ladder of ratios and made to rise, outward from a ratio of 1.
     Between its rungs they follow the value. So no answer depends on what else was asked.
     """
-    steps = RUNGS * np.log2(ratio[ratio > 0].clip(2.0**-50, 2.0**50))
-    first, last = int(np.floor(steps.min(initial=0))), int(np.ceil(steps.max(initial=0)))
-    ladder = np.append(0, 2 ** (np.arange(first, last + 1) / RUNGS))
-    rungs, one = estimate(ladder), 1 - first
+    first = max(int(LADDER.searchsorted(ratio.min(initial=1, where=ratio > 0), "right")) - 1, 0)
+    ladder = np.append(0, LADDER[first : LADDER.searchsorted(ratio.max(initial=1)) + 1])
+    rungs, one = estimate(ladder), 1 + ONE - first
     limits = np.array([rungs.low, rungs.high])
     limits[:, one:] = np.maximum.accumulate(limits[:, one:], axis=1)
     limits[:, one::-1] = np.minimum.accumulate(limits[:, one::-1], axis=1)
