@@ -273,3 +273,32 @@ def test_the_first_release_saved_independent_draws():
     assert {(s.sampling, s.unfiltered, bool(s.pooled)) for s in survey.samples} == {
         ("independent", False, True)
     }
+
+
+def test_a_population_means_a_random_draw_unless_told_otherwise(read, tmp_path):
+    text = csv(["species", "count"], *zip(LATIN, A, strict=False))
+    assert read(text, population=10_000).samples[0].sampling == "independent"
+    unseen.save(read(text, population=10_000, sampling="clumped"), tmp_path / "saved.json")
+    assert unseen.read(tmp_path / "saved.json").samples[0].sampling == "clumped"
+
+
+def test_an_answer_says_what_its_population_counts(read):
+    survey = read(visits(["date"], DAYS), population=100)
+    assert "from 100 dates" in " ".join(unseen.new_species(survey).notes)
+
+
+@pytest.mark.parametrize("layout", [visits, wide])
+@pytest.mark.parametrize("replicated", [1, 4])
+def test_plots_are_units_only_if_most_sites_have_two(read, layout, replicated):
+    keys = [
+        [site, f"p{p}"] for at, site in enumerate("ABCDE") for p in range(1 + (at < replicated))
+    ]
+    survey = read(layout(["site", "plot"], keys))
+    assert list(survey) == list("ABCDE")
+    assert (survey["A"].units is None) == (replicated == 1)
+    assert ("Did not take 'plot'" in " ".join(survey.notes)) == (replicated == 1)
+
+
+def test_the_reading_says_why_dates_are_not_the_units(read):
+    notes = " ".join(read(visits(["date"], DAYS[:2])).notes)
+    assert "Did not take 'date' for the units, as there are too few" in notes

@@ -137,3 +137,11 @@ def test_refusals_write_nothing(tmp_path):
     with pytest.raises(InputError, match="Expected a sample"):
         unseen.report([3, 1], tmp_path / "a.html")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize(("units", "kernel"), [(None, "Poisson rates"), (12, "binomial")])
+def test_the_methods_name_the_kernel(units, kernel):
+    data = unseen.Survey([unseen.from_counts([9, 7, 4, 2, 2, 1, 1, 1], units=units)])
+    tested = unseen.backtest(data, method="mixture", hide=0.5, repeats=1)
+    text = manuscript.of_survey(data, 0.95, 0.95, unseen.richness(data), tested)
+    assert f"a mixture of {kernel}" in text

@@ -14,6 +14,7 @@ from scipy.stats import hypergeom
 
 import unseen
 from tests.plot.cases import NAMES, QUESTIONS, simulated, survey
+from tests.questions.designs import DESIGNS
 from unseen import bounds, datasets
 from unseen.errors import InputError, OptionError
 from unseen.methods import Mixture, Prior
@@ -255,3 +256,30 @@ def test_refusals(tmp_path):
             save(subject, tmp_path / "a.png")
     assert list(tmp_path.iterdir()) == [source]
     assert source.read_text() == "a,3\nb,1\n"
+
+
+def legend_of(ax):
+    return [text.get_text() for text in (ax.get_legend() or ax.figure.legends[0]).get_texts()]
+
+
+def test_a_band_that_is_cut_is_marked():
+    wide = unseen.from_counts([9, 2, 1, 1], sampling="clumped")
+    for sample, cut in ((wide, True), (datasets.corbet(), False)):
+        found = unseen.new_species(sample, extra_ratio=20)
+        ax = draw(found, Figure().add_subplot())
+        assert (sample.species + found["high"][0] > ax.get_ylim()[1]) == cut
+        assert ("Runs off the scale" in legend_of(ax)) == cut
+
+
+def test_unequal_samples_are_drawn_on_a_log_scale_and_dots_are_in_the_legend():
+    data = {"small": unseen.from_counts([9, 5, 2, 1, 1]), "large": unseen.from_counts([400, 7, 1])}
+    assert draw(unseen.effort(data), Figure().add_subplot()).get_xscale() == "log"
+    assert "Estimate" in legend_of(draw(unseen.richness(data), Figure().add_subplot()))
+
+
+def test_the_splits_of_a_backtest_share_a_scale_and_an_order():
+    found = unseen.backtest(DESIGNS["ordered"], method=["mixture", "chao"], repeats=1)
+    axes = draw(found).figure.axes
+    pyplot.close("all")
+    assert axes[0].get_xlim() == axes[2].get_xlim()
+    assert len({ax.get_ylim() for ax in axes}) == 1

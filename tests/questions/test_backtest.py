@@ -144,3 +144,8 @@ def test_tiny_samples_are_answered_or_explained(counts):
 def test_bad_options(options):
     with pytest.raises(unseen.OptionError):
         unseen.backtest(rothamsted(), **options)
+
+
+def test_methods_that_are_left_out_are_named():
+    found = unseen.backtest(visits(np.random.default_rng(0), 8, 0), hide=0.5, repeats=1)
+    assert "Left out, as not made for such data: pitman-yor." in found.notes

@@ -66,3 +66,11 @@ def test_the_columns_are_there_even_when_nothing_can_be_ranked():
     sample = unseen.from_counts([5, 3, 2, 1, 1])
     found = unseen.compare({"a": sample, "b": sample}, coverage=1)
     assert found["rank"] == found["difference"] == [None, None]
+
+
+@pytest.mark.parametrize("pairs", [False, True])
+def test_it_says_when_no_difference_is_clear(samples, pairs):
+    alike = {"a": unseen.from_counts([9, 7, 5, 2, 1]), "b": unseen.from_counts([9, 7, 3, 2, 1])}
+    for data, unclear in ((alike, True), (samples, False)):
+        notes = " ".join(unseen.compare(data, pairs=pairs).notes)
+        assert ("No difference here is clear" in notes) == unclear

@@ -75,3 +75,9 @@ def test_the_order_of_samples_and_species_changes_nothing(index):
         for cells in (table, table[::-1, ::-1])
     )
     assert (one.value, one.low, one.high) == pytest.approx((other.value, other.low, other.high))
+
+
+def test_the_note_names_what_the_limit_is_held_to():
+    [row] = unseen.shared_species(unseen.from_table([[312, 329, 0, 0], [40, 31, 1, 1]]))
+    assert "by chao1" in row["note"]
+    assert np.isnan(row["se"])

@@ -1,5 +1,6 @@
 import math
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -114,3 +115,10 @@ def test_only_a_whole_summary_can_be_put_in_words():
     for other in (sample, unseen.richness(sample), summary(sample).where(quantity="coverage")):
         with pytest.raises(unseen.InputError, match="summary"):
             unseen.in_words(other)
+
+
+def test_a_coverage_short_of_the_target_does_not_read_as_the_target():
+    data = {"a": corbet(), "b": unseen.datasets.rothamsted()}
+    found = summary(data, coverage=0.9999)
+    values = [0.99988 if row["quantity"] == "coverage" else row["value"] for row in found]
+    assert "99.988%" in overview(replace(found, columns={**found.columns, "value": values})).text()

@@ -1,17 +1,15 @@
 """A command for each question."""
 
-from dataclasses import fields
 from functools import wraps
 from typing import Any
 
-from click import Choice, get_current_context, option
+from click import Choice, option
 
 import unseen
 from unseen.cli import flags
 from unseen.cli.flags import amount_option, asks, numbers_option, orders_option, shares_option
-from unseen.cli.printing import prints_result, remark
-from unseen.cli.reading import reads_survey
-from unseen.io.options import Options
+from unseen.cli.printing import prints_result
+from unseen.cli.reading import read_sequel, reads_survey
 from unseen.methods import protocols
 from unseen.questions.diversity import INDICES
 from unseen.questions.shared_species import INDICES as SIMILARITIES
@@ -67,8 +65,8 @@ def rare() -> None:
 def richness() -> None:
     """How many species there are in all, seen and unseen.
 
-    at_least is a floor that is nearly sure. best_guess is what 100 times the effort in all, or
-    more, would find. Only with --population is there an upper limit.
+    at_least is a cautious minimum. best_guess is what 100 times the effort in all would find
+    (more effort for a very shallow sample). Only with --population is there an upper limit.
 
     \b
       unseen richness rothamsted
@@ -194,11 +192,9 @@ def shared() -> None:
 def _backtest(survey: unseen.Survey, later: str | None = None, **options: Any) -> unseen.Result:
     if later is None:
         return unseen.backtest(survey, **options)
-    reading = {field.name: get_current_context().params[field.name] for field in fields(Options)}
-    reading["units"] = None  # it counts those of FILE
-    sequel = reads_survey(lambda found: found)((later,), **reading)
-    remark(f"Later: {note}" for note in sequel.notes)
-    survey = unseen.Survey(survey.samples, notes=survey.notes, paths=survey.paths + sequel.paths)
+    sequel = read_sequel(later, survey)
+    notes = (*survey.notes, *(f"Later: {n}" for n in sequel.notes if n not in survey.notes))
+    survey = unseen.Survey(survey.samples, notes=notes, paths=survey.paths + sequel.paths)
     return unseen.backtest(survey, later=sequel, **options)
 
 

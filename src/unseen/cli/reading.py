@@ -10,9 +10,12 @@ from typing import Any, TypeVar
 import click
 
 from unseen.data.sample import CLUMPED, INDEPENDENT
+from unseen.data.survey import Survey
+from unseen.errors import InputError
 from unseen.io.dispatch import NAMES
 from unseen.io.files import read
 from unseen.io.options import Options
+from unseen.io.reduce.verdicts import TIME_OF_DAY
 
 T = TypeVar("T")
 
@@ -104,3 +107,21 @@ def reads_survey(command: Callable[..., T]) -> Callable[..., T]:
         option(run)
     run.__click_params__ += own  # type: ignore[attr-defined]
     return click.argument("files", metavar="FILE", nargs=-1, required=True)(run)
+
+
+def read_sequel(file: str, first: Survey) -> Survey:
+    """A later file, read with the command's options and counted in what `first` was."""
+    params, sample = click.get_current_context().params, first.samples[0]
+    # These two are numbers of the first file's units or individuals.
+    given = {f.name: params[f.name] for f in fields(Options)} | {"units": None, "population": None}
+    if sample.units is None:
+        given["sampling"] = sample.sampling  # so no units are guessed
+    reading = reads_survey(lambda survey: survey)
+    later: Survey = reading((file,), **given)
+    wanted, found = (s.design.headings if s.design else () for s in (sample, later.samples[0]))
+    if wanted and found != wanted:
+        later = reading((file,), **given | {"unit": wanted})
+        names = (name for s in later.samples if s.design for name in s.design.names)
+        if any(map(TIME_OF_DAY.search, names)):  # a column that is named is taken as it stands
+            raise InputError(f"{file}: each time of day would be a unit. Give the dates alone.")
+    return later

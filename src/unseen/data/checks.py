@@ -88,6 +88,8 @@ def as_stated(
     population: int | None = None,
 ) -> Sample:
     """The sample with what its owner says of how it was drawn and filtered. None says nothing."""
+    if population is not None and sampling is None and not (sample.units or sample.blocks):
+        sampling = INDEPENDENT  # to name a population is to have drawn from it at random
     if sampling is not None:
         sample = _sampled(sample, sampling_option(sampling))
     if population is not None:

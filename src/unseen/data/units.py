@@ -19,12 +19,14 @@ class Units:
             are as given, other numbers are ranked, and dates are days since 1970-01-01.
         date: Each unit's earliest, to the second; NaT for a unit that has none.
         labels: What else is known of each, where the units are the survey's sites.
+        headings: The columns that named them, by which a later file can be read alike.
     """
 
     names: Sequence[str]
     position: Ints | None = None
     date: Dates | None = None
     labels: Labels = field(default_factory=dict)
+    headings: tuple[str, ...] = ()
 
     def take(self, places: Ints) -> "Units":
         """The units at these places, which ascend."""
@@ -33,4 +35,5 @@ class Units:
             None if self.position is None else self.position[places],
             None if self.date is None else self.date[places],
             labels_at(self.labels, places),
+            self.headings,
         )

@@ -63,8 +63,9 @@ def read(
         species_in: "rows" or "columns", for a table.
         incidence: True makes the sites the units of one sample; False counts individuals.
         min_count: Species seen fewer times were filtered out, or are not trusted.
-        sampling: How individuals came: "independent", or "clumped", the default for field counts.
-            Units are then not guessed, and "independent" also sets any order aside.
+        sampling: How individuals came: "independent", or "clumped", the default for field counts
+            with no `population`. Units are then not guessed, and "independent" sets any order
+            aside.
         population: The individuals, or units, from which each sample was drawn without
             replacement; or the column of the sites that says so.
         sheet: The sheet of a workbook.

@@ -48,6 +48,8 @@ def backtest(result: Result, sheet: Sheet) -> None:
             if not first and ax.has_data() and result.level:
                 ax.set_xlim(0, 1.03)
                 sheet.rule(ax.axvline(result.level), f"Aim: {percent(result.level)}")
+    for ax in sheet.axes[:: len(scores)]:
+        ax.set_xlim(0, max(other.get_xlim()[1] for other in sheet.axes[:: len(scores)]))
     if rows[0]["quantity"] == "new_rare_species":
         several = len({(row["times"], row["at_most"]) for row in rows}) > 1
         sheet.remarks.append(f"For the rare ones alone{', over all counts asked' * several}.")

@@ -59,7 +59,10 @@ def _side_by_side(
 def richness(result: Result, sheet: Sheet) -> None:
     species, rows = survey_of(result).terms.species, result.to_dicts()
     totals = [row for row in rows if row["quantity"] == "richness"]
-    scale = Scale(f"{capital(species)} in all", species) if totals else Scale("Fisher's α")
+    label = f"{capital(species)}, seen and unseen"
+    scale = Scale(label, species) if totals else Scale("Fisher's α")
+    if any(row["method"] == "mixture" and row["high"] == math.inf for row in totals):
+        sheet.remarks.append("The mixture's dot is what far more effort would find, not the total.")
     if totals and len(totals) < len(rows):
         sheet.remarks.append("Fisher's α is not a total, and is left out.")
     if not totals:

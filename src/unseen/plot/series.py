@@ -23,6 +23,7 @@ MOST_ASKED = 100  # samples for which a figure asks further questions
 WITHIN = np.linspace(0, 1, 21)[1:] ** 2  # shares of the sample, closer where the curve bends
 STEPS = 20  # points beyond it
 FAR = 25  # times the sample; a curve that runs further is drawn on a log scale
+UNEQUAL = 10  # so are samples whose efforts differ by more than this factor
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Ruler:
                     scale = Scale.of(row["own_unit"], "log" if reach > FAR else "number")
                     return cls(scale, own / row[f"{name}_ratio"])
         efforts = [sample.effort for sample in survey.samples if sample.effort] or [1]
-        far = reach > FAR or max(efforts) > 10 * FAR * min(efforts)
+        far = reach > FAR or max(efforts) > UNEQUAL * min(efforts)
         return cls(Scale.of(effort_term(survey), "log" if far else "whole"))
 
     def x(self, series: Series, ratios: Floats) -> Floats:

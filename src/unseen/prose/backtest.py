@@ -34,6 +34,8 @@ def verdict(result: Result) -> Iterator[str]:
 
     def worded(name: str) -> str:
         (error, held), trials = means[name], len(scores[name])
+        if trials == 1 and kinds[0] != RANDOM:
+            return f"{name}, off by {error:.1%}, its interval {'holding' if held else 'missing'}"
         if kinds[0] == RANDOM:
             often = f"{held:.0%} of the time"
         else:
@@ -43,6 +45,7 @@ def verdict(result: Result) -> Iterator[str]:
     if ranked := sorted(means, key=lambda name: means[name][0])[:3]:
         opening = "Closest on" if len(means) > 1 else "On"
         yield f"{opening} {RANKED[kinds[0]]}: {'; '.join(map(worded, ranked))}."
+    yield "error is the miss, up or down, as a share of the truth: 0.25 is off by 25%."
     trials = "One later sample is one trial" if LATER in kinds else "All trials reuse the same data"
     yield (
         f"{trials}, so small differences between methods mean little, and the share of intervals "
@@ -57,7 +60,7 @@ def caveats(sample: Sample) -> Iterator[str]:
     if is_ordered(sample.blocks or sample):
         yield (
             "Go by the splits in order. Random ones shuffle away "
-            f"{'clumps and drift' if sample.blocks else 'any drift'}, and so flatter the methods."
+            f"{'clumps and drift' if sample.blocks else 'any drift'}, unlike further sampling."
         )
     elif sample.units is None:
         yield (

@@ -27,9 +27,10 @@ CAPTIONS = {
 }
 PARAGRAPHS = {
     "richness": "Estimators of the total disagree, because the rarest {species} leave almost no "
-    "trace in a sample. Read each as a lower bound. The mixture's lower limit is a cautious floor, "
-    "which a prediction above may pass. Its value is the best guess of what 100 times the effort "
-    "in all, or more, would find, and it has no upper limit.",
+    "trace in a sample. Read the classical ones as lower bounds. The mixture's lower limit is a "
+    "cautious minimum, which a prediction above may pass. Its value is the best guess of what 100 "
+    "times the effort in all would find (more effort for a very shallow sample), and it has no "
+    "upper limit.",
     "population": "The mixture gives the {species} in the whole population, with both limits. The "
     "classical estimators ignore the population, and may lie outside them.",
     "diversity": "A Hill number is how many equally common {species} would be as diverse. Order 0 "

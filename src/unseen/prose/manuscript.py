@@ -112,15 +112,20 @@ def of_survey(survey: Survey, goal: float, level: float, totals: Result, tested:
         + (", which ignore it." if others else ".")
         if all(sample.population for sample in samples)
         else f"Total richness is given as a one-sided {percent(level)} lower limit, with the "
-        f"{species} that 100 times the effort in all, or more, is expected to find{beside}."
+        f"{species} that 100 times the effort in all is expected to find (more effort for a very "
+        f"shallow sample){beside}."
+    )
+    kernels = dict.fromkeys(
+        "Poisson rates" if sample.units is None else "binomial detection probabilities"
+        for sample in samples
     )
     sentences = [
         of_counts(survey),
         f"Sample coverage (Good 1953; Chao and Jost 2012), the new {species} expected from further "
         f"sampling and the effort needed to reach {percent(goal)} coverage were estimated by the "
-        "package's own model: a mixture of Poisson rates, fitted to the frequency counts and "
-        "averaged over shapes by their evidence. It builds on earlier Poisson mixtures (Efron and "
-        "Thisted 1976), and is not those authors' estimator.",
+        f"package's own model: a mixture of {' or '.join(kernels)}, fitted to the frequency counts "
+        "and averaged over shapes by their evidence. It builds on earlier Poisson mixtures (Efron "
+        "and Thisted 1976), and is not those authors' estimator.",
         *_sampling(survey),
         f"The {species} expected in smaller samples were found by rarefaction "
         f"({_cited('rarefaction')}), bent where needed to join the model's prediction.",

@@ -26,7 +26,9 @@ def outlook_table(survey: Survey, result: Result) -> Table:
     species, term = survey.terms.species, effort_term(survey)
     word = "depth" if is_sequencing(survey) else "effort"
     incidence = survey.samples[0].units is not None
-    novelty = f"New in the next {singular(term)}" if incidence else f"Next {term} that are new"
+    novelty = (
+        f"Share new in the next {singular(term)}" if incidence else f"Next {term} that are new"
+    )
     rows = []
     for row in result:
         if math.isnan(row["value"]):

@@ -25,7 +25,7 @@ HEADINGS = (
     "How many there are in all",
     "What a target would take",
 )
-FAR = "100 times the effort in all, or more,"
+FAR = "100 times the effort in all (more effort for a very shallow sample)"
 NO_CEILING = "No sample can set an upper limit, as very rare ones may always remain."
 
 
@@ -55,7 +55,7 @@ def answers(result: Result) -> list[Answer]:
     samples = [sample for sample, _ in everything]
     texts = [_seen(samples[0]) if len(samples) == 1 else _seen_in_many(samples)]
     if answered:
-        floor = "a floor that is nearly sure" if (result.level or 0) >= 0.9 else "a floor"
+        floor = "a cautious minimum" if (result.level or 0) >= 0.9 else "a minimum"
         texts += _of_one(*answered[0], floor) if len(samples) == 1 else _of_many(answered, floor)
     survey = Survey(samples)
     caveats = wording.row_notes(rows["new_species"] for _, rows in everything)
@@ -89,7 +89,7 @@ def overview(result: Result) -> Table:
         cells[f"{sample.terms.species} seen"] = sample.species
         if not math.isnan(rows["coverage"]["value"]):
             needed = rows["extra_effort"]
-            cells["coverage"] = percent(rows["coverage"]["value"])
+            cells["coverage"] = _beside(rows["coverage"]["value"], needed["goal"])
             cells["new with more"] = about(rows["new_species"])
             if _bounded(rows):
                 cells["in all"] = about(rows["richness"])
@@ -98,6 +98,12 @@ def overview(result: Result) -> Table:
             cells[f"more for {percent(needed['goal'])}"] = _needed_briefly(needed)
         table.append(cells)
     return Table.of(caption, table)
+
+
+def _beside(coverage: float, goal: float) -> str:
+    """With enough decimals that a coverage short of the goal does not read as the goal."""
+    texts = (percent(coverage, decimals) for decimals in range(1, 14))
+    return next((t for t in texts if coverage >= goal or t != percent(goal)), percent(goal))
 
 
 def by_sample(result: Result) -> list[tuple[Sample, Rows]]:
@@ -129,7 +135,8 @@ def _coverage(sample: Sample, share: str) -> str:
     terms = sample.terms
     if sample.units is None:
         species = plain(terms.species)
-        return f"{share} of further {terms.individuals} would be of {species} already seen"
+        known = "ones" if species == terms.individuals else f"of {species}"
+        return f"{share} of further {terms.individuals} would be {known} already seen"
     return f"{share} of the {terms.species} in a further {singular(terms.units)} would be known"
 
 
@@ -183,7 +190,7 @@ def _in_all(sample: Sample, rows: Rows, floor: str) -> str:
     if (guess := _best_guess(sample, rows)) > least:
         passed = sample.species < least < sample.species + rows["new_species"]["value"]
         text += (
-            f" That is {floor}{', so the further effort above may well pass it' * passed}. "
+            f" That is {floor}{': the further effort above will probably find more' * passed}. "
             f"The best guess is that {FAR} would find about {guess:,}."
         )
     return f"{text} {NO_CEILING}"
@@ -257,12 +264,12 @@ def _of_many(answered: Sequence[tuple[Sample, Rows]], floor: str) -> list[str]:
         return [x for _, rows in answered if not math.isnan(x := rows[quantity][name])] or [0]
 
     first, covered = answered[0][0], column("coverage")
-    species = plain(first.terms.species)
+    species, goal = plain(first.terms.species), answered[0][1]["extra_effort"]["goal"]
     worst, best = (answered[int(pick(covered))][0].name for pick in (np.argmin, np.argmax))
     complete = (
         f"In the typical sample, {_coverage(first, percent(float(np.median(covered))))}. This is "
-        f"called coverage. It runs from {percent(min(covered))} in {worst} to "
-        f"{percent(max(covered))} in {best}."
+        f"called coverage. It runs from {_beside(min(covered), goal)} in {worst} to "
+        f"{_beside(max(covered), goal)} in {best}."
     )
     more = "As much effort again"
     if set(column("new_species", "extra_ratio")) != {1}:

@@ -59,6 +59,8 @@ def ranging(numbers: Sequence[float], plural: str) -> str:
 
 def on_top(ratio: float) -> str:
     """Further effort as a multiple, which a reader could otherwise take for the effort in all."""
+    if show(ratio) == "1":
+        return "as much effort again"
     share = f"{show(ratio)} times" if ratio >= 1 else f"{show(100 * ratio)}% of"
     return f"{share} the effort so far, on top of it"
 
@@ -80,7 +82,7 @@ def span(row: Row) -> str:
     step = _step(row)
     low = math.floor(row["low"] / step) * step
     if math.isinf(row["high"]):
-        return f"{low:,} or more" if low else "with no upper limit"
+        return f"{low:,} or more"
     return f"{low:,} to {math.ceil(row['high'] / step) * step:,}"
 
 

@@ -41,7 +41,7 @@ from unseen.questions.common.arguments import (
 )
 from unseen.questions.common.ask import Data, as_survey, ask
 from unseen.questions.common.batches import Batch, in_batches
-from unseen.questions.common.choice import MethodChoice, choose
+from unseen.questions.common.choice import MethodChoice, answering, choose, wishes
 from unseen.questions.common.later import followed_by
 from unseen.questions.predict import as_rare, hold
 from unseen.results import Columns, Result
@@ -93,8 +93,9 @@ def backtest(
     each = len(rare) or 1  # rows for one split and share
     if len(shares) * each > MAX_POINTS:
         raise LimitError(f"Ask for at most {MAX_POINTS:,} pairs of a share and a count.")
-    methods = choose(method, PredictsRareSpecies if rare else PredictsSpecies, survey)
-    real = {} if later is None else followed_by(survey, as_survey(later))
+    protocol = PredictsRareSpecies if rare else PredictsSpecies
+    methods = choose(method, protocol, survey)
+    real, aside = ({}, []) if later is None else followed_by(survey, as_survey(later))
 
     def drifts(batch: Batch) -> list[tuple[str, float]]:
         return [(s.name, drift_p_value(s.blocks or s, confidence.rng())) for s in batch]
@@ -151,14 +152,17 @@ def backtest(
     result = ask(
         "backtest", survey, methods, confidence, workers, points, estimate, batch_size=TOGETHER
     )
+    unsuited = [m.name for m in answering(protocol) if m.listed and m not in methods]
+    if unsuited and "all" in wishes(method):
+        aside.append(f"Left out, as not made for such data: {', '.join(unsuited)}.")
     if real:
-        return replace(result, notes=(*verdict(result), *result.notes))
+        return replace(result, notes=(*aside, *verdict(result), *result.notes))
     remarks = gathered(
         (sample.name, note)
         for sample in survey.samples
         for note in ("", *_remarks(sample, methods, drift.get(sample.name)))
     )
-    return replace(result, notes=(*sample_notes(survey), *verdict(result), *remarks))
+    return replace(result, notes=(*sample_notes(survey), *aside, *verdict(result), *remarks))
 
 
 def _as_filtered(sample: Sample) -> Sample:

@@ -99,6 +99,13 @@ def compare(
             rows += _pairs(ranked, base) if pairs else ranked
     if not pairs:
         notes.append("difference is each sample's lead over the next in rank.")
+    leads = (row["low" if pairs else "difference_low"] for row in rows)
+    if (lows := [low for low in leads if low is not None and not isnan(low)]) and max(lows) <= 0:
+        more = f" Samples further apart in rank may differ: see {option('pairs', True)}."
+        notes.append(
+            "No difference here is clear: every interval includes 0, so the ranks may be chance."
+            + more * (not pairs and len(survey) > 2)
+        )
     return as_result("compare", of_rows(rows), survey, confidence, notes, methods)
 
 

@@ -73,7 +73,7 @@ def shared_species(
             found = each.shared(pairs, confidence)
             if each in most:
                 least = np.fmin(most[each][:, [at]], most[each][:, at + 1 :])
-                found = _against_own(found, least, each.held)
+                found = _against_own(found, least, each.held, totals[each]["method"][0])
             found = found.with_columns(**{f"chao_{k}": x for k, x in similarities(pairs).items()})
         own, *later = objections[each][at:]
         refused = [own or reason for reason in later]
@@ -93,22 +93,26 @@ def shared_species(
     firsts = range(len(samples) - 1)
     tables = in_batches(work, firsts, "shared species", workers, len(firsts) // BATCHES + 1)
     note = (
-        "These estimates run low where many species are rare. The intervals show sampling error "
-        "alone, so the truth may lie above them."
+        "These estimates take sampling as independent, and run low where many species are rare. "
+        "The intervals show sampling error alone, so the truth may lie above them."
     )
     return as_result("shared_species", stacked(tables), survey, confidence, [note], methods)
 
 
-def _against_own(found: Estimate, most: Floats, hold: bool) -> Estimate:
+def _against_own(found: Estimate, most: Floats, hold: bool, by: str) -> Estimate:
     """No more can be shared than either holds. `most` has a row for the value and each limit."""
     given = np.array([found.value, found.low, found.high])
-    over = "The formula gives more than one of the samples is estimated to hold"
+    over = f"The formula gives more than one of the samples is estimated to hold by {by}"
     if not hold:
         return found.with_note(given[0] > most[0] + 1e-9, f"{over}. The default does not.")
     value, low, high = np.where(given > most, most, given)
+    closed = np.isinf(found.high) & np.isfinite(high)
     held = replace(found, value=value, low=low, high=high)
-    closed = "The formula adds no unseen shared species. The upper limit is a sample's own."
-    held = held.with_note(np.isinf(found.high) & np.isfinite(high), closed)
+    held = held.with_columns(se=np.where(closed, np.nan, found.more["se"])).with_note(
+        closed,
+        "The formula adds no unseen shared species. The upper limit is the lesser of the samples' "
+        f"own by {by}, which is no ceiling: richness by the default method may be higher.",
+    )
     return held.with_note(value < found.value - 1e-9, f"{over}, and is held to that.")
 
 

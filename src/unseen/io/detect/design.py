@@ -9,6 +9,7 @@ from unseen.io.detect.vocabulary import find
 from unseen.io.names import SEQUENCE, are_latin, are_words, share
 
 FEWEST = 3  # units that nobody asked for; with fewer, individuals are counted
+TOO_FEW = "there are too few in the typical sample"
 
 MOLECULES = vocabulary.words("clonotype clone haplotype sequence junction cdr3 barcode umi")
 MOLECULE_ID = (
@@ -75,6 +76,6 @@ def heading_for(names: Sequence[str]) -> str | None:
 def are_enough(units: Sequence[int], *, nested: bool) -> bool:
     """Whether samples with so many units each are better read in units than as individuals.
 
-    Plots that are `nested` in sites were laid out as replicates, so any two will do.
+    Plots that are `nested` in sites were laid out as replicates, so two will do.
     """
-    return max(units) > 1 if nested else 2 * sum(n >= FEWEST for n in units) > len(units)
+    return 2 * sum(n >= (2 if nested else FEWEST) for n in units) > len(units)

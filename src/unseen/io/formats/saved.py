@@ -100,6 +100,7 @@ def _to_dict(sample: Sample, held: Ints, pools: list[Sample]) -> dict[str, Any]:
             "position": None if design.position is None else design.position.tolist(),
             "date": None if design.date is None else design.date.astype(str).tolist(),
             "labels": design.labels,
+            "headings": design.headings,
         }
     return saved
 
@@ -162,7 +163,8 @@ def _from_dict(
         notes=tuple(_texts(saved.get("notes", []))),
         labels={title: value for title, [value] in own.items()},
     )
-    sample = as_stated(checked(sample), population=saved.get("population"))
+    stated = as_stated(checked(sample), population=saved.get("population"))
+    sample = replace(stated, sampling=sample.sampling)
     if "pool" in saved:
         pooled = pools[whole_option("pool", saved["pool"], least=0)]
         if sample.units or pooled.units or pooled.size < sample.size:
@@ -190,7 +192,8 @@ def _design(saved: Mapping[str, Any], sample: Sample) -> Units:
         sound = sound and whole and bool((position[1:] >= position[:-1]).all())
     if not sound:
         raise InputError(f"the design of {sample.name!r} does not match its units")
-    return Units(names, position, date, _labels(saved.get("labels", {}), len(names)))
+    labels = _labels(saved.get("labels", {}), len(names))
+    return Units(names, position, date, labels, tuple(_texts(saved.get("headings", []))))
 
 
 def _labels(saved: Mapping[str, Any], length: int) -> Labels:

@@ -20,7 +20,7 @@ from unseen.io.detect.cover import why_not_counts
 from unseen.io.detect.totals import refuse_unnamed, without_totals
 from unseen.io.numbers import as_amounts, as_counts
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import assemble
+from unseen.io.reduce.assemble import assemble, named_by
 from unseen.io.reduce.order import Timing
 from unseen.io.reduce.site_labels import labels_of, with_labels
 from unseen.io.reduce.table_rows import groups_of, samples_of_rows
@@ -82,12 +82,14 @@ def read_matrix(
     if options.allows_units and not incidence:
         if sampling == CLUMPED and not nested:
             unit = _replicates(labels, by, matrix.height)
-        if incidence := bool(unit):
+        if nested and not _are_enough(labels, by, unit, matrix.height, nested=True):
+            notes.append(no_units_note(unit, design.TOO_FEW))
+        elif incidence := bool(unit):
             notes.append(units_note(unit))
     terms = vocabulary.terms_for("asv" if filtered else _kind_of(matrix.names) or heading)
     if incidence:
         samples, undated = _incidences(matrix, labels, by, unit, options)
-        notes += undated
+        samples, notes = [named_by(sample, unit) for sample in samples], notes + undated
         across = unit[-1] if unit else next(iter(matrix.row_labels), "")
         terms = replace(terms, units=vocabulary.terms_for("", across).units)
         shape = f"{sum(t.units or 0 for t in samples):,} {terms.units} in "
@@ -133,9 +135,16 @@ def _refuse_readings(matrix: Matrix, side: str) -> None:
 
 def units_note(columns: Sequence[str]) -> str:
     return (
-        f"Individuals within one {' and '.join(map(quoted, columns))} are not independent, so "
+        f"Individuals within one {quoted('-'.join(columns))} are not independent, so "
         f"these are the units. To count individuals instead, give {option('incidence', False)}; "
         f"for other units, {option('unit')}."
+    )
+
+
+def no_units_note(columns: Sequence[str], reason: str) -> str:
+    return (
+        f"Did not take {quoted('-'.join(columns))} for the units, as {reason}. To do so, give "
+        f"{option('unit', columns[0] if len(columns) == 1 else list(columns))}."
     )
 
 
@@ -156,13 +165,14 @@ def _replicates(labels: Labels, by: list[str], rows: int) -> list[str]:
     telling = _telling(labels)
     if not telling or not set(telling) <= set(by).union(*ways):
         return []
+    filled = (way for way in ways if all(joined(labels, way)))
+    return next((way for way in filled if _are_enough(labels, by, way, rows, nested=False)), [])
+
+
+def _are_enough(labels: Labels, by: list[str], unit: list[str], rows: int, *, nested: bool) -> bool:
     sample = groups_of(labels, by, rows, exact=False)[1].tolist()
-    for way in ways:
-        places = set(zip(sample, joined(labels, way), strict=True))
-        units = list(Counter(at for at, _ in places).values())
-        if all(joined(labels, way)) and design.are_enough(units, nested=False):
-            return way
-    return []
+    places = set(zip(sample, joined(labels, unit), strict=True))
+    return design.are_enough(list(Counter(at for at, _ in places).values()), nested=nested)
 
 
 def _kind_of(species: Sequence[str]) -> str:

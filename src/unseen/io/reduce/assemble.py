@@ -84,6 +84,11 @@ def with_units(sample: Sample, units: int | None) -> Sample:
     return replace(sample, units=units)
 
 
+def named_by(sample: Sample, headings: Sequence[str]) -> Sample:
+    design = sample.design
+    return replace(sample, design=replace(design, headings=tuple(headings))) if design else sample
+
+
 def assemble(
     samples: Sequence[Sample],
     *,

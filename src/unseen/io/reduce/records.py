@@ -14,39 +14,43 @@ from unseen.errors import InputError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import design, vocabulary
-from unseen.io.layouts.labelled_matrix import units_note
+from unseen.io.layouts.labelled_matrix import no_units_note, units_note
 from unseen.io.numbers import MISSING
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import assemble, with_units
+from unseen.io.reduce.assemble import assemble, named_by, with_units
 from unseen.io.reduce.gather import Counted, gather
 from unseen.io.reduce.plan import NO_UNIT, VAGUE, Plan
 from unseen.io.reduce.site_labels import Constant, as_labels, constants, with_labels, written_first
 from unseen.io.reduce.verdicts import judge, site_of_each
-from unseen.prose.wording import counted, listed, quoted
+from unseen.prose.wording import counted, listed, quoted, singular
 
 FILLED = "Took a blank sample or unit to be the same as the one above it."
 
 
 def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Plan] = ()) -> Survey:
     """`guesses` are plans with units that nobody asked for. The first that serves is preferred."""
+    refused: dict[str, str] = {}
     for guess in guesses:
-        found = _count(grid, guess)
-        if _serves(found, guess):
-            plan = replace(guess, notes=(*guess.notes, units_note(guess.keys["unit"].columns)))
+        found, columns = _count(grid, guess), guess.keys["unit"].columns
+        if not (reason := _why_no_design(found, guess)):
+            plan = replace(guess, notes=(*guess.notes, units_note(columns)))
             break
+        refused.setdefault(reason, no_units_note(columns, reason))
     else:
-        found = _count(grid, plan)
+        found, plan = _count(grid, plan), replace(plan, notes=(*plan.notes, *refused.values()))
     if found.records == found.aside.total() or not found.samples:
         raise InputError(" ".join([f"{grid.name} has no records to count.", *aside_note(found)]))
     samples, labels = _labelled(grid, found, plan)
     notes = [_summary(grid, plan, found), *plan.notes]
     if labels:
-        notes.append(f"Kept as labels, with one value for each site: {listed(labels, 20)}.")
+        each = "site" if "sample" in plan.keys else singular(plan.terms.units)
+        notes.append(f"Kept as labels, with one value for each {each}: {listed(labels, 20)}.")
     used = {*labels, *replace(plan, labels=()).columns}
     if unused := [heading for heading in plan.numbers if heading not in used]:
         notes.append(f"Did not use the numbers in {listed(unused)}.")
+    headings = plan.keys["unit"].columns if "unit" in plan.keys else ()
     return assemble(
-        [with_units(sample, options.units) for sample in samples],
+        [named_by(with_units(sample, options.units), headings) for sample in samples],
         sampling=plan.sampling,
         terms=plan.terms,
         notes=[*notes, *found.notes, *aside_note(found)],
@@ -62,15 +66,16 @@ def _count(grid: Grid, plan: Plan) -> Counted:
     return found
 
 
-def _serves(found: Counted, plan: Plan) -> bool:
+def _why_no_design(found: Counted, plan: Plan) -> str:
     """A column is no design if it is often blank, or if it only describes the species."""
     samples = found.samples
     plots = vocabulary.find(plan.keys["unit"].columns, vocabulary.UNIT)
     nested = bool(plots) and "sample" in plan.keys
     if not (samples and design.are_enough([s.effort for s in samples], nested=nested)):
-        return False
-    recurs = any(sample.size > sample.species for sample in samples)
-    return nested or (recurs and 20 * found.aside[NO_UNIT] <= found.records)
+        return design.TOO_FEW
+    if not (nested or any(sample.size > sample.species for sample in samples)):
+        return "no species is in two of them"
+    return "it is often blank" * (not nested and 20 * found.aside[NO_UNIT] > found.records)
 
 
 def _labelled(grid: Grid, found: Counted, plan: Plan) -> tuple[Sequence[Sample], Labels]:

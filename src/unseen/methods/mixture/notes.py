@@ -25,7 +25,8 @@ def assumed(sample: Sample) -> str:
     """How the sampling was taken to have gone."""
     if sample.population is None:
         return _drawn(sample)
-    return f"{_drawn(sample)} They were drawn from {sample.population:,}, without replacement."
+    whole = f"{sample.population:,} {sample.effort_term}"
+    return f"{_drawn(sample)} They were drawn from {whole}, without replacement."
 
 
 def _drawn(sample: Sample) -> str:

@@ -139,7 +139,7 @@ def draw_curves(
     if crowd := [curve for curve in drawn if curve.name not in styles]:
         _crowd(sheet, ax, crowd, x, y)
     # Coverages lie close together, so that their bands soon hide each other.
-    banded = len(styles) <= (3 if y.kind == "coverage" else len(COLOURS))
+    banded = len(styles) + len(crowd) <= 3 if y.kind == "coverage" else len(styles) <= len(COLOURS)
     for curve in drawn:
         if (at := styles.get(curve.name)) is not None:
             _curve(sheet, ax, curve, at, len(styles), banded, band)
@@ -201,6 +201,7 @@ def _curve(
         sheet.key("Observed", color=ink, marker="o", linestyle="")
     if banded and (low < high).any():
         ax.fill_between(x, low, high, color=colour, alpha=0.2 if lone else 0.11, linewidth=0)
+        sheet.bands.append((ax, x, high, colour))
         sheet.patch_key(band, facecolor=ink, alpha=0.2)
     if curve.marks.size and not (banded and curve.marks[0, 0] == x[-1]):  # the end is plain to see
         x, value, low, high = curve.marks

@@ -84,8 +84,9 @@ def draw_dots(
                     amount = scale.read(row["value"], row["low"], row["high"])
                     text = "\n".join(filter(None, [str(row[line]), label, amount]))
                     sheet.tips.append((ax, min(row["value"], edge), place, text))
-        if label and not np.isnan(column(own, "value")).all():
-            sheet.key(short(label), color=colour, marker=marker, linestyle="")
+        if (label or interval) and not np.isnan(column(own, "value")).all():
+            colour, marker = (INK, "o") if colour_by_line else (colour, marker)
+            sheet.key(short(label or "Estimate"), color=colour, marker=marker, linestyle="")
     for place in range(1, len(names), 2) if len(groups) > 1 and not crowded else ():
         ax.axhspan(place - 0.5, place + 0.5, color=FAINT, alpha=0.45, linewidth=0, zorder=0)
     if interval and (numbers[1] < numbers[2]).any():

@@ -14,6 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
+from unseen.arrays import Floats
 from unseen.plot.canvas.scales import Scale
 from unseen.plot.canvas.text import find_fonts, literal, missing_letters_allowed, short, width_of
 
@@ -44,6 +45,7 @@ class Sheet:
     Attributes:
         narrow: Keep to a width that can be read on a phone.
         tips: Points, and what a reader who points at one is told.
+        bands: Each one's x, upper edge and colour, so that it is marked if the panel cuts it.
         remarks: What was left out or must be known, shown above the legend.
     """
 
@@ -52,6 +54,7 @@ class Sheet:
     narrow: bool = False
     axes: list[Axes] = field(default_factory=list)
     tips: list[tuple[Axes, float, float, str]] = field(default_factory=list)
+    bands: list[tuple[Axes, Floats, Floats, str]] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     _keys: dict[tuple[str, str], Artist] = field(default_factory=dict)
     _scales: dict[Axes, tuple[Scale | None, Scale | None]] = field(default_factory=dict)
@@ -66,6 +69,10 @@ class Sheet:
     def paint(self, painter: Callable[["Sheet"], None]) -> Axes:
         painter(self)
         self._label()
+        for ax, x, high, colour in self.bands:
+            if (cut := x[high > (top := ax.get_ylim()[1])][::-3]).size:
+                ax.plot(cut, [top] * cut.size, "^", color=colour, mfc="white", ms=5, clip_on=False)
+                self.key("Runs off the scale", marker="^", markerfacecolor="white", linestyle="")
         self._legend()
         find_fonts(self.texts())
         return self.axes[0]

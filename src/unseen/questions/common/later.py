@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from unseen.data.labels import Numbered
-from unseen.data.sample import Sample, histogram
+from unseen.data.sample import Sample, Terms, histogram
 from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import InputError, option
@@ -13,15 +13,16 @@ from unseen.methods.validation.splits import Split
 from unseen.prose.wording import listed
 
 
-def followed_by(survey: Survey, later: Survey) -> dict[str, Split]:
-    """By name, each sample that has a later one. Two lone samples match whatever their names."""
+def followed_by(survey: Survey, later: Survey) -> tuple[dict[str, Split], list[str]]:
+    """By name, each sample that has a later one; and notes. Two lone samples always match."""
     sequels = (
         {survey.samples[0].name: later.samples[0]} if len(survey) == len(later) == 1 else later
     )
-    if strangers := [name for name in sequels if name not in survey]:
+    strangers = [name for name in sequels if name not in survey]
+    if not (sequels := {name: sequels[name] for name in sequels if name in survey}):
         raise InputError(
-            f"{option('later')} has samples that the data lack: {listed(strangers)}. "
-            f"Name each as the one that it follows: {listed(survey)}."
+            f"{option('later')} has only samples that the data lack: {listed(strangers)}. "
+            f"Samples are matched by name, and the data have {listed(survey)}."
         )
     splits = {name: _split(survey[name], sequel) for name, sequel in sequels.items()}
     found = sum(sequel.species for sequel in sequels.values())
@@ -32,14 +33,17 @@ def followed_by(survey: Survey, later: Survey) -> dict[str, Split]:
             f"{option('later')} has none of the data's {survey.terms.species}. "
             "Name them in the same way in both."
         )
-    return splits
+    aside = f"Set aside the samples that only the later data have: {listed(strangers)}."
+    return splits, [aside] * bool(strangers)
 
 
 def _split(sample: Sample, later: Sample) -> Split:
-    if (sample.units is None) != (later.units is None):
+    terms = {sample.effort_term, later.effort_term} - {Terms.units}
+    if (sample.units is None) != (later.units is None) or (sample.units and len(terms) > 1):
         raise InputError(
             f"{sample.name} is counted in {sample.effort_term}, and {option('later')} in "
-            f"{later.effort_term}. Read both with the same {option('incidence')}."
+            f"{later.effort_term}. Read both with the same {option('unit')}, or count individuals "
+            f"in both with {option('incidence', False)}."
         )
     if max(sample.plain_floor, later.plain_floor) > 1:
         raise InputError(
