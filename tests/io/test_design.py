@@ -165,8 +165,10 @@ def test_the_order_of_a_table_by_position(read):
         assert (survey["sample"].design.names, survey["sample"].species) == (["q", "p"], 2)
 
 
-def test_units_that_are_not_listed_have_no_position():
-    assert visits(2, 1, order="date", units=3)["sample"].design.position is None
+def test_units_that_are_not_listed_leave_the_order_of_the_rest(tmp_path):
+    unseen.save(visits(2, 1, order="date", units=3), tmp_path / "saved.json")
+    sample = unseen.read(tmp_path / "saved.json")["sample"]
+    assert (sample.units, sample.design.position.tolist()) == (3, [1, 2])
 
 
 def test_the_order_of_a_table(read):

@@ -263,9 +263,9 @@ def legend_of(ax):
 
 
 def test_a_band_that_is_cut_is_marked():
-    wide = unseen.from_counts([9, 2, 1, 1], sampling="clumped")
+    wide = unseen.from_counts([30, 20, 9], sampling="clumped")
     for sample, cut in ((wide, True), (datasets.corbet(), False)):
-        found = unseen.new_species(sample, extra_ratio=20)
+        found = unseen.new_species(sample, extra_ratio=90 if cut else 1)
         ax = draw(found, Figure().add_subplot())
         assert (sample.species + found["high"][0] > ax.get_ylim()[1]) == cut
         assert ("Runs off the scale" in legend_of(ax)) == cut

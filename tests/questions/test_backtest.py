@@ -147,5 +147,5 @@ def test_bad_options(options):
 
 
 def test_methods_that_are_left_out_are_named():
-    found = unseen.backtest(visits(np.random.default_rng(0), 8, 0), hide=0.5, repeats=1)
+    found = unseen.backtest(unseen.from_counts([8, 7, 5, 2, 2, 1, 1], units=8), hide=0.5, repeats=1)
     assert "Left out, as not made for such data: pitman-yor." in found.notes

@@ -188,7 +188,7 @@ def _design(saved: Mapping[str, Any], sample: Sample) -> Units:
     date = None if saved.get("date") is None else np.array(_texts(saved["date"]), "M8[s]")
     sound = len(names) <= (sample.units or 0) and (date is None or date.size == len(names))
     if position is not None:
-        whole = position.dtype == np.int64 and position.shape == (len(names),) == (sample.units,)
+        whole = position.dtype == np.int64 and position.shape == (len(names),)
         sound = sound and whole and bool((position[1:] >= position[:-1]).all())
     if not sound:
         raise InputError(f"the design of {sample.name!r} does not match its units")
