@@ -121,4 +121,4 @@ def test_a_population_has_a_range_and_other_totals_a_floor():
     assert "in the whole population" in unseen.in_words(closed)
     assert "upper limit" not in unseen.in_words(closed)
     assert "at_most" in unseen.richness(DESIGNS["population"]).to_text().split()
-    assert "a floor that is nearly sure" in unseen.in_words(endless)
+    assert "a cautious minimum" in unseen.in_words(endless)
