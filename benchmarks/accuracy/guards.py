@@ -27,10 +27,10 @@ GUARDS = {
     "locality": ("deep", {"locality": 0}),
     "singletons": ("rich", {"singleton_error": NEVER}),
     "model error": ("deep", {"error": 0}),
-    "upper variance": ("abundance", {"upper_variance": 1}),
+    "upper variance": ("small", {"upper_variance": 1}),
     "filter": ("filtered", {"filter_odds": NEVER**10}),
     "patchiness": ("incidence", {"patchiness": 0}),
-    "own patchiness": ("ordered", {"own_patchiness": 0}),
+    "own patchiness": ("plots", {"own_patchiness": 0, "patchiness": 0.33}),
     "clump boost": ("pooled", {"clump_boost": 0}),
     "clump turnover": ("pooled", {"clump_turnover": 0}),
     "clump patchiness": ("pooled", {"clump_patchiness": 0}),
@@ -57,6 +57,8 @@ def main():
     whole = [trial for trial in trials if trial.kind == "abundance"]
     trials += [replace(trial, kind="deep") for trial in whole if trial.sample.species > 1000]
     trials += [replace(trial, kind="rich") for trial in whole if trial.sample.species > 100]
+    shuffled = [trial for trial in trials if trial.kind == "shuffled"]
+    trials += [replace(t, kind="plots", sample=replace(t.sample, design=None)) for t in shuffled]
     trials += [filtered(trial, rng) for trial in whole if trial.sample.f(2) >= 10]
     rows, usual = [], {}
     for name, (kind, off) in GUARDS.items():
