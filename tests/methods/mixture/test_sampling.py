@@ -165,3 +165,16 @@ def test_an_empty_visit_that_is_not_listed_leaves_the_order():
         for n in (30, 31)
     )
     assert more.value == pytest.approx(listed.value, rel=0.05)
+
+
+def test_the_least_total_and_the_coverage_hold_in_a_small_finite_community():
+    rng, floors, coverages = np.random.default_rng(9), [], []
+    for _ in range(150):
+        shares = rng.lognormal(0, 1, 30)
+        counts = rng.multinomial(50, shares / shares.sum())
+        fit = unseen.fit(unseen.from_counts(counts))
+        found = unseen.coverage(fit)
+        floors.append(unseen.richness(fit).low <= 30)
+        coverages.append(found.low <= shares[counts > 0].sum() / shares.sum() <= found.high)
+    assert holds(floors)
+    assert holds(coverages)

@@ -57,6 +57,11 @@ class Community:
         return replace(found, sizes=sizes, size_spread=0 * found.size_spread)
 
     @cached_property
+    def sceptical(self) -> Posterior:
+        weights = self.unseen.weights**self.prior.scepticism
+        return replace(self.unseen, weights=weights / weights.sum())
+
+    @cached_property
     def excess(self) -> float:
         """The rate of discovery over what independent draws would give."""
         if self.unseen is self.independent:
@@ -165,7 +170,7 @@ class Community:
             return Estimate.of(self.expected(ratios), low, high)
 
         found = rising(on_rungs, ratio, self.expected(ratio))
-        if self.rest == np.inf and (ratio > totals.TESTED).any():
+        if self.rest == np.inf and (ratio > totals.SURE).any():
             found = replace(found, low=found.low.clip(max=totals.at_least(self, confidence)))
         if self.sample.units is None:
             found = found.within(0, ratio * self.effort)
@@ -207,9 +212,9 @@ class Community:
             # The share moves in steps the size of a typical unseen species.
             grain = kernel @ (unseen.mean * shares) / (kernel @ unseen.mean).clip(1e-300)
             error = self.error(ratios, unseen, slope=True) + self.departure.error()
-            low, high = unseen.limits(
-                kernel, confidence.tails, error, np.ones(ratios.size), grain.clip(shares[0], 1)
-            )
+            known = error, np.ones(ratios.size), grain.clip(shares[0], 1)
+            [low] = self.sceptical.limits(kernel, confidence.tails[:1], *known)
+            [high] = unseen.limits(kernel, confidence.tails[1:], *known)
             # No sample can rule out one species whose share lets it be missed that often.
             unnoticed = -np.expm1(np.log(1 - confidence.level) / (unseen.size * (1 + ratios)))
             unnoticed *= self.undrawn(ratios)

@@ -53,6 +53,10 @@ class Prior:
     error: float = 0.012
     slope_error: float = 2.5
 
+    # The least total and the highest coverage must hold for small, finite communities too, which
+    # the weights think unusual. For those limits they are raised to this power.
+    scepticism: float = 0.4
+
     # The odds that the singletons were filtered, the mean share of them that a filter leaves, and
     # the error in the log of whatever is inferred from the higher counts.
     filter_odds: float = 0.02

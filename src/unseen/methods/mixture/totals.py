@@ -9,12 +9,13 @@ from unseen.arrays import Floats
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.diversity.chao import Chao
 from unseen.methods.mixture.departure import SLOPE
-from unseen.methods.mixture.grid import RATES
+from unseen.methods.mixture.grid import RATES, discovered
 
 if TYPE_CHECKING:
     from unseen.methods.mixture.community import Community
 
 TESTED = 99  # times the effort so far, on top
+SURE = 4  # lower limits up to this ratio stand; later ones are held to the least total
 FARTHEST = 1e6  # beyond it the grid's least rate would begin to show
 MET = 3  # times that a species as rare as the singletons is expected, in a shallow sample's total
 
@@ -45,12 +46,15 @@ def horizon(community: "Community") -> float:
 
 
 def at_least(community: "Community", confidence: Confidence) -> float:
-    """A lower limit on the unseen species: that of the farthest tested prediction, or Chao's.
+    """A lower limit on the unseen species: a sceptical one at the tested ratio, or Chao's.
 
     Each spends half of the risk. Chao's holds for any community, and is the higher in a shallow
     sample. No prediction's lower limit is let past this one.
     """
-    [low] = community.new_species(np.array([float(TESTED)]), confidence).low
+    far, posterior = np.array([float(TESTED)]), community.sceptical
+    error = community.error(far, posterior) + community.departure.error(far)[:, None]
+    [[low]] = posterior.limits(discovered(far[:, None]), confidence.tails[:1], error)
+    low = max(low, community.new_species(np.array([float(SURE)]), confidence).low[0])
     sample = community.sample
     if sample.effort > 1 and not Chao().objection(sample):
         low = np.fmax(low, Chao().richness([sample], confidence).low[0] - sample.species)
