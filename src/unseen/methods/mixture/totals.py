@@ -46,15 +46,15 @@ def horizon(community: "Community") -> float:
 
 
 def at_least(community: "Community", confidence: Confidence) -> float:
-    """A lower limit on the unseen species: a sceptical one at the tested ratio, or Chao's.
+    """A lower limit on the unseen species: the best sceptical one up to the tested ratio, or Chao's.
 
     Each spends half of the risk. Chao's holds for any community, and is the higher in a shallow
     sample. No prediction's lower limit is let past this one.
     """
-    far, posterior = np.array([float(TESTED)]), community.sceptical
+    far, posterior = np.geomspace(2 * SURE, TESTED, 5), community.sceptical
     error = community.error(far, posterior) + community.departure.error(far)[:, None]
-    [[low]] = posterior.limits(discovered(far[:, None]), confidence.tails[:1], error)
-    low = max(low, community.new_species(np.array([float(SURE)]), confidence).low[0])
+    [lows] = posterior.limits(discovered(far[:, None]), confidence.tails[:1], error)
+    low = max(*lows, community.new_species(np.array([float(SURE)]), confidence).low[0])
     sample = community.sample
     if sample.effort > 1 and not Chao().objection(sample):
         low = np.fmax(low, Chao().richness([sample], confidence).low[0] - sample.species)
