@@ -46,7 +46,7 @@ def horizon(community: "Community") -> float:
 
 
 def at_least(community: "Community", confidence: Confidence) -> float:
-    """A lower limit on the unseen species: the best sceptical one up to the tested ratio, or Chao's.
+    """A lower limit on the unseen: the best sceptical one up to the tested ratio, or Chao's.
 
     Each spends half of the risk. Chao's holds for any community, and is the higher in a shallow
     sample. No prediction's lower limit is let past this one.
