@@ -102,8 +102,9 @@ class Sample:
             return self.min_count
         own = _filtered_below(self.counts, self.frequencies, self.units)
         shared = self.pooled.plain_floor if self.pooled else 1
-        below = self.frequencies[self.counts < shared].sum()
-        return max(own, shared) if below <= self.f(shared) + 2 else own  # unless it has plenty
+        if shared > own and self.frequencies[self.counts < shared].sum() <= self.f(shared) + 2:
+            return shared  # unless it has plenty of its own below that
+        return own
 
     @property
     def may_lack_rare(self) -> bool:

@@ -143,10 +143,10 @@ def promoted(community: Community, times: int, ratio: Floats, confidence: Confid
 def coverage(community: Community, size: Floats, confidence: Confidence) -> Estimate:
     """Below the sample this is rarefied coverage, scaled to end at the model's."""
     effort = community.effort
-    later = community.coverage(community.ratio(size - effort), confidence)
+    ahead = community.coverage(np.append(community.ratio(size - effort), 0), confidence)
+    later, now = ahead.take(np.arange(size.size)), ahead.take(np.array([-1]))
     if not (inside := size < effort).any():
         return later
-    now = community.coverage(np.zeros(1), confidence)
 
     def on_rungs(ratios: Floats) -> Estimate:
         sizes = ratios * effort
