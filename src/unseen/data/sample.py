@@ -92,6 +92,9 @@ class Sample:
         """How many species were seen."""
         return int(self.frequencies.sum()) + self.censored
 
+    def species_below(self, count: int) -> int:
+        return int(self.frequencies[self.counts < count].sum())
+
     @cached_property
     def plain_floor(self) -> int:
         """The count below which species are known to be missing, or plainly are; 1 if none are.
@@ -102,7 +105,7 @@ class Sample:
             return self.min_count
         own = _filtered_below(self.counts, self.frequencies, self.units)
         shared = self.pooled.plain_floor if self.pooled else 1
-        if shared > own and self.frequencies[self.counts < shared].sum() <= self.f(shared) + 2:
+        if shared > own and self.species_below(shared) <= self.f(shared) + 2:
             return shared  # unless it has plenty of its own below that
         return own
 

@@ -82,10 +82,10 @@ class Community:
     @cached_property
     def lost(self) -> Floats:
         """How many species each shape takes a filter to have removed."""
-        floors, sample = self.posterior.floors, self.sample
+        floors = self.posterior.floors
         if floors.max() == 1:
             return np.zeros(floors.size)
-        left = sample.frequencies[sample.counts < floors.max()].sum()
+        left = self.sample.species_below(floors.max())
         return np.where(floors > 1, self.posterior.species @ self.filtered - left, 0).clip(0)
 
     def inferred(self, confidence: Confidence) -> Estimate:
@@ -149,6 +149,10 @@ class Community:
 
     def error(self, ratio: Floats, posterior: Posterior, *, slope: bool = False) -> Floats:
         """The variance that the fit cannot see, as points × shapes."""
+        return self._misfit(ratio, posterior, slope=slope) + self.departure.error(ratio)[:, None]
+
+    def _misfit(self, ratio: Floats, posterior: Posterior, *, slope: bool) -> Floats:
+        """The part of it that independent draws would have too."""
         prior = self.prior
         own = prior.error * np.log1p(ratio) ** 1.5 * (prior.slope_error if slope else 1)
         return np.asarray(own[:, None] ** 2 + prior.filter_error**2 * (posterior.floors > 1))
@@ -157,7 +161,7 @@ class Community:
         self, kernel: Floats, ratio: Floats, confidence: Confidence, *, slope: bool = False
     ) -> Floats:
         """Of a count of new species, each of which takes one of the extra individuals."""
-        error = self.error(ratio, self.unseen, slope=slope) + self.departure.error(ratio)[:, None]
+        error = self.error(ratio, self.unseen, slope=slope)
         whole = ratio * self.effort if self.sample.units is None else None
         return self.unseen.limits(kernel, confidence.tails, error, whole) * (kernel.any(axis=1))
 
@@ -211,7 +215,7 @@ class Community:
             kernel = self.novelty(ratios)
             # The share moves in steps the size of a typical unseen species.
             grain = kernel @ (unseen.mean * shares) / (kernel @ unseen.mean).clip(1e-300)
-            error = self.error(ratios, unseen, slope=True) + self.departure.error()
+            error = self._misfit(ratios, unseen, slope=True) + self.departure.error()
             known = error, np.ones(ratios.size), grain.clip(shares[0], 1)
             [low] = self.sceptical.limits(kernel, confidence.tails[:1], *known)
             [high] = unseen.limits(kernel, confidence.tails[1:], *known)

@@ -135,7 +135,7 @@ def promoted(community: Community, times: int, ratio: Floats, confidence: Confid
         return reached
 
     chances = grid.tabulate(kernel, times)
-    error = community.error(ratio, posterior) + community.departure.error(ratio)[:, None]
+    error = community.error(ratio, posterior)
     low, high = posterior.limits(chances, confidence.tails, error) * (ratio > 0)
     return Estimate.of(chances @ posterior.mean, low, high).stretched()  # it may be very skewed
 

@@ -82,7 +82,7 @@ def _weighed(
     kernel = grid.between(1, floor - 1, grid.RATES, 1, sample.units)
     [implied], [variance] = filtered.moments(kernel[None])
     # One is added, or the step from none to one would decide the matter in a small sample.
-    left = 1.0 + sample.frequencies[sample.counts < floor].sum()
+    left = 1.0 + sample.species_below(floor)
 
     def log_joint(mean: Floats, shape: Floats | float) -> Floats:
         ways = -betaln(left + 1, shape) - np.log(left + shape)

@@ -12,9 +12,9 @@ from unseen.data.sample import Sample
 from unseen.errors import OptionError, option
 from unseen.methods import settings
 from unseen.methods.base import Confidence, Estimate, Method
-from unseen.methods.mixture import curves, grid, planning, totals
+from unseen.methods.mixture import curves, planning, totals
 from unseen.methods.mixture.community import Community
-from unseen.methods.mixture.filters import may_be_filtered, with_filters
+from unseen.methods.mixture.filters import HIGHEST, may_be_filtered, with_filters
 from unseen.methods.mixture.fit import Fit
 from unseen.methods.mixture.notes import NO_CEILING, TOGETHER, assumed, noted
 from unseen.methods.mixture.orders import hill_numbers
@@ -50,7 +50,7 @@ class Mixture(Method):
         return replace(self.prior, borrowed=0) if self.samples == "apart" else self.prior
 
     def objection(self, sample: Sample) -> str | None:
-        if sample.species and sample.plain_floor > grid.LAST_COUNT / 2:
+        if sample.species and sample.plain_floor > HIGHEST:
             return "Too many of the low counts were filtered out to say anything of rare species."
         return super().objection(sample)
 

@@ -52,7 +52,7 @@ def at_least(community: "Community", confidence: Confidence) -> float:
     sample. No prediction's lower limit is let past this one.
     """
     far, posterior = np.geomspace(2 * SURE, TESTED, 5), community.sceptical
-    error = community.error(far, posterior) + community.departure.error(far)[:, None]
+    error = community.error(far, posterior)
     [lows] = posterior.limits(discovered(far[:, None]), confidence.tails[:1], error)
     low = max(*lows, community.new_species(np.array([float(SURE)]), confidence).low[0])
     sample = community.sample
