@@ -1,4 +1,4 @@
-"""Every statistical constant of the default method.
+"""The default method's prior and allowances. Fixed thresholds stand where they are used.
 
 docs/model.md says what each buys. benchmarks/accuracy/refit.py regenerates the fitted ones.
 """
