@@ -1,7 +1,9 @@
 """The errors that bad input raises. Each names the place and the remedy."""
 
 import importlib
+from collections.abc import Iterable
 from types import ModuleType
+from typing import Any
 
 
 class UnseenError(ValueError):
@@ -13,7 +15,16 @@ class InputError(UnseenError):
 
 
 class AmbiguousInputError(InputError):
-    """The data can be read in several ways; the message names the option that settles it."""
+    """The data can be read in several ways; the message names the option that settles it.
+
+    Attributes:
+        choices: Keywords to add for each way, the likeliest first. A reader proposes them, and
+            `read` keeps the first four that it has tried and found to work.
+    """
+
+    def __init__(self, message: str, choices: Iterable[dict[str, Any]] = ()) -> None:
+        super().__init__(message)
+        self.choices = list(choices)
 
 
 class LimitError(InputError):

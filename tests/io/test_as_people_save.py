@@ -16,7 +16,7 @@ from tests.io.helpers import LATIN, A, histograms, incidences, named_counts, tal
 from tests.io.test_field_formats import hdf5, zipped
 from tests.io.test_tables import workbook
 from unseen.io.containers import sheet_errors, source
-from unseen.io.formats import biom
+from unseen.io.formats.sequencing import biom
 
 B = [3, 0, 8, 1, 0, 0, 12, 1, 0, 5, 0, 2, 0, 1, 0, 7]
 C = [0, 5, 1, 0, 2, 9, 0, 0, 1, 0, 3, 0, 0, 1, 4, 0]

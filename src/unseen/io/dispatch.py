@@ -3,69 +3,31 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeAlias
 
 from unseen.data.labels import Numbered
 from unseen.data.sample import POOLED
 from unseen.data.spelling import fold
 from unseen.data.survey import Survey
-from unseen.errors import InputError, OptionError, option
+from unseen.errors import OptionError, option
 from unseen.io.containers import archive, delimited, parquet, spreadsheet
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.containers.source import Source, refuse_other_kinds
-from unseen.io.detect import vocabulary
-from unseen.io.format_protocol import Format
-from unseen.io.formats import (
-    accumulation_curve,
-    airr,
-    biom,
-    darwin_archive,
-    darwin_core,
-    ebird,
-    inaturalist,
-    incidence_frequencies,
-    mothur,
-    picard,
-    qiime2,
-    saved,
-    type_list,
-)
-from unseen.io.layouts import counts, frequencies, long, running_text, wide
-from unseen.io.options import OPENING, Options
+from unseen.io.format_protocol import OfFile
+from unseen.io.formats import field, saved, sequencing
+from unseen.io.grids import NAMED, read_grid
+from unseen.io.layouts import running_text
+from unseen.io.options import Options
 from unseen.io.reduce.assemble import together
 from unseen.prose.wording import listed
 
-OfFile: TypeAlias = Format[Source, Survey | Grid | list[Source]]
-OfCells: TypeAlias = Format[Grid, Survey]
-
 FILES: tuple[OfFile, ...] = (
     parquet.FORMAT,
-    qiime2.FORMAT,
-    darwin_archive.FORMAT,
+    saved.FORMAT,
+    *sequencing.FILES,
+    *field.FILES,
     spreadsheet.FORMAT,
     archive.FORMAT,
-    saved.FORMAT,
-    biom.FORMAT,
-    picard.FORMAT,
 )
-EXPORTS: tuple[OfCells, ...] = (
-    ebird.FORMAT,
-    inaturalist.FORMAT,
-    darwin_core.FORMAT,
-    airr.FORMAT,
-    type_list.FORMAT,
-)
-TABLES: tuple[OfCells, ...] = (
-    mothur.FORMAT,
-    accumulation_curve.FORMAT,
-    frequencies.FORMAT,
-    counts.FORMAT,
-    incidence_frequencies.FORMAT,
-    wide.FORMAT,
-)
-RECORDS = (*EXPORTS, long.FORMAT)
-LAYOUTS = (*EXPORTS, *TABLES, long.FORMAT)
-NAMED = {layout.name: layout for layout in LAYOUTS if layout.name}
 NAMES = (running_text.KIND, *NAMED)
 
 
@@ -162,19 +124,3 @@ def _read_source(source: Source, options: Options) -> Survey:
     if isinstance(found, Survey):
         return found
     return read_grid(found, options) if isinstance(found, Grid) else read_sources(found, options)
-
-
-def read_grid(grid: Grid, options: Options, among: Sequence[OfCells] = LAYOUTS) -> Survey:
-    if not grid.sample:
-        raise InputError(f"{grid.name} has no rows of data. Give counts, records or text.")
-    if options.layout:
-        layout = NAMED[options.layout]
-    else:
-        layout = next(layout for layout in among if layout.recognises(grid, options))
-    options.allow(layout.options | OPENING, layout.kind)
-    if options.ignore and layout in EXPORTS:  # these know their columns by heading
-        ignored = {vocabulary.choose(grid.headings, "ignore", wish) for wish in options.ignore}
-        grid = replace(grid, headings=["" if h in ignored else h for h in grid.headings])
-        options = replace(options, ignore=None)
-    survey = layout.read(grid, options)
-    return survey.with_notes([*survey.notes[:1], *grid.notes, *survey.notes[1:]])

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
+from unseen.data.survey import Survey
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.containers.source import Source
 from unseen.io.options import Options
 
 Given = TypeVar("Given")
@@ -27,3 +30,7 @@ class Format(Generic[Given, Found_co]):
     read: Callable[[Given, Options], Found_co]
     options: Set[str] = frozenset()
     name: str | None = None
+
+
+OfFile: TypeAlias = Format[Source, Survey | Grid | list[Source]]
+OfCells: TypeAlias = Format[Grid, Survey]

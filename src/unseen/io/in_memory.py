@@ -20,8 +20,8 @@ from unseen.io.containers.cell_grid import Grid
 from unseen.io.containers.python_tables import as_array, as_matrix, headings_in, plain_records
 from unseen.io.containers.source import Scratch
 from unseen.io.detect import vocabulary
-from unseen.io.dispatch import RECORDS, read_grid
 from unseen.io.finish import finished, with_sites
+from unseen.io.grids import RECORDS, read_grid
 from unseen.io.layouts import words
 from unseen.io.layouts.labelled_matrix import read_matrix
 from unseen.io.names import are_latin

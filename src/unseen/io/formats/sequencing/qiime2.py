@@ -6,7 +6,7 @@ from unseen.data.survey import Survey
 from unseen.errors import InputError
 from unseen.io.containers.source import Source
 from unseen.io.format_protocol import Format
-from unseen.io.formats import biom
+from unseen.io.formats.sequencing import biom
 from unseen.io.options import Options
 
 KIND = "a QIIME 2 feature table"

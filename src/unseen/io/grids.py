@@ -1,0 +1,48 @@
+"""Which layout reads a grid of cells."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from unseen.data.survey import Survey
+from unseen.errors import InputError
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import vocabulary
+from unseen.io.format_protocol import OfCells
+from unseen.io.formats import (
+    accumulation_curve,
+    field,
+    incidence_frequencies,
+    sequencing,
+    type_list,
+)
+from unseen.io.layouts import counts, frequencies, long, wide
+from unseen.io.options import OPENING, Options
+
+EXPORTS: tuple[OfCells, ...] = (*field.EXPORTS, *sequencing.EXPORTS, type_list.FORMAT)
+TABLES: tuple[OfCells, ...] = (
+    *sequencing.TABLES,
+    accumulation_curve.FORMAT,
+    frequencies.FORMAT,
+    counts.FORMAT,
+    incidence_frequencies.FORMAT,
+    wide.FORMAT,
+)
+RECORDS = (*EXPORTS, long.FORMAT)
+LAYOUTS = (*EXPORTS, *TABLES, long.FORMAT)
+NAMED = {layout.name: layout for layout in LAYOUTS if layout.name}
+
+
+def read_grid(grid: Grid, options: Options, among: Sequence[OfCells] = LAYOUTS) -> Survey:
+    if not grid.sample:
+        raise InputError(f"{grid.name} has no rows of data. Give counts, records or text.")
+    if options.layout:
+        layout = NAMED[options.layout]
+    else:
+        layout = next(layout for layout in among if layout.recognises(grid, options))
+    options.allow(layout.options | OPENING, layout.kind)
+    if options.ignore and layout in EXPORTS:  # these know their columns by heading
+        ignored = {vocabulary.choose(grid.headings, "ignore", wish) for wish in options.ignore}
+        grid = replace(grid, headings=["" if h in ignored else h for h in grid.headings])
+        options = replace(options, ignore=None)
+    survey = layout.read(grid, options)
+    return survey.with_notes([*survey.notes[:1], *grid.notes, *survey.notes[1:]])
