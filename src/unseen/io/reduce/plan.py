@@ -278,16 +278,3 @@ def _rules(
             missing = r"^(?:#?n/?a|nan|null|none|nil|0|\?|-|\S+ species)$"
             rules.append(Rule("species", missing, VAGUE))
     return tuple(rules)
-
-
-def to_species(plan: Plan, options: Options) -> Plan:
-    """For scientific names: those above species rank are set aside, and those below roll up."""
-    if options.keep_unidentified or options.exact_names:
-        return plan
-    epithet = r"^\S+ (?:\(\S+\) )?[a-z][a-zäëïöüæœ-]+(?: |\.?$)|^[A-Z]+ [A-Z-]+(?: [A-Z-]+)?$"
-    rules = (
-        Rule("species", epithet, VAGUE, unless=True, cased=True),
-        Rule("species", r"^\S+ \S*/|^\S+ \S+/| spp?[. ]", VAGUE),
-        Rule("species", " [x×] |×", "of hybrids"),
-    )
-    return replace(plan, rules=(*plan.rules, *rules[::-1]), binomial=True)

@@ -7,10 +7,11 @@ from unseen.errors import option
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
 from unseen.io.format_protocol import Format
+from unseen.io.formats.field.taxa import to_species
 from unseen.io.names import share
 from unseen.io.options import Options
 from unseen.io.reduce import plan
-from unseen.io.reduce.plan import VAGUE, Key, make_plan, one_of, to_species
+from unseen.io.reduce.plan import VAGUE, Key, make_plan, one_of
 from unseen.io.reduce.records import read_records
 
 KIND = "Darwin Core occurrences"

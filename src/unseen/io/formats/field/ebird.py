@@ -7,9 +7,10 @@ from unseen.errors import OptionError, option
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
 from unseen.io.format_protocol import Format
+from unseen.io.formats.field.taxa import to_species
 from unseen.io.options import Options
 from unseen.io.reduce import plan
-from unseen.io.reduce.plan import VAGUE, Key, make_plan, one_of, to_species
+from unseen.io.reduce.plan import VAGUE, Key, make_plan, one_of
 from unseen.io.reduce.records import read_records
 
 KIND = "eBird records"

@@ -6,9 +6,10 @@ from unseen.data.survey import Survey
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
 from unseen.io.format_protocol import Format
+from unseen.io.formats.field.taxa import to_species
 from unseen.io.options import Options
 from unseen.io.reduce import plan
-from unseen.io.reduce.plan import Key, make_plan, to_species
+from unseen.io.reduce.plan import Key, make_plan
 from unseen.io.reduce.records import read_records
 
 KIND = "an iNaturalist export"
