@@ -1,3 +1,5 @@
+import io
+import zipfile
 from collections import Counter
 
 A = [40, 22, 13, 9, 6, 4, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1]
@@ -46,3 +48,14 @@ def everything(survey):
             names = [detail.names[at] for at in detail.species]
             found.append((names, listed(detail.counts), listed(detail.unit)))
     return found
+
+
+def tabbed(text):
+    return "".join(line.strip().replace("|", "\t") + "\n" for line in text.strip().split("\n"))
+
+
+def zipped(files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()

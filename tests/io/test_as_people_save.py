@@ -12,8 +12,8 @@ import pyarrow as pa
 import pytest
 
 import unseen
-from tests.io.helpers import LATIN, A, histograms, incidences, named_counts, tally
-from tests.io.test_field_formats import hdf5, zipped
+from tests.io.helpers import LATIN, A, histograms, incidences, named_counts, tally, zipped
+from tests.io.test_sequencing_formats import hdf5
 from tests.io.test_tables import workbook
 from unseen.io.containers import sheet_errors, source
 from unseen.io.formats.sequencing import biom

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 import unseen
-from tests.io.helpers import histograms, incidences, named_counts
-from tests.io.test_field_formats import zipped
+from tests.io.helpers import histograms, incidences, named_counts, zipped
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 LIST = b"species,count\noak,3\nash,1\n"

@@ -80,6 +80,7 @@ OPTIONS = (
     ),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option("--cutoff", metavar="LABEL", help="The cut-off in a mothur file."),
+    click.option("--rank", metavar="NAME", help="The taxonomic rank to count, such as genus."),
     click.option("--word", metavar="REGEX", help="What a word of a text is."),
     _switch("exact-names", "Keep names apart that differ only in letter case."),
     _switch("keep-unidentified", "Count names such as 'Parus sp.' as species."),

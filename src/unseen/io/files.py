@@ -34,6 +34,7 @@ def read(
     population: int | str | None = None,
     sheet: str | int | None = None,
     cutoff: str | float | None = None,
+    rank: str | None = None,
     word: str | None = None,
     exact_names: bool | None = None,
     keep_unidentified: bool | None = None,
@@ -70,6 +71,7 @@ def read(
             replacement; or the column of the sites that says so.
         sheet: The sheet of a workbook.
         cutoff: The label to read from a mothur file.
+        rank: The one taxonomic rank to count in a profile, such as "genus"; species by default.
         word: A regular expression for one word of a text.
         exact_names: Keep names apart that differ only in letter case.
         keep_unidentified: Whether names such as "Parus sp." count as species.

@@ -36,6 +36,7 @@ class Options:
     population: int | str | None = None
     sheet: str | int | None = None
     cutoff: str | float | None = None
+    rank: str | None = None
     word: str | None = None
     exact_names: bool | None = None
     keep_unidentified: bool | None = None

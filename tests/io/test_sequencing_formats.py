@@ -1,24 +1,11 @@
 import io
 import json
-import zipfile
 
 import numpy as np
 import pytest
 
 import unseen
-from tests.io.helpers import histograms, named_counts
-
-
-def tabbed(text):
-    return "".join(line.strip().replace("|", "\t") + "\n" for line in text.strip().split("\n"))
-
-
-def zipped(files):
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return content.getvalue()
-
+from tests.io.helpers import histograms, named_counts, tabbed, zipped
 
 MOTHUR = tabbed("""
     label|Group|numOtus|Otu1|Otu2|Otu3
