@@ -12,7 +12,7 @@ import pyarrow as pa
 import pytest
 
 import unseen
-from tests.io import test_field_formats as formats
+from tests.io import test_field_exports as formats
 from tests.io.helpers import LATIN, histograms, incidences, named_counts, said, tally
 from unseen.io.containers import source
 from unseen.io.reduce import duckdb_engine
