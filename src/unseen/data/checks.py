@@ -164,6 +164,8 @@ def take_units(sample: Sample, places: Ints) -> Sample:
     counted = {"counts", "frequencies", "size", "units", "min_count", "detail", "design"}
     # It starts as a plain sample, since a fit of the whole does not hold for a part.
     kept = {f.name: getattr(sample, f.name) for f in fields(Sample) if f.name not in counted}
+    if part.units != sample.units:
+        kept["parts"] = ()
     if sample.population and part.units != sample.units:
         note = "The population was that of all the units, so it does not limit this part of them."
         kept |= {"population": None, "notes": (*sample.notes, note)}

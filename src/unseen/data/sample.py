@@ -48,6 +48,7 @@ class Sample:
         population: The individuals or units from which it was drawn without replacement.
         pooled: The sum of the histograms of the samples that it was read with, its own included.
         blocks: For a text, its consecutive parts as the units of an incidence sample.
+        parts: The sites that were pooled to make it, as they were read.
     """
 
     counts: Ints
@@ -68,6 +69,7 @@ class Sample:
     population: int | None = None
     pooled: "Sample | None" = field(default=None, repr=False)
     blocks: "Sample | None" = field(default=None, repr=False)
+    parts: "tuple[Sample, ...]" = field(default=(), repr=False)
 
     @classmethod
     def of_histogram(cls, counts: Ints, frequencies: Ints, **fields: Any) -> "Sample":

@@ -119,14 +119,15 @@ def _regrouped(table: Matrix, options: Options) -> tuple[list[Sample], list[str]
     columns |= {title: [text or BLANK for text in columns[title]] for title in by}
     table = replace(table, row_labels=columns, row_names=columns[SAMPLE])
     if UNIT not in columns:
-        return samples_of_rows(table, by, options)
+        return samples_of_rows(table, by, options, within=[SAMPLE])
     places = set(zip(*(map(fold, columns[title]) for title in (*by, UNIT)), strict=True))
     unit = [UNIT] if options.unit or len(places) == table.height else [SAMPLE, UNIT]
     units = groups_of(columns, unit, table.height, options.exact_names)
     order = options.order and vocabulary.choose(titles, "order", options.order)
     timing = Timing([order or "position"], columns[order or WHEN], bool(order), ".")
-    pooled = not options.by and set(columns[SAMPLE]) == {POOLED}
-    samples, notes = samples_of_rows(table, [] if pooled else by, options, units, timing)
+    pooled = set(columns[SAMPLE]) == {POOLED}
+    by, within = [] if pooled and not options.by else by, [UNIT if pooled else SAMPLE]
+    samples, notes = samples_of_rows(table, by, options, units, timing, within=within)
     return samples, notes * bool(order)
 
 

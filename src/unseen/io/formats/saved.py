@@ -47,22 +47,23 @@ def save(data: Sample | Survey, path: str | os.PathLike[str], *, detail: bool = 
 
 
 def to_json(survey: Survey, *, detail: bool = True) -> str:
+    head = {"format": SIGNATURE, "version": VERSION, "written_by": f"unseen {__version__}"}
+    return json.dumps(head | _content(survey, detail), separators=(",", ":")) + "\n"
+
+
+def _content(survey: Survey, detail: bool) -> dict[str, Any]:
     samples = survey.samples if detail else map(without_detail, survey.samples)
     survey = survey.with_samples(samples).with_one_list()
     details = [sample.detail.species for sample in survey.samples if sample.detail]
     held = np.unique(np.concatenate([np.zeros(0, np.int64), *details]))
     pools = list(dict.fromkeys(sample.pooled for sample in survey.samples if sample.pooled))
-    saved = {
-        "format": SIGNATURE,
-        "version": VERSION,
-        "written_by": f"unseen {__version__}",
+    return {
         "notes": [note for note in survey.notes if not note.startswith(f"Read as {KIND}")],
         "names": survey.species.names,
         "species_labels": survey.species.by_heading,
         "samples": [_to_dict(sample, held, pools) for sample in survey.samples],
         "pools": [_to_dict(pool, held, []) for pool in pools],
     }
-    return json.dumps(saved, separators=(",", ":")) + "\n"
 
 
 def _to_dict(sample: Sample, held: Ints, pools: list[Sample]) -> dict[str, Any]:
@@ -86,6 +87,8 @@ def _to_dict(sample: Sample, held: Ints, pools: list[Sample]) -> dict[str, Any]:
     if sample.blocks:
         blocks = sample.blocks if sample.detail else without_detail(sample.blocks)
         saved["blocks"] = _to_dict(blocks, held, [])
+    if sample.parts:
+        saved["parts"] = _content(Survey(sample.parts), detail=True)
     if sample.labels:
         saved["labels"] = sample.labels
     if detail := sample.detail:
@@ -121,10 +124,7 @@ def read(source: Source, options: Options) -> Survey:
         )
     try:
         whole_option("version", version, least=1)
-        names, notes = _texts(saved.get("names", [])), _texts(saved.get("notes", []))
-        labels = _labels(saved.get("species_labels", {}), len(names))
-        pools = [_from_dict(pool, names, labels, []) for pool in saved.get("pools", [])]
-        samples = [_from_dict(sample, names, labels, pools) for sample in saved["samples"]]
+        notes, samples = _texts(saved.get("notes", [])), _samples(saved)
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         why = str(error).rstrip(".") if isinstance(error, UnseenError) else repr(error)
         raise source.damaged(why) from error
@@ -132,6 +132,13 @@ def read(source: Source, options: Options) -> Survey:
         samples = together(samples)
     first = f"Read as {KIND}: {counted(len(samples), 'samples')}."
     return Survey(samples, notes=[first + " When they were counted:" * bool(notes), *notes])
+
+
+def _samples(saved: Mapping[str, Any]) -> list[Sample]:
+    names = _texts(saved.get("names", []))
+    labels = _labels(saved.get("species_labels", {}), len(names))
+    pools = [_from_dict(pool, names, labels, []) for pool in saved.get("pools", [])]
+    return [_from_dict(sample, names, labels, pools) for sample in saved["samples"]]
 
 
 def _from_dict(
@@ -175,6 +182,10 @@ def _from_dict(
         if sample.units or not blocks.units or blocks.species != sample.species:
             raise InputError(f"the blocks of {sample.name!r} do not match its histogram")
         sample = replace(sample, blocks=blocks)
+    if "parts" in saved:
+        if any("parts" in part for part in saved["parts"]["samples"]):
+            raise InputError(f"the sites of {sample.name!r} have sites of their own")
+        sample = replace(sample, parts=Survey(_samples(saved["parts"])).samples)
     if saved.get("design"):
         sample = replace(sample, design=_design(saved["design"], sample))
     if saved.get("detail"):

@@ -151,4 +151,5 @@ def _refuse_scaled(samples: Sequence[Sample]) -> None:
 def without_detail(sample: Sample) -> Sample:
     """Only the histograms, and the sample's own labels."""
     blocks = sample.blocks and without_detail(sample.blocks)
-    return replace(sample, detail=None, design=None, blocks=blocks)
+    parts = tuple(map(without_detail, sample.parts))
+    return replace(sample, detail=None, design=None, blocks=blocks, parts=parts)

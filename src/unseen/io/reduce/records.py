@@ -19,12 +19,14 @@ from unseen.io.numbers import MISSING
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble, named_by, with_units
 from unseen.io.reduce.gather import Counted, gather
-from unseen.io.reduce.plan import NO_UNIT, VAGUE, Plan
+from unseen.io.reduce.plan import NO_UNIT, VAGUE, Key, Plan
+from unseen.io.reduce.replicates import site_columns, with_parts
 from unseen.io.reduce.site_labels import Constant, as_labels, constants, with_labels, written_first
 from unseen.io.reduce.verdicts import judge, site_of_each
 from unseen.prose.wording import counted, listed, quoted, singular
 
 FILLED = "Took a blank sample or unit to be the same as the one above it."
+MOST_RECOUNTED = 1_000_000  # records that are counted again, site by site, unasked
 
 
 def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Plan] = ()) -> Survey:
@@ -42,6 +44,13 @@ def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Pla
         raise InputError(" ".join([f"{grid.name} has no records to count.", *aside_note(found)]))
     samples, labels = _labelled(grid, found, plan)
     notes = [_summary(grid, plan, found), *plan.notes]
+    if options.by and (apart := _site_by_site(grid, plan)):
+        if options.detail or found.records <= MOST_RECOUNTED:
+            samples = with_parts(samples, _labelled(grid, _count(grid, apart), apart)[0])
+        else:
+            notes.append(
+                f"To keep each sample's sites as replicates, give {option('detail', True)}."
+            )
     if labels:
         each = "site" if "sample" in plan.keys else singular(plan.terms.units)
         notes.append(f"Kept as labels, with one value for each {each}: {listed(labels, 20)}.")
@@ -64,6 +73,15 @@ def _count(grid: Grid, plan: Plan) -> Counted:
     found = grid.engine(plan) if grid.engine and grid.sample else count_rows(grid, plan)
     found.samples = [s for s in found.samples if s.name != BLANK or s.counts.size]
     return found
+
+
+def _site_by_site(grid: Grid, plan: Plan) -> Plan | None:
+    """The plan for the sites that its samples pool, if the records name any."""
+    by, unit = (plan.keys[key].columns if key in plan.keys else () for key in ("sample", "unit"))
+    if not (by and (within := site_columns(plan.labels, by, unit))):
+        return None
+    keys = plan.keys | {"sample": Key((*by, *within))}
+    return replace(plan, keys=keys, labels=tuple(dict.fromkeys([*by, *plan.labels])))
 
 
 def _why_no_design(found: Counted, plan: Plan) -> str:

@@ -1,0 +1,53 @@
+"""The sites within a sample, which are its replicates when groups are compared."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from unseen.data.checks import drop_below
+from unseen.data.matrix import Matrix
+from unseen.data.sample import Sample
+
+
+def parts_of(sample: Sample) -> list[Sample]:
+    """The sites pooled into it, with what has since been said of the whole."""
+    parts = []
+    for part in sample.parts:
+        own = replace(part, terms=sample.terms, labels={**sample.labels, **part.labels})
+        if own.units is None and sample.units is None:
+            own = replace(own, sampling=sample.sampling, unfiltered=sample.unfiltered)
+            own = drop_below(own, sample.min_count)
+        parts.append(own)
+    return parts
+
+
+def units_of(sample: Sample) -> list[Sample]:
+    """A sample of each listed unit, or none if their species are not known."""
+    detail, design = sample.detail, sample.design
+    if not (detail and design and detail.unit is not None):
+        return []
+    order = detail.unit.argsort(kind="stable")
+    ends = detail.unit[order].searchsorted(np.arange(len(design.names) + 1)).tolist()
+    units = []
+    for at, (a, b) in enumerate(pairwise(ends)):
+        species, counts = detail.species[order[a:b]], detail.counts[order[a:b]]
+        own = Matrix(detail.names, species, counts, np.zeros_like(species), detail.column_labels)
+        labels = {**sample.labels, **{title: cells[at] for title, cells in design.labels.items()}}
+        one = design.take(np.array([at]))
+        units.append(
+            Sample.of_detail(own, one, name=one.names[0], terms=sample.terms, labels=labels)
+        )
+    return units
+
+
+def in_individuals(sites: Sequence[Sample]) -> list[Sample]:
+    """Sites of one unit each are samples of individuals, if those were counted."""
+    details = [site.detail for site in sites if site.units == 1 and site.detail]
+    if len(details) < len(sites) or not any((detail.counts > 1).any() for detail in details):
+        return list(sites)
+    return [
+        Sample.of_detail(replace(detail, unit=None), name=s.name, terms=s.terms, labels=s.labels)
+        for s, detail in zip(sites, details, strict=True)
+    ]

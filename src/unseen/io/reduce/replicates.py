@@ -1,0 +1,45 @@
+"""The sites that `by` pools, which each sample keeps as its `parts`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from unseen.data.parts import in_individuals
+from unseen.data.sample import Sample
+from unseen.data.spelling import fold
+from unseen.data.survey import BLANK
+from unseen.io.detect.vocabulary import DATE, SITE, UNIT, VISIT, find
+
+TIMES = (*DATE, *VISIT, "year", "month", "season", "night", "time", "timestamp")
+
+
+def site_columns(
+    headings: Sequence[str], by: Sequence[str], unit: Sequence[str], *, rows: bool = False
+) -> list[str]:
+    """The columns that name the sites within the groups. The plots of one site are its units.
+
+    In a table whose `rows` are samples, any label may name them.
+    """
+    others = [heading for heading in headings if heading not in by]
+    site = find(others, SITE)
+    if unit and find(by, SITE):
+        return [site] if site and site not in unit else []
+    places = [heading for heading in unit or others * rows if not find([heading], TIMES)]
+    if named := site or (None if unit and places else find(others, UNIT)):
+        return [named]
+    return [heading for heading in places if heading not in by][: len(unit) or 1]
+
+
+def with_parts(samples: Sequence[Sample], sites: Sequence[Sample]) -> list[Sample]:
+    """Each site is named for its sample and then for itself, as in "forest / north"."""
+    owners = {fold(sample.name or BLANK) for sample in samples}
+    parts = defaultdict(list)
+    for site in in_individuals(sites):
+        words = site.name.split(" / ")
+        cuts = (at for at in range(len(words), 0, -1) if fold(" / ".join(words[:at])) in owners)
+        cut = next(cuts, 0)
+        name = " / ".join(words[cut:]) or BLANK
+        parts[fold(" / ".join(words[:cut]) or BLANK)].append(replace(site, name=name))
+    if max(map(len, parts.values()), default=0) < 2:
+        return list(samples)
+    return [replace(s, parts=tuple(parts[fold(s.name or BLANK)])) for s in samples]
