@@ -10,6 +10,7 @@ import pytest
 
 import unseen
 from unseen.methods import METHODS, Chao, Prior
+from unseen.questions.common.kinds import KEYWORDS
 
 RNG = np.random.default_rng(2)
 TABLE = RNG.poisson(RNG.lognormal(0, 1.3, 120) * RNG.lognormal(0, 0.5, (3, 120)))
@@ -74,7 +75,7 @@ def numbers(question, data=SURVEY, **options):
 def test_each_option_counts_alone_and_beside_any_other(question):
     options = OPTIONS[question] | {"level": 0.8}
     keywords = set(signature(getattr(unseen, question)).parameters) - {"data", "rng", "workers"}
-    assert set(options) == keywords
+    assert set(options) == keywords - set(KEYWORDS)  # which test_kinds.py tries
 
     @cache
     def given(*names):

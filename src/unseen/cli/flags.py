@@ -127,6 +127,43 @@ workers_option = click.option(
 )
 
 
+def related_options(run: Function) -> Function:
+    """The flags for phylogenetic and functional diversity."""
+    for flag in reversed(
+        (
+            click.option(
+                "--tree",
+                metavar="FILE",
+                help="Phylogenetic diversity, by this Newick or Nexus tree.",
+            ),
+            click.option(
+                "--tree-depth",
+                type=float,
+                help="The depth to average over.  [default: that of the species found]",
+            ),
+            click.option("--equal-lengths", is_flag=True, help="Give every branch the length 1."),
+            click.option(
+                "--traits",
+                metavar="FILE",
+                help="Functional diversity, by this table of traits or of distances.",
+            ),
+            numbers_option("--trait-columns", "NAME", "Use only these traits."),
+            click.option(
+                "--threshold",
+                metavar="DISTANCE",
+                help="At which species are wholly distinct, or mean.  [default: auc, over all]",
+            ),
+            click.option(
+                "--drop-missing",
+                is_flag=True,
+                help="Leave out the species that the tree or the traits lack.",
+            ),
+        )
+    ):
+        run = flag(run)
+    return run
+
+
 def asks(question: Function, protocol: type, *own: Decorator) -> Callable[[Function], Command]:
     """The command of a question, with its own flags and those that all questions have.
 

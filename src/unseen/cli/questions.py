@@ -117,6 +117,7 @@ def effort() -> None:
     shares_option("--coverage", "At this coverage, such as 95%."),
     option("--profile", is_flag=True, help="Every order from 0 to 3, in quarters."),
     option("--index", type=Choice(INDICES), help="This index, instead of an effective number."),
+    flags.related_options,
 )
 def diversity() -> None:
     """The effective number of species (Hill numbers).
@@ -127,6 +128,7 @@ def diversity() -> None:
       unseen diversity rothamsted --q 0,1,2
       unseen diversity rothamsted --q 1 --coverage 99%
       unseen diversity rothamsted --index shannon
+      unseen diversity beetles.csv --tree beetles.nwk --coverage 95%
     """
 
 
@@ -139,6 +141,7 @@ def diversity() -> None:
     amount_option("--size", "Instead, these totals of individuals or units."),
     option("--times", type=int, help="Count only the species seen at least this often."),
     option("--base", type=BASE, help="What the intervals hold fixed."),
+    flags.related_options,
 )
 def curve() -> None:
     """The discovery curve: rarefaction and extrapolation.
@@ -147,6 +150,7 @@ def curve() -> None:
       unseen curve rothamsted --end 5x
       unseen curve rothamsted --q 0,1,2 --method chao
       unseen curve rothamsted --times 10
+      unseen curve beetles.csv --traits beetle-traits.csv
     """
 
 

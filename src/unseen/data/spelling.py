@@ -16,3 +16,8 @@ def spaced(name: str) -> str:
 def fold(name: str) -> str:
     """What the variants of one name have in common."""
     return unicodedata.normalize("NFKC", spaced(name)).lower().rstrip(". ")
+
+
+def loose(name: str) -> str:
+    """The same, where an underscore may stand for a space, as it does in a tree."""
+    return fold(name.replace("_", " "))

@@ -20,7 +20,7 @@ def with_sites(
     """Read, and join any table of sites. `headings` gives the columns of the data themselves."""
     if options.sites is None:
         return read(options)
-    table = site_table.load(options)
+    table = site_table.load(options.sites, "sites", "site", options)
     first, later = site_options.divide(options, table, headings)
     needed = [*(later.by or ()), *map(str, later.where or ()), *filter(None, [later.order])]
     survey = site_table.join(read(first), table, first, needed)

@@ -39,16 +39,16 @@ class SiteTable:
         return wish if wish in self.columns else next(alike, None)
 
 
-def load(options: Options) -> SiteTable:
-    given = options.sites
+def load(given: Any, keyword: str, each: str, options: Options) -> SiteTable:
+    """The table given to this keyword, with a row for `each` site, or for each species."""
     if not (isinstance(given, str | os.PathLike) or hasattr(type(given), "read")):
-        return _table(plain_records(_records(given)), [])
+        return _table(plain_records(_records(given)), [], keyword, each)
     opening = Options(header=True, decimal=options.decimal, encoding=options.encoding)
     with opened([given], opening) as (sources, paths):
         found = cells_of(sources, opening)
         if not isinstance(found, Grid):
-            raise InputError(f"{option('sites')} takes one table, with a row for each site.")
-        return _table(found, paths)
+            raise InputError(f"{option(keyword)} takes one table, with a row for each {each}.")
+        return _table(found, paths, keyword, each)
 
 
 def _records(table: Any) -> Any:
@@ -68,13 +68,14 @@ def _records(table: Any) -> Any:
     return table
 
 
-def _table(grid: Grid, paths: list[Path]) -> SiteTable:
+def _table(grid: Grid, paths: list[Path], keyword: str, each: str) -> SiteTable:
+    table = f"The table of {option(keyword)}"
     for title, times in Counter(filter(None, grid.headings)).items():
         if times > 1:
-            raise InputError(f"{THE_TABLE} has several columns headed {quoted(title)}. Keep one.")
+            raise InputError(f"{table} has several columns headed {quoted(title)}. Keep one.")
     rows = [cells for _, cells in grid.rows()]
     if not rows:
-        raise InputError(f"{THE_TABLE} is empty. Give a row for each site.")
+        raise InputError(f"{table} is empty. Give a row for each {each}.")
     columns = {
         title or " " * at: [spaced(row[at]) for row in rows]
         for at, title in enumerate(grid.headings)

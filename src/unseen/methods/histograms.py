@@ -45,5 +45,27 @@ class Histograms:
 
     def f(self, times: int) -> Floats:
         """How many species have exactly this count: a whole number in each row."""
-        found: Floats = self.frequencies[:, self.counts == times].sum(axis=1).round().clip(0)
+        return self.weight(times).round().clip(0)
+
+    def weight(self, times: int) -> Floats:
+        found: Floats = self.frequencies[:, self.counts == times].sum(axis=1)
         return found
+
+
+@dataclass(frozen=True, eq=False)
+class Weighted(Histograms):
+    """Items that need not count for one species each: branches, or groups of similar species.
+
+    `frequencies` are their total weights, and `species` and `size` the sums that follow from those.
+    `f` still counts the items.
+
+    Attributes:
+        rare: How many items have the count 1, and how many 2.
+        unseen: The weight of the items that were missed, as f1²/(2 f2) is for species.
+    """
+
+    rare: Floats
+    unseen: Floats
+
+    def f(self, times: int) -> Floats:
+        return self.rare[:, times - 1]

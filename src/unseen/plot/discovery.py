@@ -105,7 +105,8 @@ def curve(result: Result, sheet: Sheet) -> None:
     along, x = "size", Scale.of(effort_term(survey), "whole")
     if rows[0].get("base") == "coverage" and "coverage" in rows[0]:
         along, x = "coverage", Scale.of("coverage", "share")
-    y = hill_scale(rows, survey) if any(result["q"]) else species_scale(survey, sheet)
+    counted = set(result["quantity"]) <= {"species", "seen_at_least"}
+    y = species_scale(survey, sheet) if counted else hill_scale(rows, survey)
     if times := rows[0].get("times"):
         y = replace(y, label=f"{y.label} seen at least {times} times")
 

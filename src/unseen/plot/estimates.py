@@ -24,6 +24,7 @@ from unseen.plot.canvas.sheet import FONT, INK, SMALL, Sheet
 from unseen.plot.canvas.text import literal, short
 from unseen.prose.wording import ESTIMATE, capital, effort_term, interval_name, percent
 from unseen.results import Result, Row, show
+from unseen.results.headings import KINDS
 
 MOST_SERIES = 3  # methods on one line of dots
 MOST_PAIRS = 28
@@ -76,6 +77,9 @@ def hill_scale(rows: list[Row], survey: Survey, place: str | None = None) -> Sca
     label, term = f"Effective number of {species}", f"effective {species}"
     if first["quantity"] in INDICES:
         label, term = INDICES[first["quantity"]], ""
+    elif first["quantity"] in KINDS:
+        name, term = KINDS[first["quantity"]]
+        label = capital(name) + f" (q = {first['q']:g})" * (distinct(rows, "q") == 1)
     elif not column(rows, "q").any():
         label, term = capital(species), species
     elif distinct(rows, "q") == 1:

@@ -1,5 +1,6 @@
 """The discovery curve: rarefaction up to the sample, and prediction beyond it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ from unseen.questions.common.arguments import (
 )
 from unseen.questions.common.ask import Data, as_survey, ask, effort_of
 from unseen.questions.common.choice import MethodChoice, choose
-from unseen.questions.diversity import hill_quantities
+from unseen.questions.common.kinds import as_kind
 from unseen.results import Columns, Result
 
 MAX_TIMES = 1000
@@ -42,6 +43,13 @@ def curve(
     end: float | str | None = None,
     times: int = 1,
     base: str = "size",
+    tree: Any = None,
+    tree_depth: float | None = None,
+    equal_lengths: bool = False,
+    traits: Any = None,
+    trait_columns: str | Sequence[str] | None = None,
+    threshold: float | str | None = None,
+    drop_missing: bool = False,
     method: MethodChoice = "mixture",
     level: float = 0.95,
     rng: Seed = None,
@@ -59,6 +67,7 @@ def curve(
         end: The total effort at which to stop. By default it is "2x", twice the sample.
         times: Count only the species seen at least this often, such as bases covered 10 times.
         base: What the intervals hold fixed: each point's `size`, or its `coverage`.
+        tree: For phylogenetic diversity. This, `traits` and their options are as in `diversity`.
         method: Also `rarefaction`, for the exact curve with its standard errors, and `collector`,
             for the units in the order of the input. Both stop at the sample.
     """
@@ -71,8 +80,19 @@ def curve(
     amounts = as_amounts("size", size) if size is not None else _as_end(end)
     if times > 1 and (orders.tolist() != [0] or by_coverage):
         raise OptionError(f"With {option('times')}, leave out {option('q')} and {option('base')}.")
+    at_most_one(times=times if times > 1 else None, tree=tree, traits=traits)
     if orders.size * (count if size is None else len(amounts)) > 3 * MAX_POINTS:
         raise LimitError(f"Ask for at most {3 * MAX_POINTS:,} pairs of an order and a size.")
+    survey, kind = as_kind(
+        survey,
+        tree=tree,
+        tree_depth=tree_depth,
+        equal_lengths=equal_lengths,
+        traits=traits,
+        trait_columns=trait_columns,
+        threshold=threshold,
+        drop_missing=drop_missing,
+    )
 
     def rows(method: Any, sample: Sample) -> Columns:
         effort = effort_of(method, sample)
@@ -80,28 +100,32 @@ def curve(
         if size is None:
             stops = end is None and not method.extrapolates
             sizes = _grid(effort, effort if stops else sizes[0], count)
-        each_q, total = orders.repeat(sizes.size), orders.size * sizes.size
+        total = orders.size * sizes.size
         return {
-            "quantity": hill_quantities(each_q) if times == 1 else ["seen_at_least"] * total,
-            "q": each_q.tolist(),
-            **({"times": [times] * total} if times > 1 else {}),
+            **kind.columns(orders.repeat(sizes.size)),
+            **(
+                {"quantity": ["seen_at_least"] * total, "times": [times] * total}
+                if times > 1
+                else {}
+            ),
             **({"base": [base] * total} if by_coverage else {}),
             "size": np.tile(sizes, orders.size).tolist(),
         }
 
     def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
         sizes = np.array(asked["size"], float).reshape(orders.size, -1)[0]
+        by = kind.by(method, sample, confidence)
         found: Estimate = (
             method.seen_at_least(sample, times, sizes, confidence)
             if times > 1
-            else method.diversity(sample, orders, sizes, confidence)
+            else by.diversity(sample, orders, sizes, confidence)
         )
         if not isinstance(method, EstimatesCoverage):
             return found
         covered = method.coverage(sample, sizes, confidence)
         if by_coverage and isinstance(method, ReachesCoverage):
             there = at_coverage(
-                method, sample, orders, np.nan_to_num(covered.value), confidence, sizes
+                method, sample, orders, np.nan_to_num(covered.value), confidence, sizes, kind=by
             )
             found = Estimate.of(found.value, there.low, there.high, found.notes)
         share, low, high = np.tile([covered.value, covered.low, covered.high], orders.size)
@@ -111,7 +135,8 @@ def curve(
         PredictsRepeats if times > 1 else ReachesCoverage if by_coverage else EstimatesDiversity
     )
     methods = choose(method, protocol, survey)
-    return ask("curve", survey, methods, confidence, workers, rows, estimate, on_curve=True)
+    notes = kind.remarks(methods)
+    return ask("curve", survey, methods, confidence, workers, rows, estimate, notes, on_curve=True)
 
 
 def _as_end(end: float | str | None) -> Amounts:

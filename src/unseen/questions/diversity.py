@@ -1,6 +1,6 @@
 """Hill numbers: the effective number of species."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +24,8 @@ from unseen.questions.common.arguments import (
 )
 from unseen.questions.common.ask import Data, as_survey, ask, effort_of
 from unseen.questions.common.choice import MethodChoice, choose
-from unseen.results import Cell, Columns, Result
+from unseen.questions.common.kinds import as_kind
+from unseen.results import Columns, Result
 
 PROFILE = np.arange(0, 3.1, 0.25)
 
@@ -52,6 +53,13 @@ def diversity(
     coverage: Given = None,
     profile: bool = False,
     index: str | None = None,
+    tree: Any = None,
+    tree_depth: float | None = None,
+    equal_lengths: bool = False,
+    traits: Any = None,
+    trait_columns: str | Sequence[str] | None = None,
+    threshold: float | str | None = None,
+    drop_missing: bool = False,
     method: MethodChoice = "mixture",
     level: float = 0.95,
     rng: Seed = None,
@@ -70,10 +78,20 @@ def diversity(
         profile: Every order from 0 to 3, in quarters.
         index: Instead of an effective number, `shannon` (entropy, in nats), `simpson` (Σ p²) or
             `gini-simpson` (1 - Σ p²).
+        tree: A Newick or Nexus file, or its text, for mean phylogenetic diversity.
+        tree_depth: The depth to average over. By default, that of all the species found.
+        equal_lengths: Give every branch the length 1, for a tree that has none.
+        traits: A file or frame of each species' traits, or of the distances between species, for
+            functional diversity.
+        trait_columns: The traits to use. By default, all that are not names or taxonomy.
+        threshold: The distance at which species are wholly distinct, or `mean`. By default it is
+            `auc`, the mean over all thresholds.
+        drop_missing: Leave out the species that the tree or the traits lack.
     """
     survey, confidence = as_survey(data), as_confidence(level, rng)
     at_most_one(size=size, coverage=coverage)
     at_most_one(q=q, profile=profile or None, index=index)
+    at_most_one(index=index, tree=tree, traits=traits)
     chosen = None if index is None else INDICES[one_of("index", index, list(INDICES))]
     orders = PROFILE if profile else as_orders(chosen.q if chosen else 1 if q is None else q)
     endless = size is None or (isinstance(size, float) and size == np.inf)
@@ -83,6 +101,16 @@ def diversity(
             f"{option('size', size)} holds no species. Give 1 or more, or a multiple such as 0.5x."
         )
     shares = None if coverage is None else as_shares("coverage", coverage)
+    survey, kind = as_kind(
+        survey,
+        tree=tree,
+        tree_depth=tree_depth,
+        equal_lengths=equal_lengths,
+        traits=traits,
+        trait_columns=trait_columns,
+        threshold=threshold,
+        drop_missing=drop_missing,
+    )
     methods = choose(method, EstimatesDiversity if shares is None else ReachesCoverage, survey)
 
     def sizes(method: Any, sample: Sample) -> Floats:
@@ -90,19 +118,20 @@ def diversity(
 
     def points(method: Any, sample: Sample) -> Columns:
         name, places = ("size", sizes(method, sample)) if shares is None else ("coverage", shares)
-        each_q = orders.repeat(places.size)
         return {
-            "quantity": [chosen.quantity] * each_q.size if chosen else hill_quantities(each_q),
-            "q": each_q.tolist(),
+            **kind.columns(orders.repeat(places.size)),
+            **({"quantity": [chosen.quantity] * places.size} if chosen else {}),
             name: np.tile(places, orders.size).tolist(),
         }
 
     def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
+        by = kind.by(method, sample, confidence)
         if shares is None:
-            found: Estimate = method.diversity(sample, orders, sizes(method, sample), confidence)
+            found: Estimate = by.diversity(sample, orders, sizes(method, sample), confidence)
         else:
-            found = at_coverage(method, sample, orders, shares, confidence)
-        plain = _observed(sample, orders).repeat(found.value.size // orders.size)
+            found = at_coverage(method, sample, orders, shares, confidence, kind=by)
+        plain = by.observed(orders) if kind.relation else _observed(sample, orders)
+        plain = plain.repeat(found.value.size // orders.size)
         if not chosen:
             return found.with_columns(observed=plain)
         low, high = np.sort([chosen.of(found.low), chosen.of(found.high)], axis=0)
@@ -111,14 +140,12 @@ def diversity(
             chosen.of(found.value), low, high, found.notes, **kept, observed=chosen.of(plain)
         )
 
-    return ask("diversity", survey, methods, confidence, workers, points, estimate, on_curve=True)
+    notes = kind.remarks(methods)
+    return ask(
+        "diversity", survey, methods, confidence, workers, points, estimate, notes, on_curve=True
+    )
 
 
 def _observed(sample: Sample, orders: Floats) -> Floats:
     h = Histograms.of([sample])
     return np.array([np.nan if q and sample.censored else hill.observed(h, q)[0] for q in orders])
-
-
-def hill_quantities(orders: Floats) -> list[Cell]:
-    """What the Hill number of each order is, in plain words."""
-    return ["effective_species" if order else "species" for order in orders]

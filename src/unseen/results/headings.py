@@ -13,7 +13,15 @@ LABELS = {
     "own_unit": "own unit {}",
     "split": "split {}",
     "trials": "trials {}",
+    "tree_depth": "tree depth {}",
+    "threshold": "threshold {}",
     "method": "method {}",
+}
+# The kinds of diversity besides that of species: each one's name, and what it counts.
+KINDS = {
+    "mean_phylogenetic_diversity": ("mean phylogenetic diversity", "effective lineages"),
+    "functional_diversity": ("functional diversity", "effective groups"),
+    "functional_diversity_auc": ("functional diversity, AUC", "effective groups"),
 }
 MULTIPLES = {
     "extra_ratio": "on top of the effort so far",
@@ -72,18 +80,21 @@ def narrowed(given: Columns, level: float | None, species: str, limit: int | Non
 
 def _take_title(columns: Draft, species: str) -> str:
     """Say what the values are, and remove the columns that then add nothing."""
+    kind = KINDS.get(str(columns["quantity"][0])) if _constant(columns, "quantity") else None
     columns["quantity"] = [str(name).replace("_", " ") for name in columns["quantity"]]
     title = str(columns.pop("quantity")[0]) if _constant(columns, "quantity") else "estimates"
     if title == "seen at least":
         title = f"species seen at least {columns.pop('times')[0]} times"
-    if title not in ("estimates", "effective species", "difference"):
+    if kind:
+        title = kind[0]
+    elif title not in ("estimates", "effective species", "difference"):
         columns.pop("q", None)
     if set(columns.get("point", ())) == {"limit"}:
         del columns["point"], columns["size"]
         title += " with endless sampling"
     if title == "extra effort" and _constant(columns, "unit"):
         title = f"extra {columns.pop('unit')[0]} needed"
-    title = title.capitalize().replace("Species", species[0].upper() + species[1:])
+    title = (title[0].upper() + title[1:]).replace("Species", species[0].upper() + species[1:])
     return printable(title.replace("species", species))
 
 

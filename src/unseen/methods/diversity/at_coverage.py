@@ -5,7 +5,7 @@ import numpy as np
 from unseen.arrays import Bools, Floats
 from unseen.data.sample import Sample
 from unseen.methods.base import Confidence, Estimate
-from unseen.methods.protocols import EstimatesCoverage, ReachesCoverage
+from unseen.methods.protocols import EstimatesCoverage, EstimatesDiversity, ReachesCoverage
 
 BELOW_FIRST = "This coverage is below that of the first unit or individual."
 CORRELATION = 0.5  # of the two errors: more singletons raise both the curve and the size
@@ -18,17 +18,21 @@ def at_coverage(
     coverage: Floats,
     confidence: Confidence,
     own_size: Floats | None = None,
+    *,
+    kind: EstimatesDiversity | None = None,
 ) -> Estimate:
     """For each order, then each coverage: the Hill number, with the column `size`.
 
-    Give `own_size` where the coverages were read off a curve, whose sizes are known.
+    Give `own_size` where the coverages were read off a curve, whose sizes are known. Coverage is
+    always that of the species, though the diversity may be of another `kind`.
 
     The interval combines two errors, on the log scale: the Hill number's at the size, and the
     distance along the curve to the size's own limits.
     """
     size = method.size_for_coverage(sample, coverage, confidence)
     sizes = np.array([size.value if own_size is None else own_size, size.low, size.high]).clip(1)
-    found = method.diversity(sample, q, np.where(np.isnan(sizes), 1, sizes).ravel(), confidence)
+    known = np.where(np.isnan(sizes), 1, sizes).ravel()
+    found = (kind or method).diversity(sample, q, known, confidence)
     # The places in `found` of the rows at the size itself, and at its lower and upper limits.
     own, fewer, more = np.arange(found.value.size).reshape(q.size, 3, -1).swapaxes(0, 1)
     value = found.value[own]
@@ -43,7 +47,7 @@ def at_coverage(
         low, high = value / np.exp(down), value * np.exp(up)
     combined = Estimate.of(
         value.ravel(),
-        low.ravel().clip(1 if sample.units is None else 0),
+        (at_least_one(low, value) if sample.units is None else low).ravel(),
         high.ravel(),
         [found.notes[at] for at in own.ravel().tolist()],
         size=np.tile(sizes[0], q.size),
@@ -54,6 +58,11 @@ def at_coverage(
         combined = combined.with_note(np.tile(passed, q.size), note)
     never = np.tile(~np.isfinite(sizes[0]), q.size)
     return combined.without(never, "This coverage may never be reached.")
+
+
+def at_least_one(low: Floats, value: Floats) -> Floats:
+    """A lower limit for individuals. Only a tree with uneven tips gives values below 1."""
+    return np.where(value > 1 - 1e-6, np.maximum(low, value.clip(max=1)), low)
 
 
 def below_first(

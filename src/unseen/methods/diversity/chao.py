@@ -63,7 +63,7 @@ class Chao(resample.Resampling):
         n = sample.effort
         [value] = hill.at_size(filled_in(sample, smooth=q <= 2), q, size)
         drawn = hill.at_size(self._drawn(sample, confidence), q, size, rough=True)
-        error, count = _log_spread(drawn)
+        error, count = log_spread(drawn)
         low, high = (value * np.exp(sign * confidence.z * error) for sign in (-1, 1))
         high[count < len(drawn) * confidence.tails[1]] = np.inf  # many replicates have no limit
         found = Estimate.of(value, low, high).within(*rarefaction.limits(sample, size))
@@ -161,7 +161,7 @@ def _replicates(sample: Sample, seed: int, replicates: int) -> Histograms:
     )
 
 
-def _log_spread(drawn: Floats) -> tuple[Floats, Floats]:
+def log_spread(drawn: Floats) -> tuple[Floats, Floats]:
     """The standard deviation of each column's logarithms, and how many replicates have one."""
     kept = np.isfinite(drawn) & (drawn > 0)
     logs, count = np.log(np.where(kept, drawn, 1)), kept.sum(axis=0).clip(2)

@@ -1,4 +1,7 @@
-"""Hill numbers, (Σ p^q)^(1/(1-q)), of histograms that share one effort: a row for each."""
+"""Hill numbers, (Σ p^q)^(1/(1-q)), of histograms that share one effort: a row for each.
+
+One estimator serves species, which weigh 1 each, and `Weighted` items (Chao et al. 2021).
+"""
 
 import numpy as np
 from scipy.special import binom, digamma, poch, xlog1py, xlogy
@@ -6,7 +9,7 @@ from scipy.special import binom, digamma, poch, xlog1py, xlogy
 from unseen.arrays import Floats
 from unseen.methods.diversity.good_turing import missed
 from unseen.methods.diversity.rarefaction import between, seen
-from unseen.methods.histograms import Histograms
+from unseen.methods.histograms import Histograms, Weighted
 
 MAX_ORDER = 100
 _CELLS = 100_000  # terms summed at a time
@@ -119,8 +122,12 @@ def _extrapolated(h: Histograms, q: float, size: Floats) -> Floats:
 
 
 def new_species(h: Histograms, extra: Floats) -> Floats:
-    """f0 (1 - (1 - f1/(n f0 + f1))^m) (Shen, Chao and Lin 2003)."""
-    return missed(h).species[:, None] * _approach(missed(h).chance, extra)
+    """f0 (1 - (1 - f1/(n f0 + f1))^m) (Shen, Chao and Lin 2003), in species or in weight."""
+    f0, chance, _ = missed(h)
+    if isinstance(h, Weighted):
+        f0, f1 = (1 - 1 / h.effort) * h.unseen, h.weight(1)
+        chance = np.divide(f1, h.effort * f0 + f1, out=np.ones(len(h)), where=f1 > 0)
+    return f0[:, None] * _approach(chance, extra)
 
 
 def _approach(chance: Floats, steps: Floats) -> Floats:
@@ -148,6 +155,8 @@ def _limit(h: Histograms, q: float) -> Floats:
     share = -np.expm1(-_EXPONENTIAL / n)
     weights = _LOG_STEP * _EXPONENTIAL * np.exp(-_EXPONENTIAL)
     unseen = missed(h).species * ((1 + (1 - chance) / chance * share) ** -q @ weights)
+    if isinstance(h, Weighted):  # each weighs as the singletons do
+        unseen *= h.weight(1) / h.f(1).clip(1)
     if q == 1:
         entropy = (h.frequencies @ (x * (digamma(n) - digamma(x))) + unseen) / h.size
         return np.asarray(np.exp(entropy) * h.size / n)
