@@ -13,8 +13,10 @@ from unseen.io.formats import (
     field,
     incidence_frequencies,
     sequencing,
+    spader,
     type_list,
 )
+from unseen.io.formats.sequencing import lineages
 from unseen.io.layouts import counts, frequencies, long, wide
 from unseen.io.options import OPENING, Options
 
@@ -22,6 +24,7 @@ EXPORTS: tuple[OfCells, ...] = (*field.EXPORTS, *sequencing.EXPORTS, type_list.F
 TABLES: tuple[OfCells, ...] = (
     *sequencing.TABLES,
     accumulation_curve.FORMAT,
+    spader.FORMAT,
     frequencies.FORMAT,
     counts.FORMAT,
     incidence_frequencies.FORMAT,
@@ -35,6 +38,7 @@ NAMED = {layout.name: layout for layout in LAYOUTS if layout.name}
 def read_grid(grid: Grid, options: Options, among: Sequence[OfCells] = LAYOUTS) -> Survey:
     if not grid.sample:
         raise InputError(f"{grid.name} has no rows of data. Give counts, records or text.")
+    grid, options = lineages.one_rank(grid, options)
     if options.layout:
         layout = NAMED[options.layout]
     else:

@@ -13,9 +13,9 @@ from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid, Row
-from unseen.io.detect import vocabulary
-from unseen.io.detect.value_columns import split_columns
+from unseen.io.detect import bare_columns, vocabulary
 from unseen.io.format_protocol import Format
+from unseen.io.layouts.counts import runs_on
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble
@@ -28,6 +28,7 @@ UNITS = (
     rf"t|nt|effort|samplesize|{_UNIT}s|(?:n|no|num|number|total)(?:of)?{_UNIT}s?"
     rf"|{_UNIT}s?(?:no|num|number|count)"
 )
+HIGHER_TAXON = rf"(?:idae|inae|aceae|ptera|poda|chaeta)$|{names.UNIDENTIFIED}"
 
 
 def _rows(rows: Iterable[Row], labels: list[int], values: list[int]) -> list[Row]:
@@ -40,66 +41,91 @@ def _label(row: Row, labels: list[int]) -> str:
     return spaced(row[1][labels[0]]) if labels else ""
 
 
+def _is_species(label: str, others: list[str]) -> bool:
+    """Whether a label is plainly of a kind with the species below it."""
+    kinds = (names.LATIN, r"(?i)(?:sp|species|otu|asv|taxon)[ ._]*\d+$")
+    return any(re.match(kind, label) and names.share(others, kind) >= 0.5 for kind in kinds)
+
+
 def recognises(grid: Grid, options: Options) -> bool:
-    labels, values = split_columns(grid, options, of_samples=True)
+    labels, values = bare_columns.split(grid, options)
     rows = _rows(enumerate(grid.sample), labels, values)
-    if len(rows) < 3 or options.incidence is False or options.count or len(labels) > 1:
+    if len(rows) < 3 or options.incidence is False or options.count or len(labels) != 1:
         return False
-    named = re.fullmatch(UNITS, vocabulary.squeezed(_label(rows[0], labels)))
-    if not named and len({rows[0][1][at] for at in values}) > 1:
+    label, *others = (_label(row, labels) for row in rows)
+    if options.species_in == "columns" or _is_species(label, others) or names.are_words(others):
         return False
-    first, *rest = np.array([[grid.numbers[cells[at]] for at in values] for _, cells in rows])
-    fits = first >= np.array(rest)
-    if named and not names.are_words(_label(row, labels) for row in rows):
+    table = np.array([[grid.numbers[cells[at]] for at in values] for _, cells in rows])
+    first, rest = table[0], np.nan_to_num(table[1:])
+    fits = bool((first >= rest).all() and (first > 0).all() and not (rest % 1).any())
+    if named := re.fullmatch(UNITS, vocabulary.squeezed(label)):
         # Plots that are numbered across the table are no numbers of units.
         numbered = re.search("no$|num(?:ber)?$", named[0]) and len(set(first)) == len(first) > 1
-        return bool(fits.all() or (not numbered and len(named[0]) > 1))
-    usual = options.species_in or len(values) < 3 or len(rest) < 5
-    if not usual and fits.all() and first[0] > 1 and (first > rest).mean() > 0.8:
+        return fits or (not numbered and len(named[0]) > 1)
+    totals = (first == rest.sum(axis=0)).all()
+    if not fits or totals or first.min() < 2 or options.species_in or vocabulary.is_known(label):
+        return False
+    # Otherwise the first row must stand apart from the species, by its label or by its values.
+    odd = all(others) and (not label or names.share(others, names.LATIN) >= 0.8)
+    odd = odd and not re.search(HIGHER_TAXON, label.lower())
+    level = len(set(first)) == 1 < len(first) and (first > rest).mean() > 0.8
+    if odd and (level or not label) and 10 * rest.max() >= first.max():
+        return True
+    if odd or (level and len(first) > 2 and len(rest) > 4):
         raise AmbiguousInputError(
-            f"{grid.name}: the first row is {first[0]:g} throughout, and nothing below is larger. "
-            f"If it is the number of units, give {option('layout', NAME)}; if not, "
-            f"{option('layout', 'table')}."
+            f"{grid.name}: nothing below the first row is larger, and it may not be a species. If "
+            f"it is the number of units, give {option('layout', NAME)}; if not, "
+            f"{option('layout', 'table')}.",
+            [{"layout": NAME}, {"layout": "table"}],
         )
     return False
 
 
 def read(grid: Grid, options: Options) -> Survey:
-    labels, values = split_columns(grid, options, of_samples=True)
+    labels, values = bare_columns.split(grid, options)
     rows = _rows(grid.rows(), labels, values)
     if not rows:
         raise InputError(f"{grid.name} has no column of counts.")
     if totals := sum(1 for _ in grid.rows()) - len(rows):
         grid.note(f"Set aside {counted(totals, 'rows')} of totals or titles.")
-    species = [_label(row, labels) for row in rows[1:]] if labels else None
+    label, *others = (_label(row, labels) for row in rows)
+    if not _is_species(label, others):
+        species = others if labels else None
+    elif options.units:
+        species, label = [label, *others], ""
+    else:
+        raise InputError(
+            f"{grid.name} begins with the species {quoted(label)}, not with the number of units. "
+            f"Add that row, or give {option('units')}."
+        )
     if species and len(set(map(fold, species))) < len(species):
         raise InputError(
             f"{grid.name} lists a species twice, and its units cannot be added up. Keep one row."
         )
+    lists = [[(cells[at], line, at) for line, cells in rows] for at in values]
+    if runs_on(grid):
+        lists = [[(cells[at], line, at) for line, cells in rows for at in values]]
     samples = []
-    for at in values:
-        # iNEXT's lists differ in length, and R pads the shorter ones with NA.
-        cells = [row[at] for _, row in rows]
-        while not labels and len(cells) > 1 and cells[-1].strip() == "NA":
-            cells.pop()
-        numbers = [
-            grid.number(cell, line, at) for cell, (line, _) in zip(cells, rows, strict=False)
-        ]
-        counts = as_counts(np.array(numbers), lambda i: f"{grid.place(rows[i][0], at)}: the count")  # noqa: B023
-        detail = Matrix(species, *as_line(counts[1:])) if species else None
-        name = grid.headings[at] if grid.has_header or len(values) > 1 else POOLED
+    for places in lists:
+        if not labels:
+            places = places[: len(bare_columns.unpadded([cell for cell, _, _ in places])) or 1]
+        numbers = np.array([grid.number(*place) for place in places])
+        counts = as_counts(numbers, lambda i: f"{grid.place(*places[i][1:])}: the count")  # noqa: B023
+        found = counts[-len(species) :] if species else counts[1:]
         samples.append(
             Sample.of_histogram(
-                *histogram(counts[1:]), units=int(counts[0]), name=name, detail=detail
+                *histogram(found),
+                units=options.units or int(counts[0]),
+                name=grid.headings[places[0][2]] if grid.has_header or len(lists) > 1 else POOLED,
+                detail=Matrix(species, *as_line(found)) if species else None,
             )
         )
-    label = _label(rows[0], labels)
+    where = f"with the number of units in the first row{f', {quoted(label)}' if label else ''}"
     note = (
-        f"Read as {KIND}: {counted(len(samples), 'samples')}, with the number of units in the "
-        f"first row{f', {quoted(label)}' if label else ''}."
+        f"Read as {KIND}: {counted(len(samples), 'samples')}{f', {where}' * (not options.units)}."
     )
     unit = next((word for word in vocabulary.UNIT if word in label.lower()), "")
     return assemble(samples, terms=vocabulary.terms_for("", unit), notes=[note])
 
 
-FORMAT = Format(KIND, recognises, read, {"incidence", "ignore"}, name=NAME)
+FORMAT = Format(KIND, recognises, read, {"incidence", "ignore", "units", "species_in"}, name=NAME)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
-from unseen.io.detect import vocabulary
+from unseen.io.detect import bare_columns, vocabulary
 from unseen.io.detect.orientation import SAMPLE_ID, SPECIES_ID
 from unseen.io.format_protocol import Format
 from unseen.io.numbers import as_counts
@@ -28,6 +29,7 @@ HOW_MANY = (
     r"|vm|f[kirj]|n[kirj]"
 )
 CATCH_ALL = (255, 10000, 10001, 65535)  # the tools' own last bins
+PILED = 2.5
 OPEN_BIN = r"(>=?|≥)? ?(\d+) ?(\+| or more)?"
 TERMS = {
     r"jellyfish|kmc|k-?mer|\.histo\b|[\W_]jf[\W_]": Terms("distinct k-mers", "k-mers"),
@@ -70,8 +72,34 @@ def _columns(grid: Grid) -> list[int]:
 
 
 def recognises(grid: Grid, options: Options) -> bool:
+    if options.species or options.count or options.species_in:
+        return False
+    if (verdict := _verdict(grid)) is not None:
+        return verdict
+    if bare_columns.are_padded(grid, options):
+        return False
+    first = [row[_columns(grid)[0]] for row in grid.sample]
+    ways: list[tuple[dict[str, str], str]] = [
+        ({"layout": NAME}, "they are times seen and how many were"),
+        ({"species": "1", "count": "2"}, "they are an id and its count"),
+        ({"species_in": "rows"}, "each is a sample"),
+    ]
+    if len(set(first)) < len(first):
+        ways = ways[:0:-1]
+    told = (f"{' '.join(starmap(option, way.items()))} if {why}" for way, why in ways)
+    raise AmbiguousInputError(
+        f"{grid.name} has two columns of numbers. Give {'; '.join(told)}.", [w for w, _ in ways]
+    )
+
+
+def is_plainly_one(grid: Grid) -> bool:
+    return bool(_verdict(grid))
+
+
+def _verdict(grid: Grid) -> bool | None:
+    """Whether the grid is a histogram; None for two columns of numbers that may be anything."""
     columns = _columns(grid)
-    if options.species or options.count or options.species_in or len(columns) < 2:
+    if len(columns) < 2:
         return False
     if not set(columns) <= set(grid.numeric):
         return False
@@ -94,13 +122,8 @@ def recognises(grid: Grid, options: Options) -> bool:
         named or "histogram" in grid.hints.lower() or _has_its_shape(times, frequencies)
     ):
         return True
-    if distinct and first in vocabulary.COUNT and second in vocabulary.COUNT and times[0] <= 2:
-        return True
-    ways = [f"{option('species', '1')} {option('count', '2')} if they are an id and its count"]
-    ways.append(f"{option('species_in', 'rows')} if each is a sample")
-    if distinct:
-        ways.insert(0, f"{option('layout', NAME)} if they are times seen and how many were")
-    raise AmbiguousInputError(f"{grid.name} has two columns of numbers. Give {'; '.join(ways)}.")
+    counted = first in vocabulary.COUNT and second in vocabulary.COUNT
+    return True if distinct and counted and times[0] <= 2 else None
 
 
 def _has_its_shape(times: Floats, frequencies: Floats) -> bool:
@@ -184,7 +207,13 @@ def as_sample(
     notes = []
     open_ended = open_ended and frequencies[-1] > 0
     times, frequencies = times[frequencies > 0], frequencies[frequencies > 0]
-    censored, above = 0, 0
+    censored, above, floor = 0, 0, 1
+    if options.min_count is None and options.units is None and _first_is_piled(times, frequencies):
+        floor, times, frequencies = int(times[1]), times[1:], frequencies[1:]
+        notes.append(
+            f"The first bin stands far above the rest, as if it held all seen under {floor} times, "
+            f"as with jellyfish histo -l. It was set aside; to keep it, give {option('min_count', floor - 1)}."
+        )
     size = sum(k * f for k, f in zip(times.tolist(), frequencies.tolist(), strict=True))
     if options.units is None and times.size > 1:
         last, many = int(times[-1]), int(frequencies[-1])
@@ -207,8 +236,16 @@ def as_sample(
         )
     else:
         refuse_common_factor(times, frequencies, options.units)
-    sample = Sample(times, frequencies, size, options.units, censored, above, terms=terms)
+    sample = Sample(times, frequencies, size, options.units, censored, above, floor, terms=terms)
     return checked(replace(sample, notes=tuple(notes)))
+
+
+def _first_is_piled(times: Ints, frequencies: Ints) -> bool:
+    """In a histogram that starts past 1, whether the first fall is far steeper than the next."""
+    if times.size < 3 or times[0] == 1 or times[2] != times[0] + 2 or frequencies[2] < 100:
+        return False
+    first, second, third = frequencies[:3].tolist()
+    return bool(first / second > PILED * max(second / third, 1))
 
 
 FORMAT = Format(KIND, recognises, read, {"units"}, name=NAME)

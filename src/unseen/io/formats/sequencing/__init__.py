@@ -1,8 +1,24 @@
 """What sequencing tools write. The first format in each list that recognises an input reads it."""
 
 from unseen.io.format_protocol import OfCells, OfFile
-from unseen.io.formats.sequencing import airr, biom, mothur, picard, qiime2
+from unseen.io.formats.sequencing import (
+    biom,
+    count_table,
+    kraken,
+    metaphlan,
+    mothur,
+    picard,
+    qiime2,
+    repertoires,
+    tool_output,
+)
 
-FILES: tuple[OfFile, ...] = (qiime2.FORMAT, biom.FORMAT, picard.FORMAT)
-EXPORTS: tuple[OfCells, ...] = (airr.FORMAT,)
-TABLES: tuple[OfCells, ...] = (mothur.FORMAT,)
+FILES: tuple[OfFile, ...] = (qiime2.FORMAT, biom.FORMAT, picard.FORMAT, tool_output.FORMAT)
+EXPORTS: tuple[OfCells, ...] = repertoires.FORMATS
+TABLES: tuple[OfCells, ...] = (
+    kraken.FORMAT,
+    metaphlan.FORMAT,
+    count_table.FORMAT,
+    mothur.FORMAT,
+    *mothur.BY_NAME,
+)

@@ -1,91 +1,150 @@
-"""The metrics of Picard's and GATK's MarkDuplicates."""
+"""Duplication metrics: those of Picard and GATK, and of the tools that write as they do."""
+
+import re
+from dataclasses import replace
+from itertools import chain, repeat
 
 import numpy as np
 
 from unseen.arrays import Ints
 from unseen.data.checks import checked
-from unseen.data.sample import Sample, Terms
+from unseen.data.sample import POOLED, Sample, Terms
 from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError
 from unseen.io.containers.source import Source
 from unseen.io.format_protocol import Format
+from unseen.io.formats.sequencing.tool_output import opens_with
 from unseen.io.numbers import Numbers, as_counts
 from unseen.io.options import Options
 from unseen.prose.wording import counted, either
 
 KIND = "Picard's duplication metrics"
 TERMS = Terms("molecules", "read pairs")
+METRICS = r"LIBRARY\t.*READ_PAIRS_EXAMINED"
+GROUPS = "duplication_group_count"  # heads the bins of EstimateLibraryComplexity
+NO_SETS = (
+    "The file has totals but no sizes of duplicate sets (CoverageMult is a fitted curve, not "
+    "data), so nothing can be estimated. Run a recent Picard MarkDuplicates, which writes them "
+    "for pairs, or count the alignments themselves."
+)
+Table = dict[str, list[str]]
 
 
 def recognises(source: Source, options: Options) -> bool:
-    return b"## METRICS CLASS" in source.head[: 2**17] and b"DuplicationMetrics" in source.head
+    return not options.layout and bool(opens_with(source, METRICS))
 
 
 def read(source: Source, options: Options) -> Survey:
-    metrics, sets = _section(source, "## METRICS CLASS"), _section(source, "## HISTOGRAM")
+    """A file may be several, joined. Each gives its own samples."""
     try:
-        pairs, duplicates, optical = (
-            int(_counts(source, metrics, f"READ_{name}").sum())
-            for name in ("PAIRS_EXAMINED", "PAIR_DUPLICATES", "PAIR_OPTICAL_DUPLICATES")
-        )
+        found = [pair for run in _runs(source) for pair in _samples(source, options, *run[:2])]
     except KeyError as error:
         raise source.damaged(f"no column {error}") from None
+    if len(found) == 1:
+        return Survey([replace(found[0][0], name=POOLED)], notes=[found[0][1]])
+    samples = [sample for sample, _ in found]
+    if len({sample.name for sample in samples}) < len(samples):
+        samples = [replace(s, name=f"{s.name} ({at})") for at, s in enumerate(samples, 1)]
+    return Survey(samples, notes=dict.fromkeys(note for _, note in found))
+
+
+def _runs(source: Source) -> list[list[Table]]:
+    """Each table of metrics, with any histogram that follows it."""
+    runs: list[list[Table]] = []
+    table: Table = {}
+    for line in source.lines():
+        cells = [cell.strip() for cell in line.split("\t")]
+        if re.match(METRICS, line):
+            runs.append([table := {name: [] for name in cells}])
+        elif runs and cells[0] in ("BIN", "set_size", GROUPS):
+            runs[-1].append(table := {name: [] for name in cells})
+        elif line.startswith("#") or not any(cells[1:]):
+            table = {}
+        else:
+            for column, cell in zip(table.values(), chain(cells, repeat("")), strict=False):
+                column.append(cell)
+    return runs
+
+
+def _samples(
+    source: Source, options: Options, metrics: Table, sets: Table | None = None
+) -> list[tuple[Sample, str]]:
+    """One run's samples, each with a note."""
+    sets = sets or {}
+
+    def total(name: str) -> int:
+        return int(_counts(source, metrics, name).sum())
+
+    pairs, duplicates = total("READ_PAIRS_EXAMINED"), total("READ_PAIR_DUPLICATES")
+    optical, terms = total("READ_PAIR_OPTICAL_DUPLICATES"), TERMS
+    if not pairs and "UNPAIRED_READS_EXAMINED" in metrics:
+        pairs, duplicates = total("UNPAIRED_READS_EXAMINED"), total("UNPAIRED_READ_DUPLICATES")
+        sets, terms = {}, replace(TERMS, individuals="reads")
     if not pairs > duplicates >= optical:
-        raise InputError(f"{source.name} describes no read pairs, and has nothing on single reads.")
-    libraries = len(metrics["READ_PAIRS_EXAMINED"])
-    pooled = f", pooled over {libraries} libraries" * (libraries > 1)
+        raise InputError(f"{source.name} describes no reads. Check the run that wrote it.")
+    libraries = list(filter(None, metrics["LIBRARY"]))
     # Optical duplicates are made by the sequencer, and say nothing about the library.
     sizes = {"non_optical_sets": pairs - optical, "all_sets": pairs}
-    columns = [name for name in sizes if name in sets]
+    columns = [name for name in sets if name in libraries] if GROUPS in sets else []
+    columns = columns or [name for name in sizes if name in sets]
     if options.count is not None and options.count not in columns:
         remedy = f"Give {either('count', columns)}." if columns else "It has only totals."
         raise OptionError(f"{source.name} has no histogram {options.count!r}. {remedy}")
-    if not columns:
-        return _from_totals(pairs - optical, pairs - duplicates, pooled)
-    column = options.count or columns[0]
+    if GROUPS in sets:
+        note = f"Read as {KIND}: EstimateLibraryComplexity's groups, with any optical duplicates."
+        chosen = [options.count] if options.count else columns
+        return [(_of_groups(source, sets, name, metrics), note) for name in chosen]
+    column = options.count or next(iter(columns), "")
+    size, molecules = sizes.get(column, pairs - optical), pairs - duplicates
+    bins = _bins(source, sets, column) if column else {}
+    sample, what = _of_sets(source, bins, size, molecules, column)
+    pooled = f", pooled over {len(libraries)} libraries" * (len(libraries) > 1)
+    note = f"Read as {KIND}{pooled}: {what}, of {counted(size, terms.individuals)}."
+    if size < pairs:
+        note += f" Set aside {counted(optical, 'optical duplicates')}."
+    return [(checked(replace(sample, terms=terms, name=" + ".join(libraries) or POOLED)), note)]
+
+
+def _of_sets(
+    source: Source, bins: dict[int, int], size: int, molecules: int, column: str
+) -> tuple[Sample, str]:
+    """Not every run fills every bin, so the sets are checked against the totals."""
+    what, mended = f"the histogram {column}", bool(bins) and 1 not in bins
+    if mended:  # the tools that use the mate's CIGAR record only sets with duplicates
+        bins, what = {1: molecules - sum(bins.values()), **bins}, f"{what} and the singletons left"
+    held = sum(times * sets for times, sets in bins.items())
+    if abs(held - size) <= size / 1000 and min(bins.values()) >= 0:
+        return _sample(bins), what
+    if list(bins) == [1] and 0 < 2 * (rest := molecules - held) <= size - held:
+        # With READ_NAME_REGEX=null, only the singletons are recorded.
+        return replace(_sample(bins), size=size, censored=rest, censored_above=1), "the singletons"
+    if bins and not mended:
+        raise source.damaged(f"{column} holds {held:,} of the {size:,} pairs examined")
+    return replace(_sample({}), size=size, censored=molecules, notes=(NO_SETS,)), "the totals alone"
+
+
+def _of_groups(source: Source, sets: Table, library: str, metrics: Table) -> Sample:
+    """The totals leave out the thinnest bins, so the histogram may hold more than they say."""
+    sample = replace(_sample(_bins(source, sets, library)), name=library, terms=TERMS)
+    pairs = _counts(source, metrics, "READ_PAIRS_EXAMINED")[metrics["LIBRARY"].index(library)]
+    if sample.size < pairs:
+        raise source.damaged(f"{library} holds {sample.size:,} of the {pairs:,} pairs examined")
+    return checked(sample)
+
+
+def _sample(bins: dict[int, int]) -> Sample:
+    times, sets = np.array([pair for pair in bins.items() if pair[1]], np.int64).reshape(-1, 2).T
+    return Sample.of_histogram(times, sets, unfiltered=bool(bins))
+
+
+def _bins(source: Source, sets: Table, column: str) -> dict[int, int]:
     times, frequencies = _counts(source, sets, next(iter(sets))), _counts(source, sets, column)
     if (np.diff(times, prepend=0) <= 0).any():
         raise source.damaged("its bins are out of order")
-    found = frequencies > 0
-    # The sets are checked against the pairs examined, so none can have been filtered out.
-    sample = Sample.of_histogram(times[found], frequencies[found], terms=TERMS, unfiltered=True)
-    sample = checked(sample)
-    held = int(times @ frequencies)
-    if abs(held - sizes[column]) > sizes[column] / 1000:
-        raise source.damaged(f"{column} holds {held:,} of the {sizes[column]:,} pairs examined")
-    note = f"Read as {KIND}{pooled}: the histogram {column}, of {counted(held, 'read pairs')}."
-    if column == "non_optical_sets":
-        note += f" Set aside {counted(optical, 'optical duplicates')}."
-    return Survey([sample], notes=[note])
+    return {k: n for k, n in zip(times.tolist(), frequencies.tolist(), strict=True) if n}
 
 
-def _from_totals(pairs: int, molecules: int, pooled: str) -> Survey:
-    """Every molecule was seen more than 0 times, and no more is known."""
-    caveat = (
-        "The file has totals but no sizes of duplicate sets (CoverageMult is a fitted curve, not "
-        "data), so nothing can be estimated. Run a recent Picard MarkDuplicates, which writes them."
-    )
-    none = np.zeros(0, np.int64)
-    sample = checked(Sample(none, none, pairs, censored=molecules, terms=TERMS, notes=(caveat,)))
-    return Survey([sample], notes=[f"Read as {KIND}{pooled}: the totals alone."])
-
-
-def _section(source: Source, title: str) -> dict[str, list[str]]:
-    """The columns of the table under a title."""
-    rows: list[list[str]] = []
-    inside = False
-    for line in source.lines():
-        if line.startswith("#") or (rows and not line.strip()):
-            inside = line.startswith(title) and not rows
-        elif inside and line.strip():
-            rows.append([cell.strip() for cell in line.split("\t")])
-    header, *body = rows or [[]]
-    return {
-        name: [row[at] if at < len(row) else "" for row in body] for at, name in enumerate(header)
-    }
-
-
-def _counts(source: Source, columns: dict[str, list[str]], name: str) -> Ints:
+def _counts(source: Source, columns: Table, name: str) -> Ints:
     numbers = Numbers(columns[name], "\t", None)
     values = np.array([numbers[cell] for cell in columns[name]])
     return as_counts(values, lambda at: f"{source.name}: value {at + 1} of {name}")

@@ -24,13 +24,10 @@ def _member(source: Source, name: str) -> str | None:
 def read(source: Source, options: Options) -> Survey:
     table = _member(source, "data/feature-table.biom")
     metadata = source.member(_member(source, "metadata.yaml") or "").head.decode(errors="replace")
-    kind = "".join(re.findall(r"(?m)^type: *(.*)", metadata)[:1]).strip()
+    kind = "".join(re.findall(r"(?m)^type: *(.*)", metadata)[:1]).strip(" \r'\"")
     if table is None:
         raise InputError(f"{source.name} holds {kind!r}. Give a FeatureTable[Frequency].")
-    if (
-        kind not in ("FeatureTable[Frequency]", "FeatureTable[PresenceAbsence]")
-        and not options.incidence
-    ):
+    if not (re.match(r"FeatureTable\[(?:Frequency|PresenceAbsence)\b", kind) or options.incidence):
         raise InputError(
             f"{source.name} holds {kind!r}, not counts. Give a FeatureTable[Frequency]."
         )
