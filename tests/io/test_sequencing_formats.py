@@ -133,3 +133,56 @@ def test_dada2_sequence_table(read):
     header = '"",' + ",".join(f'"{base * 30}"' for base in "ACG")
     assert read(f'{header}\n"a",9,2,0\n"b",0,31,4\n')["b"].min_count == 2
     assert read(f'{header}\n"a",9,1,0\n"b",0,1,4\n')["b"].min_count == 1
+
+
+def test_a_type_may_have_properties(read):
+    assert read(artifact("vsearch", "Frequency % Properties('x')"))["a"].size == 7
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.rabund", "unique|7|1|1|1|1|1|1|1\n0.03|4|3|2|1|1"),
+        ("a.sabund", "unique|1|7\n0.03|3|2|1|1"),
+        ("a.list", "0.03|4|a,b,c|d,e|f|g"),
+        ("a.txt", "label|numOtus|Otu1|Otu2|Otu3|Otu4\n0.03|4|a,b,c|d,e|f|g"),
+        ("a.shared", "0.03|sample|5|3|0|2|1|1"),
+        ("a.txt", "label|Group|numPhylos|P1|P2|P3|P4\n0.03|sample|4|3|2|1|1"),
+    ],
+)
+def test_mothurs_lines(read, name, content):
+    assert histograms(read(tabbed(content), name, cutoff=0.03)) == {"sample": {1: 2, 2: 1, 3: 1}}
+
+
+def test_rabund_or_sabund_without_a_suffix(read):
+    assert read(tabbed("unique|4|9|2|0|1"), "a.txt")["sample"].species == 12
+    with pytest.raises(unseen.AmbiguousInputError) as error:
+        read(content := tabbed("unique|3|9|2|1"), "a.txt")
+    assert [read(content, "a.txt", **c)["sample"].species for c in error.value.choices] == [3, 12]
+
+
+def test_count_tables(read):
+    header = "Representative_Sequence|total|a|b\n"
+    compressed = f"#Compressed Format: x\n#2,a|5,b|\n{header}s1|5|2,4|5,1\ns2|1|5,1"
+    for content in (f"{header}s1|5|4|1\ns2|1|0|1", compressed):
+        assert histograms(read(tabbed(content))) == {"a": {4: 1}, "b": {1: 2}}
+    assert read(tabbed(header[:-5] + "\ns1|5\ns2|1"))["sample"].histogram == {1: 1, 5: 1}
+    with pytest.raises(unseen.InputError, match="line 4.*do not add up"):
+        read(tabbed(compressed.replace("|5,1\n", "\n")))
+
+
+def test_picards_variants(read):
+    right, metrics = {1: 90, 2: 10, 3: 1}, PICARD.split("\n\n")[0] + "\n\n"
+    assert read(PICARD.replace("88\t0\t90", "0\t0\t0"))["sample"].histogram == right
+    only_singletons = read(metrics + "BIN\tall_sets\tnon_optical_sets\n1.0\t90\t90\n")["sample"]
+    assert (only_singletons.size, only_singletons.species, only_singletons.f(1)) == (113, 101, 90)
+    groups = tabbed("## HISTOGRAM\nduplication_group_count|lib\n1|88\n2|12\n3|1\n9|1")
+    assert read(metrics + groups)["sample"].histogram == {1: 88, 2: 12, 3: 1, 9: 1}
+    assert read("#SentieonCommandLine: x\n" + PICARD.split("\n", 1)[1])["sample"].histogram == right
+    assert histograms(read(PICARD + PICARD.replace("lib\t", "b\t"))) == {"lib": right, "b": right}
+
+
+def test_picard_on_single_reads(read):
+    header = PICARD.split("\n")[1] + "\tUNPAIRED_READS_EXAMINED\tUNPAIRED_READ_DUPLICATES\n"
+    [sample] = read(header + "lib\t0\t0\t0\t50\t8\n").samples
+    assert (sample.size, sample.species, sample.terms.individuals) == (50, 42, "reads")

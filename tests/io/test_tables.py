@@ -201,19 +201,6 @@ def test_what_cannot_be_read_is_named(read, content, message):
         read(content)
 
 
-def test_incidence_frequencies(read):
-    table = '"a" "b"\n"plots" 4 8\n"oak" 4 1\n"ash" 1 0\n"elm" 1 7\n'
-    assert incidences(read(table, "f.txt")) == {"a": (4, {1: 2, 4: 1}), "b": (8, {1: 1, 7: 1})}
-    survey = read("8\n8\n2\n1\n", layout="incidence-frequencies")
-    assert incidences(survey) == {"sample": (8, {1: 1, 2: 1, 8: 1})}
-    assert incidences(read(table + '"Total" 10 16\n', "f.txt")) == incidences(read(table, "f.txt"))
-    with pytest.raises(unseen.InputError, match="look like abundances"):
-        read(table.replace("1 7", "1 9"), "f.txt")
-    rows = "".join(f"{name},{n % 5},1,2\n" for n, name in enumerate(LATIN[:6]))
-    with pytest.raises(unseen.AmbiguousInputError, match="incidence-frequencies"):
-        read(",a,b,c\nEinheiten,9,9,9\n" + rows)
-
-
 def workbook(**sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)

@@ -15,7 +15,7 @@ def split(grid: Grid, options: Options) -> tuple[list[int], list[int]]:
     """The columns that name the rows, and those of values. Numbers of rows are neither."""
     ignored = {vocabulary.choose(grid.headings, "ignore", wish) for wish in options.ignore or ()}
     used = [at for at in grid.used if grid.headings[at] not in ignored]
-    if len(used) > 1:
+    if len(used) > 1 and (grid.has_header or options.layout):
         first, heading = [row[used[0]] for row in grid.sample], grid.headings[used[0]]
         counts_up = [cell.lstrip("VX") for cell in first] == [str(n + 1) for n in range(len(first))]
         is_id = vocabulary.squeezed(heading) in ROW_NUMBERS

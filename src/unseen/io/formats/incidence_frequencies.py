@@ -57,13 +57,14 @@ def recognises(grid: Grid, options: Options) -> bool:
         return False
     table = np.array([[grid.numbers[cells[at]] for at in values] for _, cells in rows])
     first, rest = table[0], np.nan_to_num(table[1:])
-    fits = bool((first >= rest).all() and (first > 0).all() and not (rest % 1).any())
+    fits = bool((first >= rest).all() and (first > 0).all() and (rest == np.floor(rest)).all())
     if named := re.fullmatch(UNITS, vocabulary.squeezed(label)):
         # Plots that are numbered across the table are no numbers of units.
         numbered = re.search("no$|num(?:ber)?$", named[0]) and len(set(first)) == len(first) > 1
         return fits or (not numbered and len(named[0]) > 1)
     totals = (first == rest.sum(axis=0)).all()
-    if not fits or totals or first.min() < 2 or options.species_in or vocabulary.is_known(label):
+    stated = options.species_in or options.order or options.by or options.unit or options.where
+    if not fits or totals or first.min() < 2 or stated or vocabulary.is_known(label):
         return False
     # Otherwise the first row must stand apart from the species, by its label or by its values.
     odd = all(others) and (not label or names.share(others, names.LATIN) >= 0.8)

@@ -30,7 +30,7 @@ def _lists(grid: Grid, options: Options) -> list[Floats]:
         np.array([grid.numbers[c] if c else np.nan for c in bare_columns.unpadded(x)])
         for x in lists
     ]
-    whole = all(x.size and (x >= 0).all() and (x % 1 == 0).all() for x in found)
+    whole = all(x.size and (x >= 0).all() and (x == np.floor(x)).all() for x in found)
     return found if whole and not labels else []
 
 
@@ -59,9 +59,8 @@ def recognises(grid: Grid, options: Options) -> bool:
         return False
     # Sorted counts also begin with their largest, so one sorted list is taken as it seems.
     unsorted = any((np.diff(values[1:]) > 0).any() for values in lists)
-    if all(x[0] == x.max() > 1 for x in lists) and (
-        unsorted or bare_columns.are_padded(grid, options)
-    ):
+    topped = all(x[0] == x.max() and (x == x[0]).mean() <= 0.2 for x in lists)
+    if topped and (unsorted or bare_columns.are_padded(grid, options)):
         doubt = "no value is above the first, which may be the number of units"
         raise _ask(grid, doubt, incidence_frequencies.NAME, likely=unsorted)
     return False
@@ -89,7 +88,8 @@ def read(grid: Grid, options: Options) -> Survey:
             f"{grid.name} does not hold {KIND}, whose times seen ascend, as in 1, f1, 2, f2. "
             f"Correct it, or leave out {option('layout')}."
         )
-    note = f"Read as {KIND}: {'the number of units, then ' * bool(units)}pairs of times seen and how many species."
+    ahead = "the number of units, then " * bool(units)
+    note = f"Read as {KIND}: {ahead}pairs of times seen and how many species."
     sample = Sample.of_histogram(
         times[species > 0], species[species > 0], units=options.units or units
     )

@@ -70,7 +70,7 @@ def _sample(grid: Grid, columns: list[int], options: Options, *, padded: bool) -
     if vocabulary.is_measure(heading) and not options.layout:
         raise AmbiguousInputError(
             f"{grid.name} is headed as percentages or measurements. Raw counts are needed, to tell "
-            f"which species were seen only once. If they are counts, give {option('layout', NAME)}.",
+            f"which were seen only once. If they are counts, give {option('layout', NAME)}.",
             as_they_are,
         )
     cells = (row[at] for _, row in grid.rows() for at in columns)

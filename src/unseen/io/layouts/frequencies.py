@@ -29,7 +29,7 @@ HOW_MANY = (
     r"|vm|f[kirj]|n[kirj]"
 )
 CATCH_ALL = (255, 10000, 10001, 65535)  # the tools' own last bins
-PILED = 2.5
+PILED = 5  # in eight real spectra of k-mers, true bins reach 3.1 and piled ones start at 9.4
 OPEN_BIN = r"(>=?|≥)? ?(\d+) ?(\+| or more)?"
 TERMS = {
     r"jellyfish|kmc|k-?mer|\.histo\b|[\W_]jf[\W_]": Terms("distinct k-mers", "k-mers"),
@@ -212,7 +212,8 @@ def as_sample(
         floor, times, frequencies = int(times[1]), times[1:], frequencies[1:]
         notes.append(
             f"The first bin stands far above the rest, as if it held all seen under {floor} times, "
-            f"as with jellyfish histo -l. It was set aside; to keep it, give {option('min_count', floor - 1)}."
+            "as with jellyfish histo -l. It was set aside; to keep it, give "
+            f"{option('min_count', floor - 1)}."
         )
     size = sum(k * f for k, f in zip(times.tolist(), frequencies.tolist(), strict=True))
     if options.units is None and times.size > 1:

@@ -108,6 +108,8 @@ def _form(grid: Grid, rows: Sequence[Row]) -> str:
         return "list"
     if "0" in values:
         return "sabund"
+    if values[-8:] == ["1"] * 8:  # a sabund's thin tail would have gaps
+        return "rabund"
     raise AmbiguousInputError(
         f"{grid.name} is mothur's. Give {option('layout', 'rabund')} if its values are the reads "
         f"of each OTU, or {option('layout', 'sabund')} if they are the OTUs with 1, 2, 3... reads.",
