@@ -73,7 +73,7 @@ def test_padded_frames(read, form):
 
 
 def test_a_gap_is_no_padding(read):
-    with pytest.raises(unseen.InputError, match="line 3.*missing"):
+    with pytest.raises(unseen.InputError, match=r"line 3.*missing"):
         read(frame(a=A, b=[3, "NA", *UNITS]), layout="counts")
 
 

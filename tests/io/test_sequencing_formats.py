@@ -167,7 +167,7 @@ def test_count_tables(read):
     for content in (f"{header}s1|5|4|1\ns2|1|0|1", compressed):
         assert histograms(read(tabbed(content))) == {"a": {4: 1}, "b": {1: 2}}
     assert read(tabbed(header[:-5] + "\ns1|5\ns2|1"))["sample"].histogram == {1: 1, 5: 1}
-    with pytest.raises(unseen.InputError, match="line 4.*do not add up"):
+    with pytest.raises(unseen.InputError, match=r"line 4.*do not add up"):
         read(tabbed(compressed.replace("|5,1\n", "\n")))
 
 

@@ -52,7 +52,9 @@ def _are_nested(amounts: Mapping[str, Floats]) -> bool:
     parts, wholes = np.array(list(within.values())), np.array([own[p] for p in within])  # type: ignore[index]
     short = (parts > 1.01 * wholes + 1e-4).sum(axis=0) > 0.1 * (parts > 0).sum(axis=0)
     telling = parts.any(axis=0)
-    return bool(telling.any() and short[telling].mean() <= 0.5)
+    # Bars are the sign of a profiler, whose other columns may hold ids or coverage.
+    most = 0.99 if any("|" in name for name in amounts) else 0.5
+    return bool(telling.any() and short[telling].mean() <= most)
 
 
 def _amounts(grid: Grid) -> tuple[int | None, dict[str, Floats]]:

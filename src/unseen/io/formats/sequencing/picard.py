@@ -55,9 +55,11 @@ def _runs(source: Source) -> list[list[Table]]:
     for line in source.lines():
         cells = [cell.strip() for cell in line.split("\t")]
         if re.match(METRICS, line):
-            runs.append([table := {name: [] for name in cells}])
+            table = {name: [] for name in cells}
+            runs.append([table])
         elif runs and cells[0] in ("BIN", "set_size", GROUPS):
-            runs[-1].append(table := {name: [] for name in cells})
+            table = {name: [] for name in cells}
+            runs[-1].append(table)
         elif line.startswith("#") or not any(cells[1:]):
             table = {}
         else:
