@@ -1,3 +1,4 @@
+import sys
 import tracemalloc
 from collections import Counter
 
@@ -183,7 +184,8 @@ def test_words():
     assert unseen.from_text("a-b a-B c", word=r"(\w|-)+").histogram == {1: 1, 2: 1}
 
 
-def test_a_script_without_spaces_is_not_guessed_at():
+def test_a_script_without_spaces_is_not_guessed_at(monkeypatch):
+    monkeypatch.setitem(sys.modules, "icu4py.breakers", None)
     text = "春眠不觉晓处处闻啼鸟夜来风雨声花落知多少"
     with pytest.raises(unseen.AmbiguousInputError, match="word="):
         unseen.from_text(text)

@@ -9,6 +9,7 @@ import click
 
 from unseen.cli.printing import as_flags
 from unseen.errors import UnseenError
+from unseen.prose.wording import listed
 from unseen.version import __version__
 
 # Each command is the function of its name in this module, which is imported when it is needed.
@@ -47,9 +48,11 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            super().invoke(ctx)
         except UnseenError as error:
             raise Refusal(as_flags(str(error))) from error
+        if unread := ctx.meta.get("unread"):
+            raise click.ClickException(f"Could not read {listed(unread)}. The rest are answered.")
 
 
 @click.group(

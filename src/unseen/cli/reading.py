@@ -99,7 +99,10 @@ def reads_survey(command: Callable[..., T]) -> Callable[..., T]:
     def run(files: tuple[str, ...], **options: Any) -> T:
         given = {field.name: options.pop(field.name) for field in fields(Options)}
         inputs = [sys.stdin.buffer if file == "-" else file for file in files]
-        return command(read(inputs, **{k: v for k, v in given.items() if v != ()}), **options)
+        survey = read(inputs, **{k: v for k, v in given.items() if v != ()})
+        unread = click.get_current_context().meta.setdefault("unread", [])
+        unread += (sample.name for sample in survey.samples if sample.unread)
+        return command(survey, **options)
 
     # Click lists these last, after the command's own options.
     own = getattr(command, "__click_params__", [])

@@ -48,6 +48,7 @@ class Sample:
         population: The individuals or units from which it was drawn without replacement.
         pooled: The sum of the histograms of the samples that it was read with, its own included.
         blocks: For a text, its consecutive parts as the units of an incidence sample.
+        unread: For one of several files, why it could not be read. The sample is then empty.
         parts: The sites that were pooled to make it, as they were read.
     """
 
@@ -69,6 +70,7 @@ class Sample:
     population: int | None = None
     pooled: "Sample | None" = field(default=None, repr=False)
     blocks: "Sample | None" = field(default=None, repr=False)
+    unread: str = ""
     parts: "tuple[Sample, ...]" = field(default=(), repr=False)
 
     @classmethod

@@ -95,7 +95,9 @@ def joined(columns: Sequence[Sequence[str]], between: str | None) -> Sequence[st
     if len(columns) == 1:
         return columns[0]
     rows = (filter(None, map(str.strip, row)) for row in zip(*columns, strict=True))
-    return [next(row, "") if between is None else between.join(row) for row in rows]
+    if between is None:  # R writes a blank as NA
+        return [next((cell for cell in row if cell != "NA"), "") for row in rows]
+    return list(map(between.join, rows))
 
 
 def natural(text: str) -> list[str]:

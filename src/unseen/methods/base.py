@@ -230,7 +230,7 @@ class Method:
     def objection(self, sample: Sample) -> str | None:
         """Why nothing can be said about this sample. If there is a reason, it is not asked."""
         if not sample.species:
-            return "The sample is empty."
+            return sample.unread or "The sample is empty."
         if not sample.counts.size:
             return "Only the totals are known, and not how many were seen once, twice and so on."
         if not self.suits(sample):

@@ -53,7 +53,8 @@ def _histogram(sheet: Sheet, ax: Axes, sample: Sample, title: str) -> None:
     x = Scale.of(counted_as(sample), "whole", from_zero=False)
     if not sample.counts.size:
         sheet.frame(ax, x, Scale(capital(species)), title)
-        sheet.say(ax, "Only the totals are known." if sample.species else "The sample is empty.")
+        nothing = "The file was not read." if sample.unread else "The sample is empty."
+        sheet.say(ax, "Only the totals are known." if sample.species else nothing)
         return
     [sample] = Mixture().fit([sample])
     counts = _counts_shown(sample)

@@ -9,7 +9,8 @@ def describe(data: Data) -> Result:
     """One row a sample, with the columns sample, size, units, species, f1 and f2.
 
     `size` is individuals, or for incidence presences. `units` is None for abundances. `f1` and
-    `f2` are the species seen once and twice, or None where those counts are censored.
+    `f2` are the species seen once and twice, or None where those counts are censored. If
+    one of several files could not be read, its numbers are None and a column `note` says why.
     """
     survey = as_survey(data)
     rows: list[dict[str, Cell]] = [
@@ -25,4 +26,7 @@ def describe(data: Data) -> Result:
         }
         for sample in survey.samples
     ]
+    if any(sample.unread for sample in survey.samples):
+        for row, sample in zip(rows, survey.samples, strict=True):
+            row |= dict.fromkeys(list(row)[1:] if sample.unread else ()) | {"note": sample.unread}
     return as_result("describe", of_rows(rows), survey, None)

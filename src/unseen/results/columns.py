@@ -13,21 +13,21 @@ NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
 FIGURE = re.compile(rf"((?<=\(about ){NUMBER}|(?<=has only ){NUMBER}|(?<=expected ){NUMBER}(?=%))")
 
 
-def merged(notes: Iterable[str]) -> dict[str, str]:
+def merged(notes: Iterable[str], figure: re.Pattern[str] = FIGURE) -> dict[str, str]:
     """What to say for each note. Three or more that differ only in figures share their ranges."""
     alike: dict[tuple[str, ...], list[str]] = {}
     for note in dict.fromkeys(notes):
-        alike.setdefault(tuple(FIGURE.split(note)[::2]), []).append(note)
+        alike.setdefault(tuple(figure.split(note)[::2]), []).append(note)
 
     def spanned(parts: tuple[str, ...]) -> str:
         if len(set(parts)) == 1:
             return parts[0]
-        least, *_, most = sorted(parts, key=lambda figure: float(figure.replace(",", "")))
+        least, *_, most = sorted(parts, key=lambda part: float(part.replace(",", "")))
         return f"{least} to {most}"
 
     said: dict[str, str] = {}
     for own in alike.values():
-        common = "".join(map(spanned, zip(*map(FIGURE.split, own), strict=True)))
+        common = "".join(map(spanned, zip(*map(figure.split, own), strict=True)))
         said |= {note: common if len(own) > 2 else note for note in own}
     return said
 

@@ -138,9 +138,9 @@ def _spaces_separate(lines: list[str], rows: list[list[str]], source: Source) ->
     return len(counted) >= 0.7 * len(rows) and len(set(names)) >= 0.8 * len(names) <= len(rows)
 
 
-def read(source: Source, options: Options) -> Grid:
+def read(source: Source, options: Options, known: Dialect | None = None) -> Grid:
     refuse_other_kinds(source)
-    dialect = find_dialect(source)
+    dialect = known or find_dialect(source)
 
     def rows() -> Iterator[Row]:
         return dialect.rows(source.first_lines if source.is_small else source.lines(), source.name)
@@ -151,7 +151,7 @@ def read(source: Source, options: Options) -> Grid:
     if not source.is_small:
         from unseen.io.reduce.duckdb_engine import count_text
 
-        grid.engine = partial(count_text, source, dialect, grid, options)
+        grid.engine = partial(count_text, source.scratch, (source, dialect), grid, options)
     return grid
 
 

@@ -18,10 +18,11 @@ Input: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
 @contextmanager
 def opened(inputs: Sequence[Input], options: Options) -> Iterator[tuple[list[Source], list[Path]]]:
     """The sources, and the files that they come from."""
-    paths: list[Path] = []
+    scratch = Scratch()
+    paths = scratch.inputs
     try:
-        with Scratch() as scratch:
-            sources = [found for one in inputs for found in _sources(one, scratch, options, paths)]
+        with scratch:
+            sources = [found for one in inputs for found in _sources(one, scratch, options)]
             if not sources:
                 raise InputError("There are no files to read. Give at least one.")
             yield sources, paths
@@ -30,8 +31,9 @@ def opened(inputs: Sequence[Input], options: Options) -> Iterator[tuple[list[Sou
         raise InputError(f"Cannot read {what}: {error.strerror or error}.") from error
 
 
-def _sources(given: Any, scratch: Scratch, options: Options, paths: list[Path]) -> list[Source]:
-    """What one input holds. Its files are added to `paths`."""
+def _sources(given: Any, scratch: Scratch, options: Options) -> list[Source]:
+    """What one input holds. Its files are added to the scratch's `inputs`."""
+    paths = scratch.inputs
     if hasattr(given, "read"):
         name = getattr(given, "name", None)
         if isinstance(name, str) and Path(name).is_file():
@@ -49,17 +51,22 @@ def _sources(given: Any, scratch: Scratch, options: Options, paths: list[Path]) 
     path = Path(given).expanduser()
     if path.exists() and not (path.is_file() or path.is_dir()):  # a pipe can be read only once
         with path.open("rb") as stream:
-            return _sources(stream, scratch, options, paths)
+            return _sources(stream, scratch, options)
     files = _files_in(path) if path.is_dir() else [path]
     paths += (file.absolute() for file in files)
-    return [Source(str(file), file, scratch, options.encoding).unpacked() for file in files]
+    sources = [Source(str(file), file, scratch, options.encoding).unpacked() for file in files]
+    for source in sources if path.is_dir() else ():
+        source.within = source.path.relative_to(path).as_posix()
+    return sources
 
 
 def _files_in(folder: Path) -> list[Path]:
-    files = []
-    for path in folder.rglob("*"):
-        if path.is_file() and not is_hidden(path.relative_to(folder)) and path.stat().st_size:
-            files.append(path)
+    """A hidden folder is listed, but not entered."""
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        files += filter(Path.is_file, (Path(parent, name) for name in names))
+        files += (Path(parent, name) for name in filter(is_hidden, folders))
+        folders[:] = [name for name in folders if not is_hidden(name)]
         if len(files) > MAX_MEMBERS:
             raise LimitError(f"{folder} holds over the limit of {MAX_MEMBERS:,} files.")
     return sorted(files, key=lambda path: (list(map(natural, path.parts)), path))

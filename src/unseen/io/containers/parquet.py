@@ -1,6 +1,5 @@
 """Parquet, in one file or a folder of them."""
 
-import os
 from collections.abc import Sequence
 
 from unseen.errors import InputError
@@ -26,7 +25,7 @@ def read_many(sources: Sequence[Source], options: Options) -> Grid:
         if not recognises(source, options):
             raise InputError(f"{source.name} is not Parquet, as the other files are. Leave it out.")
     scratch, paths = sources[0].scratch, [source.file for source in sources]
-    name = sources[0].name if len(paths) == 1 else os.path.commonpath([p.absolute() for p in paths])
+    name = sources[0].name + f" and {len(paths) - 1:,} more" * (len(paths) > 1)
     # Folders named key=value are columns, but only below the folder that was given.
     partitioned = len({path.parent for path in paths}) > 1 and "=" in paths[0].parent.name
     with duckdb_engine.explained(name):

@@ -4,13 +4,14 @@ import codecs
 import importlib
 import io
 import json
+import posixpath
 import re
 import shutil
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO, TYPE_CHECKING, Any
 
 from unseen.errors import InputError, LimitError, OptionError, option
@@ -26,7 +27,8 @@ MAX_MEMBERS = 100_000
 MAX_EXPANSION = 1000  # times the packed size, once past FREE_EXPANSION bytes
 FREE_EXPANSION = 2**26
 COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ\x00": "lzma"}
-
+SPARKS = ("_SUCCESS", "_metadata", "_common_metadata", "_started_", "_committed_", "_temporary")
+HIDDEN = (".", "~$", "__MACOSX", "__pycache__", *SPARKS)
 
 OTHER_KINDS = {
     rb"%PDF|\{\\rtf|(?i:<(?:!doctype|html|\?xml))": "a formatted document. Save it as plain text",
@@ -40,6 +42,10 @@ OTHER_KINDS = {
 
 class Scratch(ExitStack):
     """What one reading holds open, and a temporary folder that goes however the reading ends."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.inputs: list[Path] = []  # the user's files, which no output may replace
 
     @cached_property
     def folder(self) -> Path:
@@ -58,7 +64,13 @@ class Scratch(ExitStack):
 
 
 class Source:
-    """`packing` lists what was undone to reach the bytes, starting from the file at `path`."""
+    """`packing` lists what was undone to reach the bytes, starting from the file at `path`.
+
+    Attributes:
+        within: Its path in a folder or an archive; empty if the user named it.
+        companions: If it is the main file of a package, all the files, by their paths in that.
+        consulted: Those of them that were used.
+    """
 
     def __init__(
         self,
@@ -72,7 +84,9 @@ class Source:
         if len(packing) > MAX_NESTING:
             raise LimitError(f"{name} is packed over the limit of {MAX_NESTING} deep. Unpack it.")
         self.name, self.path, self.scratch, self.packing = name, path, scratch, packing
-        self.given_encoding = encoding
+        self.given_encoding, self.within = encoding, ""
+        self.companions: dict[str, Source] = {}
+        self.consulted: list[Source] = []
         self._open = opener or (lambda stack: stack.enter_context(path.open("rb")))
 
     def _within(self, name: str, step: str, opener: Callable[[ExitStack], IO[bytes]]) -> "Source":
@@ -81,6 +95,8 @@ class Source:
 
     def unpacked(self) -> "Source":
         """The same input, decompressed."""
+        if not self.is_readable:
+            return self  # the error will be its own, and not that of the files beside it
         start = re.sub(rb"^BZh[1-9]", b"BZh9", self.start)
         for magic, module in COMPRESSIONS.items():
             if start.startswith(magic):
@@ -113,6 +129,13 @@ class Source:
     def start(self) -> bytes:
         with self.open() as stream:
             return stream.read(256)
+
+    @property
+    def is_readable(self) -> bool:
+        try:
+            return self.start is not None
+        except (InputError, OSError):
+            return False
 
     @cached_property
     def head(self) -> bytes:
@@ -166,18 +189,14 @@ class Source:
             archive = self.scratch.enter_context(zipfile.ZipFile(self.file))
         except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
             raise self.damaged(error) from error
-        if len(archive.infolist()) > MAX_MEMBERS:
-            raise LimitError(
-                f"{self.name} holds over the limit of {MAX_MEMBERS:,} files. Unpack it."
-            )
-        self.check_expansion(sum(member.file_size for member in archive.infolist()))
+        self.check_members([member.file_size for member in archive.infolist()])
         return archive
 
     @cached_property
     def members(self) -> list[str]:
         """The files within, if this is a zip archive."""
         names = self.archive.namelist() if self.start.startswith(b"PK\x03\x04") else []
-        return sorted((n for n in names if n[-1:] != "/" and not is_hidden(Path(n))), key=natural)
+        return sorted((n for n in names if n[-1:] != "/" and not is_hidden(n)), key=natural)
 
     def member(self, name: str) -> "Source":
         def opener(stack: ExitStack) -> IO[bytes]:
@@ -186,12 +205,37 @@ class Source:
             except (RuntimeError, ValueError) as error:  # a password, or an unusual compression
                 raise InputError(f"Cannot open {name} in {self.name}. Unpack it first.") from error
 
-        return self._within(f"{self.name}/{name}", "zip", opener).unpacked()
+        return self.holding(name, "zip", opener)
+
+    def holding(self, name: str, step: str, opener: Callable[[ExitStack], IO[bytes]]) -> "Source":
+        """A file of this archive."""
+        file = self._within(f"{self.name}/{name}", step, opener).unpacked()
+        file.within = name
+        return file
+
+    def beside(self, name: str) -> "Source":
+        """A file that this one describes, which must be in its folder or below."""
+        own = posixpath.normpath(name.strip().replace("\\", "/"))
+        path, below = self.path.parent / own, not (own.startswith("..") or PurePath(own).anchor)
+        if not (self.within or self.packing) and below and path.is_file():
+            self.scratch.inputs.append(path.absolute())
+            return Source(str(path), path, self.scratch, self.given_encoding).unpacked()
+        if own not in self.companions:
+            raise InputError(f"{self.name} needs {name.strip()!r}. Put that file in its folder.")
+        self.consulted.append(self.companions[own])
+        return self.companions[own]
 
     @cached_property
     def most_bytes(self) -> int:
         """What the input may unpack to."""
         return max(FREE_EXPANSION, MAX_EXPANSION * self.path.stat().st_size)
+
+    def check_members(self, sizes: Sequence[int]) -> None:
+        if len(sizes) > MAX_MEMBERS:
+            raise LimitError(
+                f"{self.name} holds over the limit of {MAX_MEMBERS:,} files. Unpack it."
+            )
+        self.check_expansion(sum(sizes))
 
     def check_expansion(self, size: int) -> None:
         if size > self.most_bytes:
@@ -274,8 +318,8 @@ def refuse_other_kinds(source: Source) -> None:
             raise InputError(f"{source.name} is {remedy}.")
 
 
-def is_hidden(path: Path) -> bool:
-    return any(part.startswith((".", "__MACOSX", "_SUCCESS", "~$")) for part in path.parts)
+def is_hidden(path: str) -> bool:
+    return any(part.startswith(HIDDEN) for part in PurePath(path).parts)
 
 
 class _Bounded(io.RawIOBase):

@@ -13,6 +13,7 @@ from unseen.io.options import Options, all_but
 from unseen.prose.wording import either, listed, quoted
 
 ERROR = "#ERROR!"
+ENCRYPTED = "EncryptedPackage".encode("utf-16-le")  # the stream that holds a locked xlsx
 
 
 def recognises(source: Source, options: Options) -> bool:
@@ -21,20 +22,29 @@ def recognises(source: Source, options: Options) -> bool:
 
 
 def read(source: Source, options: Options) -> Grid:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
 
+    locked = InputError(
+        f"{source.name} is locked with a password. Open it, and save a copy without one."
+    )
+    if source.start.startswith(XLS) and ENCRYPTED in source.file.read_bytes():
+        raise locked
     errors = error_cells(source)
     try:
         with source.file.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         every = book.sheet_names
-        wanted = every if options.sheet is None else [_choose(every, options.sheet)]
+        wanted = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        if options.sheet is not None:
+            wanted = [_choose(every, wanted, options.sheet)]
         sheets = {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                 skip_empty_area=False
             )
             for name in wanted
         }
+    except PasswordError:
+        raise locked from None
     except BaseException as error:
         if isinstance(error, CalamineError) or type(error).__name__ == "PanicException":
             raise source.damaged(error) from error
@@ -49,7 +59,8 @@ def read(source: Source, options: Options) -> Grid:
         raise InputError(f"{source.name} is empty. Give a sheet of counts or records.")
     if len(usable) > 1:
         raise AmbiguousInputError(
-            f"{source.name} has several sheets of data. Give {either('sheet', usable)}."
+            f"{source.name} has several sheets of data. Give {either('sheet', usable)}.",
+            [{"sheet": name} for name in usable],
         )
     grid = _as_grid(source, usable[0], sheets[usable[0]], options)
     if len(every) > 1:
@@ -58,13 +69,13 @@ def read(source: Source, options: Options) -> Grid:
     return grid
 
 
-def _choose(sheets: list[str], wish: str | int) -> str:
-    for name in sheets:
-        if name.strip().lower() == str(wish).strip().lower():
-            return name
-    if str(wish) in map(str, range(1, len(sheets) + 1)):
-        return sheets[int(wish) - 1]
-    raise OptionError(f"{option('sheet', wish)} names no sheet. Give {either('sheet', sheets)}.")
+def _choose(every: list[str], with_cells: list[str], wish: str | int) -> str:
+    named = [name for name in every if name.strip().lower() == str(wish).strip().lower()]
+    named += [name for at, name in enumerate(every, 1) if str(at) == str(wish)]
+    if named and named[0] in with_cells:
+        return named[0]
+    what = "a chart" if named else "no sheet"
+    raise OptionError(f"{option('sheet', wish)} names {what}. Give {either('sheet', with_cells)}.")
 
 
 def _as_grid(source: Source, name: str, cells: list[list[Any]], options: Options) -> Grid:

@@ -82,6 +82,8 @@ def _to_dict(sample: Sample, held: Ints, pools: list[Sample]) -> dict[str, Any]:
         "terms": vars(sample.terms),
         "notes": sample.notes,
     }
+    if sample.unread:
+        saved["unread"] = sample.unread
     if sample.pooled:
         saved["pool"] = pools.index(sample.pooled)
     if sample.blocks:
@@ -168,6 +170,7 @@ def _from_dict(
         name=_texts([saved["name"]])[0],
         terms=Terms(*_texts([terms.get(key, word) for key, word in vars(Terms()).items()])),
         notes=tuple(_texts(saved.get("notes", []))),
+        unread=_texts([saved.get("unread", "")])[0],
         labels={title: value for title, [value] in own.items()},
     )
     stated = as_stated(checked(sample), population=saved.get("population"))

@@ -35,8 +35,8 @@ def recognises(source: Source, options: Options) -> bool:
     if not tokens or numbers > (0.4 if sentences else 0.2) or names.are_latin(lines):
         return False
     separator = find_dialect(source).separator if re.search(r"[\t,;|]", " ".join(lines)) else ""
-    if re.search(words.UNSPACED, " ".join(tokens)):
-        return separator in ("", " ")
+    if 2 * sum(map(words.unspaced_words, lines)) > len(tokens):
+        return _are_sentences(lines, separator)
     if separator in ("", " "):
         wordy = len(tokens) > 3 * len(lines) or (
             len(tokens) > 1.5 * len(lines) and names.are_words(tokens)
@@ -47,6 +47,19 @@ def recognises(source: Source, options: Options) -> bool:
     spaced = all(clause.startswith(" ") for clause in clauses[1:] if clause)
     headed = any(vocabulary.is_known(clause.strip()) for clause in clauses)
     return separator in ",;" and spaced and not headed and len(tokens) > 5 * len(lines)
+
+
+def _are_sentences(lines: list[str], separator: str) -> bool:
+    """Without spaces, prose is told from a list of names by its stops and its long lines."""
+    stops = r"[。！？，；។။]|[^\0-\x7f][.!?]$"
+    if separator not in ("", " "):
+        headed = any(vocabulary.is_known(cell.strip()) for cell in lines[0].split(separator))
+        if headed or separator != "," or len({line.count(",") for line in lines}) == 1 < len(lines):
+            return False
+    prose = [line for line in lines if re.search(stops, line) or words.unspaced_words(line) > 10]
+    if len(lines) == 1 or 2 * sum(map(len, prose)) > sum(map(len, lines)):
+        return len(set(lines)) > 0.6 * len(lines) or len(set(lines)) < 2
+    return sum(len(line.split()) for line in lines) > 3 * len(lines)  # spaces were put in
 
 
 def read(source: Source, options: Options) -> Survey:
@@ -78,7 +91,7 @@ def read_many(sources: Sequence[Source], options: Options) -> Survey:
             samples = list(map(found.in_order, by_name(sources), found.spans))
         else:
             samples = [found.in_order(POOLED)]
-    notes = [f"Read as {KIND}: {words.rule(options)}"]
+    notes = [f"Read as {KIND}: {words.rule(options, found.by_dictionary)}"]
     if len(sources) > 1 and not (options.by or in_units):
         notes.append(
             f"Pooled {counted(len(sources), 'files')} in their order. For a sample from each, give "
@@ -88,9 +101,10 @@ def read_many(sources: Sequence[Source], options: Options) -> Survey:
 
 
 def by_name(sources: Sequence[Source]) -> dict[str, Source]:
-    """The files, under the shortest names that tell them apart."""
+    """The files, under the shortest names that tell them apart. A package has its folder's."""
+    paths = {s: PurePath(s.name).parent if s.companions else PurePath(s.name) for s in sources}
     for part in (lambda path: path.stem, lambda path: path.name, str):
-        named = {part(PurePath(source.name)): source for source in sources}
+        named = {part(path) or ".": source for source, path in paths.items()}
         if len(named) == len(sources):
             return named
     raise InputError("A file is given twice. Give each once.")

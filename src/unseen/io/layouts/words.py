@@ -23,19 +23,30 @@ from unseen.io.options import Options
 from unseen.io.reduce.assemble import add_up, assemble
 
 LETTER = r"[^\W\d_]"
-UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff]{12}"
+# The scripts that put no spaces between words, each with about the letters of a usual word.
+UNSPACED = {
+    re.compile("[\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]"): 1.6,
+    re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"): 4.0,  # Thai, Lao, Burmese, Khmer
+}
+CLAUSE = 3  # so many words' worth of such letters, with no space, are more than one word
 MOST_BLOCKS, FEWEST_BLOCKS, SHORTEST_BLOCK = 16, 4, 20  # the last in words
 PIECE = 2**15  # characters, or tokens, that are held at a time
 
 
-def rule(options: Options) -> str:
+def unspaced_words(text: str) -> float:
+    """About how many words a text has in the scripts without spaces."""
+    return 0 if text.isascii() else sum(len(s.findall(text)) / n for s, n in UNSPACED.items())
+
+
+def rule(options: Options, by_dictionary: bool) -> str:
     """What a word is taken to be."""
     case = "kept" if options.exact_names else "folded"
     if options.word:
         return f"a word is a match of {options.word!r}, with case {case}."
     return (
         f"a word is a run of letters, with any apostrophes inside it and case {case}. "
-        f"To replace this rule, give a pattern with {option('word')}."
+        + "Scripts without spaces are split by ICU's dictionaries. " * by_dictionary
+        + f"To replace this rule, give a pattern with {option('word')}."
     )
 
 
@@ -55,14 +66,14 @@ class Words:
         self.spans = list(pairwise(ends))
         words: dict[str, int] = defaultdict(count().__next__)
         sizes, numbers = list[int](), list[int]()
-        for found in zip(tokens) if options.word is not None else _words_in(tokens):
+        self.by_dictionary = options.word is None and self._has_clauses(tokens)
+        spaced = _split(tokens) if self.by_dictionary else tokens
+        for found in zip(tokens) if options.word is not None else _words_in(spaced):
             sizes.append(len(found))
             numbers += map(words.__getitem__, found)
         self.names, self._numbers = list(words), np.array(numbers, np.int64)
         self._sizes = np.array(sizes, np.int64)
         self._ends, self._totals = self._sizes.cumsum(), np.zeros(len(words), np.int64)
-        if options.word is None:
-            self._refuse_unspaced()
 
     def in_order(self, name: str, span: tuple[int, int] | None = None) -> Sample:
         """The sample of one text, or of them all in a row, with its consecutive blocks."""
@@ -122,15 +133,32 @@ class Words:
             offsets = (self._ends.take(tokens) - sizes.cumsum()).repeat(sizes)
             yield self._numbers.take(offsets + np.arange(offsets.size))
 
-    def _refuse_unspaced(self) -> None:
-        long = [at for at, w in enumerate(self.names) if len(w) > 11 and re.search(UNSPACED, w)]
-        if long:
-            words, counts = self.counts((0, self.spans[-1][1]))
-            if 10 * counts[np.isin(words, long)].sum() > counts.sum():
-                raise AmbiguousInputError(
-                    "This script puts no spaces between words. Segment the text first, or count "
-                    f"characters with {option('word', LETTER)}."
-                )
+    def _has_clauses(self, tokens: Iterable[str]) -> bool:
+        """Whether any text needs splitting. One with spaces put in does not, nor a quotation."""
+        worth = np.fromiter(map(unspaced_words, tokens), float)
+        for span in self.spans if (worth >= CLAUSE).any() else ():
+            clauses = unspaced = every = 0.0
+            for own in map(worth.take, self._read(span)):
+                clauses += own[own >= CLAUSE].sum()
+                unspaced += own.sum()
+                every += own.clip(1).sum()
+            if 2 * clauses > unspaced and clauses > min(every / 2, 20 + every / 50):
+                return True
+        return False
+
+
+def _split(tokens: Iterable[str]) -> Iterator[str]:
+    """The tokens, with spaces put between their words."""
+    try:
+        from icu4py.breakers import WordBreaker
+    except ImportError:
+        raise AmbiguousInputError(
+            "This script puts no spaces between words. To split it, run: pip install icu4py (or, "
+            'in a copy of the source, pip install ".[words]"). Or put the spaces in first, or '
+            f"count characters with {option('word', LETTER)}.",
+            [{"word": LETTER}],
+        ) from None
+    return (" ".join(WordBreaker(t, "")) if unspaced_words(t) else t for t in tokens)
 
 
 @contextmanager

@@ -162,10 +162,14 @@ def explained(name: str) -> Iterator[None]:
 
 
 def count_text(
-    source: Source, dialect: "Dialect", grid: Grid, options: Options, plan: Plan
+    scratch: Scratch,
+    file: "tuple[Source, Dialect] | None",
+    grid: Grid,
+    options: Options,
+    plan: Plan,
 ) -> Counted:
-    """DuckDB reads a regular file itself. Any other is first copied to one that is."""
-    database = Database(source.scratch, options.memory)
+    """DuckDB reads a regular file itself. Any other rows are first copied to one that is."""
+    database = Database(scratch, options.memory)
     places = {heading: grid.headings.index(heading) for heading in plan.columns}
     count = places.get(plan.count or "")
 
@@ -185,8 +189,9 @@ def count_text(
         return count_records(DuckEngine(relation, columns, database), plan, options.detail)
 
     skip = next(iter(grid.body()))[0] - 1
-    with explained(source.name):
-        if lines := _regular_lines(source, dialect, grid, plan, skip):
+    with explained(grid.name):
+        if file and (lines := _regular_lines(*file, grid, plan, skip)):
+            source, dialect = file
             with suppress(duckdb.InvalidInputException, duckdb.ConversionException):
                 found = scan(
                     source.path,
@@ -200,9 +205,9 @@ def count_text(
                 if dialect.quote and found.records < lines - skip:
                     deque(grid.body(), 0)  # refuses stray quotes, if they swallowed the rest
                 return found
-        path = source.scratch.new_path()
-        with path.open("x", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n")
+        path = scratch.new_path()
+        with path.open("x", encoding="utf-8", newline="") as copy:
+            writer = csv.writer(copy, quoting=csv.QUOTE_ALL, lineterminator="\n")
             writer.writerows(cells for _, cells in plan_rows(grid, plan))
         return scan(path, list(places.values()), '"', sep=",")
 

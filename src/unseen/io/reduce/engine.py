@@ -16,6 +16,7 @@ import numpy as np
 
 from unseen.io.containers.cell_grid import as_text
 from unseen.io.containers.source import Scratch
+from unseen.io.numbers import MARKS, MISSING
 from unseen.io.reduce.plan import Plan
 from unseen.io.reduce.verdicts import as_record_counts
 from unseen.prose.wording import quoted
@@ -23,7 +24,8 @@ from unseen.prose.wording import quoted
 Frame: TypeAlias = "nw.LazyFrame[Any]"
 Rows: TypeAlias = Sequence[Sequence[Any]]
 
-PLAIN = (nw.String, nw.Categorical, nw.Enum, nw.Boolean, nw.Date, nw.Datetime, nw.Time)
+TEXT = (nw.String, nw.Categorical, nw.Enum)
+PLAIN = (*TEXT, nw.Boolean, nw.Date, nw.Datetime, nw.Time)
 BATCH = 100_000  # rows that come back at a time
 
 
@@ -154,6 +156,18 @@ def distinct(frame: Frame, *columns: str) -> Frame:
     return frame.group_by(*columns).agg(nw.len()).select(*columns)
 
 
+def _parsed(cells: nw.Expr, blank: float) -> nw.Expr:
+    """Counts written as text; null where one is no number, at which a cast alone would stop."""
+    text = cells.fill_null("").str.strip_chars().str.to_lowercase()
+    is_number = text.str.contains(r"^-?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,2})?$")
+    count: nw.Expr = nw.when(is_number).then(text).cast(nw.Float64)
+    words = MARKS | dict.fromkeys(MISSING, blank)
+    for value in {value for value in words.values() if not math.isnan(value)}:
+        spellings = [word for word in words if words[word] == value]
+        count = nw.when(text.is_in(spellings)).then(float(value)).otherwise(count)
+    return count
+
+
 class Records:
     """An engine's records, seen through a plan. Each key has columns of text of its own."""
 
@@ -195,9 +209,12 @@ class Records:
     def _count(self) -> tuple[nw.Expr, nw.Expr]:
         """Each record's count, and whether it can be used."""
         heading = self.plan.count or ""
-        count = nw.col(self.engine.columns[heading]).cast(nw.Float64)
-        if not math.isnan(self.plan.blank_count):
-            count = count.fill_null(self.plan.blank_count)
+        if self.engine.types[heading] in (*TEXT, nw.Object):
+            count = _parsed(self.text(heading), self.plan.blank_count)
+        else:
+            count = nw.col(self.engine.columns[heading]).cast(nw.Float64)
+            if not math.isnan(self.plan.blank_count):
+                count = count.fill_null(self.plan.blank_count)
         if "unit" in self.plan.keys or self.engine.types[heading].is_integer():
             return count, count >= 0
         return count, (count >= 0) & (count == count.floor())

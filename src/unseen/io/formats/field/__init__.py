@@ -1,7 +1,31 @@
 """Public exports of field records. The first in each list that recognises an input reads it."""
 
-from unseen.io.format_protocol import OfCells, OfFile
-from unseen.io.formats.field import darwin_archive, darwin_core, ebird, inaturalist
+from collections.abc import Callable
+from pathlib import PurePath
 
-FILES: tuple[OfFile, ...] = (darwin_archive.FORMAT,)
-EXPORTS: tuple[OfCells, ...] = (ebird.FORMAT, inaturalist.FORMAT, darwin_core.FORMAT)
+from unseen.io.containers.source import Source
+from unseen.io.format_protocol import OfCells, OfFile
+from unseen.io.formats.field import (
+    camera_download,
+    camera_traps,
+    darwin_archive,
+    darwin_core,
+    ebird,
+    inaturalist,
+)
+
+FILES: tuple[OfFile, ...] = (darwin_archive.FORMAT, camera_download.FORMAT)
+EXPORTS: tuple[OfCells, ...] = (
+    ebird.FORMAT,
+    inaturalist.FORMAT,
+    camera_traps.WILDLIFE_INSIGHTS,
+    camera_traps.CAMTRAP_DP,
+    darwin_core.FORMAT,
+)
+# Each gives the folder of which a file is the main one, and then its own among the files there.
+PACKAGES: tuple[tuple[Callable[[Source], PurePath | None], Callable[[list[str]], list[str]]], ...]
+PACKAGES = (
+    (darwin_archive.root, list),
+    (camera_download.described_root, list),
+    (camera_download.root, camera_download.own_files),
+)

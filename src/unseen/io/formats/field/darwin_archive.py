@@ -1,102 +1,141 @@
-"""A Darwin Core Archive: zipped text files, whose columns and dialect are in meta.xml."""
+"""A Darwin Core Archive: text files, whose columns and dialect are in meta.xml."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from pathlib import PurePath
 from typing import Any
 
-from unseen.data.spelling import spaced
-from unseen.errors import InputError, option
+from unseen.errors import InputError
 from unseen.io.containers.cell_grid import Grid, Row
 from unseen.io.containers.delimited import SEPARATORS, Dialect
 from unseen.io.containers.source import Source
 from unseen.io.format_protocol import Format
+from unseen.io.formats.field import tables
 from unseen.io.options import Options, all_but
+
+RECORDS = ("Occurrence", "SimpleDarwinRecord", "DarwinCore")
+EMPTY_EVENTS = "Any event with no occurrences is an empty unit, unless it is the parent of others."
+
+
+def root(source: Source) -> PurePath | None:
+    path = PurePath(source.name)
+    is_descriptor = path.name == "meta.xml" and source.is_readable and b"archive" in source.head
+    return path.parent if is_descriptor else None
 
 
 def recognises(source: Source, options: Options) -> bool:
-    return _descriptor(source) is not None and "mimetype" not in source.members  # as in .ods
-
-
-def _descriptor(source: Source) -> str | None:
-    return next((m for m in source.members if posixpath.basename(m) == "meta.xml"), None)
+    return root(source) is not None
 
 
 def read(source: Source, options: Options) -> Grid:
     from xml.etree import ElementTree
 
-    descriptor = _descriptor(source) or ""
-    text = source.member(descriptor).head
     try:
-        if b"<!ENTITY" in text:
-            raise ValueError("meta.xml defines entities")
-        tables = list(ElementTree.fromstring(text))
-        table = next((t for t in tables if t.get("rowType", "").endswith("/Occurrence")), None)
+        if b"<!ENTITY" in source.head:
+            raise ValueError("it defines entities")
+        archive = ElementTree.fromstring(source.head.lstrip())
+        core, *extensions = [*archive.findall("{*}core"), *archive.findall("{*}extension")]
+        table = next((t for t in (core, *extensions) if _local(t, "rowType") in RECORDS), None)
         if table is None:
-            raise InputError(f"{source.name} holds no occurrences, and so nothing to count.")
-        folder = posixpath.dirname(descriptor)
-        files = [
-            source.member(posixpath.join(folder, (location.text or "").strip()))
-            for location in table.findall("{*}files/{*}location")
-        ]
-        grid = _as_grid(files, table, options)
+            raise InputError(f"{source.name} describes no occurrences, and so nothing to count.")
+        grid = _as_grid(source, table, options)
+        return grid if table is core else _with_core(grid, source, table, core, options)
     except InputError:
         raise
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise source.damaged(error) from error
-    if table is not tables[0] and (options.unit or options.incidence) and not options.units:
-        grid.note(
-            f"Events with no occurrences are not counted. To add them, give {option('units')}."
-        )
-    return grid
 
 
-def _as_grid(files: list[Source], table: Any, options: Options) -> Grid:
+def _local(element: Any, attribute: str) -> str:
+    return re.split("[/#:]", element.get(attribute, "").strip())[-1]
+
+
+def _link(table: Any) -> int:
+    """The column by which the rows of an extension name one of the core."""
+    links = table.findall("{*}id") + table.findall("{*}coreid")
+    return int(links[0].get("index", ""))
+
+
+def _as_grid(source: Source, table: Any, options: Options) -> Grid:
     def attribute(name: str, default: str) -> str:
         return str(table.get(name, default)).replace("\\t", "\t")
 
     dialect = Dialect(attribute("fieldsTerminatedBy", ","), attribute("fieldsEnclosedBy", '"'))
     skip = int(attribute("ignoreHeaderLines", "0"))
+    files = [source.beside(place.text or "") for place in table.findall("{*}files/{*}location")]
     if (
-        dialect.separator not in list(SEPARATORS)
+        not files
+        or dialect.separator not in list(SEPARATORS)
         or dialect.quote not in ("", '"', "'")
-        or not files
     ):
-        raise ValueError("meta.xml names no file, or an unknown dialect")
-    fields = {
-        re.split("[/#]", field.get("term", ""))[-1]: (
-            int(field.get("index", -1)),
-            field.get("default", ""),
-        )
-        for field in table.findall("{*}field")
-    }
-    for link in table.findall("{*}coreid"):  # in an extension, the link to the event
-        fields.setdefault("eventID", (int(link.get("index", -1)), ""))
-    fields.setdefault("occurrenceID", (-1, ""))
-    for file in files:
-        file.given_encoding = options.encoding or attribute("encoding", "utf-8")
+        raise ValueError("it names no file, or an unknown dialect")
+    fields = {_local(field, "term"): field for field in table.findall("{*}field")}
+    terms = {int(f.get("index")): term for term, f in fields.items() if f.get("index")}
+    last = max([0, *terms, *(int(link.get("index", 0)) for link in table)])
+    if last > 10_000:
+        raise ValueError(f"it speaks of column {last:,}")
 
-    def rows() -> Iterator[Row]:
-        for file in files:
+    def part(file: Source) -> Grid:
+        def rows() -> Iterator[Row]:
             for line, cells in dialect.rows(file.lines(), file.name):
                 if line > skip and cells:
-                    yield (
-                        line,
-                        [
-                            (0 <= at < len(cells) and cells[at]) or default
-                            for at, default in fields.values()
-                        ],
-                    )
+                    yield line, cells
 
-    sample = [list(map(spaced, cells)) for _, cells in islice(rows(), 1000)]
-    grid = Grid(files[0].name, list(fields), sample, rows, decimal=".")
-    if not all(file.is_small for file in files):
-        from unseen.io.reduce.duckdb_engine import count_text
+        file.given_encoding = options.encoding or attribute("encoding", "utf-8")
+        first = tables.first_rows(rows())
+        width = max([last + 1, *map(len, first)])
+        sample = [cells + [""] * (width - len(cells)) for cells in first]
+        headings = [terms.get(at, f"column {at + 1}") for at in range(width)]
+        grid = Grid(file.name, headings, sample, rows, decimal=".")
+        if not file.is_small:
+            from unseen.io.reduce.duckdb_engine import count_text
 
-        grid.engine = partial(count_text, files[0], dialect, grid, options)
-    return grid
+            grid.engine = partial(count_text, source.scratch, (file, dialect), grid, options)
+        return grid
+
+    grid = tables.stacked(list(map(part, files)), source.scratch, options)
+    defaults = {term: f.get("default") for term, f in fields.items() if f.get("default")}
+    if _local(table, "rowType") in RECORDS and "occurrenceID" not in fields:
+        defaults["occurrenceID"] = ""  # by which the grid is known
+    if not defaults:
+        return grid
+    return tables.widened(
+        grid, [*defaults], {(): [*defaults.values()]}, (), source.scratch, options
+    )
+
+
+def _with_core(grid: Grid, source: Source, table: Any, core: Any, options: Options) -> Grid:
+    """Each occurrence with the columns of its event, or of its taxon."""
+    other, link = _as_grid(source, core, options), _link(core)
+    rows = {
+        cells[link].strip(): dict(zip(other.headings, cells, strict=True))
+        for _, cells in other.rows()
+    }
+    headings = [heading for heading in other.headings if not heading.startswith("column ")]
+    also = []
+    if _local(core, "rowType") == "Event":
+        headings.append("eventID")
+        for name, row in rows.items():
+            row["eventID"] = row.get("eventID") or name
+        parents = _inherit(list(rows.values()))
+        if options.asks_for_units:
+            also = [(name,) for name, row in rows.items() if row["eventID"] not in parents]
+            grid.note(EMPTY_EVENTS)
+    described: dict[tuple[str, ...], list[str]]
+    described = {(name,): [row[heading] for heading in headings] for name, row in rows.items()}
+    return tables.widened(grid, headings, described, [_link(table)], source.scratch, options, also)
+
+
+def _inherit(events: list[dict[str, str]]) -> set[str]:
+    """Fill each event's blanks from its nearest ancestor, and give the events that are parents."""
+    by_id = {event["eventID"]: dict(event) for event in events}
+    for event in events:
+        ancestor: dict[str, str] | None = event
+        for _ in range(10):  # deeper than any survey, and the end of any loop
+            if ancestor := ancestor and by_id.get(ancestor.get("parentEventID", "")):
+                event |= {term: cell for term, cell in ancestor.items() if not event[term]}
+    return {event.get("parentEventID", "") for event in events}
 
 
 FORMAT = Format("a Darwin Core Archive", recognises, read, all_but("sheet", "header", "decimal"))

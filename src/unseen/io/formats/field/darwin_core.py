@@ -1,23 +1,37 @@
 """Darwin Core occurrences, as GBIF and OBIS serve them."""
 
+import re
 from dataclasses import replace
+from functools import partial
 
+from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import option
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
 from unseen.io.format_protocol import Format
-from unseen.io.formats.field.taxa import to_species
+from unseen.io.formats.field import occurrence_status as status
+from unseen.io.formats.field.tables import column, values
+from unseen.io.formats.field.taxa import BLANK, selected, to_species, without, without_vague
 from unseen.io.names import share
 from unseen.io.options import Options
 from unseen.io.reduce import plan
-from unseen.io.reduce.plan import VAGUE, Key, make_plan, one_of
+from unseen.io.reduce.plan import VAGUE, Key, Plan, make_plan
 from unseen.io.reduce.records import read_records
+from unseen.prose.wording import listed, quoted
 
 KIND = "Darwin Core occurrences"
 
 TELLING = vocabulary.words("gbifid taxonrank occurrenceid basisofrecord occurrencestatus taxonkey")
 ABOVE_SPECIES = "(?:kingdom|phylum|division|class|order|family|tribe|genus|section|series)$"
+ZERO = "^[^1-9]*0[^1-9]*$"
+# Not "individuals per m2", nor "relative count".
+COUNTED = (
+    r"^(?:(?:number|no|n|count|número|nombre)\.? ?(?:of |de |d')?)?"
+    r"(?:ind(?:iv)?|indiv[ií]du(?:al|o|en)?s?|specimens?|(?:individual ?)?counts?"
+    r"|(?:dna ?)?(?:sequence ?)?reads)$"
+)
+UNKNOWN_STATUS, OTHER_QUANTITY = "of unknown status", "of another type of quantity"
 
 
 def recognises(grid: Grid, options: Options) -> bool:
@@ -27,45 +41,78 @@ def recognises(grid: Grid, options: Options) -> bool:
 
 
 def read(grid: Grid, options: Options) -> Survey:
-    def term(name: str) -> str | None:
-        return next((h for h in grid.headings if vocabulary.squeezed(h) == name), None)
+    """The first rows suggest a reading. The rules catch any later row that belies it."""
+    stated = column(grid, "occurrencestatus")
+    if stated and not selected(options, stated):
+        status.refuse_unknown(grid.name, stated, grid.column(stated), options)
+    # A survey counts what it finds. GBIF's mixed records often do not, and each is one find.
+    count = None if column(grid, "gbifid") else _count(grid)
+    survey = read_records(grid, _plan(grid, options, count), options)
+    if stated and any(UNKNOWN_STATUS in note for note in survey.notes):
+        status.refuse_unknown(grid.name, stated, values(grid, stated), options)
+    if any(OTHER_QUANTITY in note for note in survey.notes):
+        return read_records(grid, _plan(grid, options, None), options)
+    return survey
 
+
+def _plan(grid: Grid, options: Options, count: str | None) -> Plan:
+    term = partial(column, grid)
     # GBIF's `species` is the accepted name, with synonyms and subspecies resolved. Elsewhere it
     # may be a bare epithet.
     resolved = term("species")
     if resolved and term("scientificname") and share(grid.column(resolved), r"[a-z-]+$") > 0.5:
         resolved = None
     species = resolved or term("acceptedscientificname") or term("scientificname")
-    event, individuals = term("eventid"), term("individualcount")
-    unit = Key((event,)) if event else None
-    # A survey counts what it finds. GBIF's mixed records often do not, and each is one find.
-    count = None if term("gbifid") else _count(grid)
+    unit = Key((event,)) if (event := term("eventid")) else None
     made = make_plan(grid, options, KIND, species=[species], count=count, unit=unit)
-    made = made.with_rule(term("occurrencestatus"), one_of("absent", "notdetected"), "of absence")
+    [*others, named] = made.keys["species"].columns
+    scientific = not others and named in (species, term("scientificname"))
+    made = (to_species if scientific and named != resolved else without_vague)(made, options)
+    if scientific and not options.keep_unidentified:
+        made = without(made, options, [term("taxonrank")], ABOVE_SPECIES, VAGUE)
+    made, stated = _with_quantities(made, grid, options), [term("occurrencestatus")]
+    made = without(made, options, stated, status.KNOWN, UNKNOWN_STATUS, unless=True)
+    made = without(made, options, stated, status.DOUBTFUL, "in doubt")
+    return without(made, options, stated, status.ABSENT, "of absence")
+
+
+def _with_quantities(made: Plan, grid: Grid, options: Options) -> Plan:
+    """None of anything is an absence, and only individuals are counts."""
+    individuals, quantity = column(grid, "individualcount"), column(grid, "organismquantity")
+    kind, note = column(grid, "organismquantitytype"), ""
     if made.count:
-        made = replace(made, blank_count=1, notes=("A record with no count is one individual.",))
-    elif individuals:
-        made = made.with_rule(individuals, r"^0(?:\.0+)?$", "of absence")
-        if "unit" not in made.keys and any(grid.column(individuals)):
-            note = f"To count individuals, not records, give {option('count', individuals)}."
-            made = replace(made, notes=(note,))
+        made, note = replace(made, blank_count=1), "A record with no count is one individual."
+        if made.count == quantity and not options.count:
+            pattern = f"{COUNTED}|{BLANK}"
+            made = without(made, options, [kind], pattern, OTHER_QUANTITY, unless=True)
+        elif quantity:  # unless a zero is only a weight too small to show
+            rows = zip(grid.column(made.count or ""), grid.column(quantity), strict=True)
+            beside_zero = [count for count, amount in rows if re.search(ZERO, amount)]
+            if beside_zero and not re.search("[1-9]", "".join(beside_zero)):
+                made = without(made, options, [quantity], ZERO, "of absence")
+    else:
+        made = without(made, options, [individuals, quantity], ZERO, "of absence")
     if "unit" not in made.keys and not made.count:
         made = replace(made, terms=replace(made.terms, individuals="records"))
-    [*others, named] = made.keys["species"].columns
-    if not others and named in (species, term("scientificname")) and not options.keep_unidentified:
-        made = made if named == resolved else to_species(made, options)
-        made = made.with_rule(term("taxonrank"), ABOVE_SPECIES, VAGUE)
-    return read_records(grid, made, options)
+        if individuals and any(grid.column(individuals)):
+            note = f"To count individuals, not records, give {option('count', individuals)}."
+        elif quantity and kind and (kinds := sorted(set(grid.column(kind)) - {""})):
+            note = f"Did not add up {quoted(quantity)}, which is in {listed(kinds)}."
+    return replace(made, notes=(*made.notes, *filter(None, [note])))
 
 
 def _count(grid: Grid) -> str | None:
     """The first column of counts that nine records in ten fill."""
+
+    def filled(heading: str) -> list[str]:
+        return [cell for cell in map(fold, grid.column(heading)) if not re.search(BLANK, cell)]
+
     terms = ["count", "abundance", "individualcount", "numberofoccurrences"]
-    kind = vocabulary.find(grid.headings, ["organismquantitytype"])
-    if kind and share(grid.column(kind), "(?i)individual|count|.*reads") == 1:
-        terms.append("organismquantity")
+    kind, quantity = column(grid, "organismquantitytype"), column(grid, "organismquantity")
+    if kind and quantity and (kinds := filled(kind)) and share(kinds, COUNTED) == 1:
+        terms += ["organismquantity"] * (share(filled(quantity), r"\d+[.,]\d*[1-9]") == 0)
     columns = filter(None, (vocabulary.find(grid.headings, [term]) for term in terms))
-    return next((c for c in columns if 10 * grid.column(c).count("") < len(grid.sample)), None)
+    return next((c for c in columns if 10 * len(filled(c)) > 9 * len(grid.sample)), None)
 
 
 FORMAT = Format(KIND, recognises, read, plan.OPTIONS, name="darwin-core")
