@@ -1,5 +1,8 @@
 """Taxonomic profiles: one rank, never nested ones."""
 
+import json
+
+import pandas as pd
 import pytest
 
 import unseen
@@ -146,3 +149,13 @@ def test_lineages_that_share_out_the_reads_are_all_kept(read):
     assert read("taxon,a,b\n" + rows)["a"].size == 41
     rows = (f"otu{at},{a},{b},{name}\n" for at, (name, (a, b)) in enumerate(CLADES.items()))
     assert read("otu,a,b,taxonomy\n" + "".join(rows))["a"].species == len(CLADES)
+
+
+def test_ranks_are_not_added_in_a_frame_or_in_biom(read):
+    frame = pd.DataFrame(CLADES, index=["a", "b"])
+    assert unseen.from_table(frame)["a"].histogram == SPECIES
+    assert unseen.from_table(frame.T, species_in="rows", rank="genus")["a"].histogram == GENERA
+    axes = {"rows": [{"id": name} for name in CLADES], "columns": [{"id": "a"}, {"id": "b"}]}
+    biom = json.dumps({**axes, "matrix_type": "dense", "data": list(CLADES.values())})
+    assert read(biom, "a.biom")["a"].histogram == SPECIES
+    assert read(biom, "a.biom", rank="genus")["a"].histogram == GENERA

@@ -176,6 +176,8 @@ def test_picards_variants(read):
     assert read(PICARD.replace("88\t0\t90", "0\t0\t0"))["sample"].histogram == right
     only_singletons = read(metrics + "BIN\tall_sets\tnon_optical_sets\n1.0\t90\t90\n")["sample"]
     assert (only_singletons.size, only_singletons.species, only_singletons.f(1)) == (113, 101, 90)
+    no_sizes = read(metrics + "BIN\tall_sets\tnon_optical_sets\n1.0\t101\t101\n")["sample"]
+    assert (no_sizes.size, no_sizes.species, no_sizes.histogram) == (113, 101, {})
     groups = tabbed("## HISTOGRAM\nduplication_group_count|lib\n1|88\n2|12\n3|1\n9|1")
     assert read(metrics + groups)["sample"].histogram == {1: 88, 2: 12, 3: 1, 9: 1}
     assert read("#SentieonCommandLine: x\n" + PICARD.split("\n", 1)[1])["sample"].histogram == right

@@ -21,9 +21,9 @@ from unseen.io.containers.python_tables import as_array, as_matrix, headings_in,
 from unseen.io.containers.source import Scratch
 from unseen.io.detect import vocabulary
 from unseen.io.finish import finished, with_sites
+from unseen.io.formats.sequencing.lineages import read_one_rank
 from unseen.io.grids import RECORDS, read_grid
 from unseen.io.layouts import words
-from unseen.io.layouts.labelled_matrix import read_matrix
 from unseen.io.names import are_latin
 from unseen.io.numbers import is_text
 from unseen.io.options import Columns, Options
@@ -113,6 +113,7 @@ def from_table(
     order: str | None = None,
     sites: Any = None,
     ignore: Columns = None,
+    rank: str | None = None,
     min_count: int | None = None,
     sampling: str | None = None,
     population: int | str | None = None,
@@ -139,7 +140,7 @@ def _read_table(table: Any, options: Options) -> Survey:
         for kind in (vocabulary.SPECIES, vocabulary.SITE + vocabulary.UNIT)
     ):
         raise InputError("This has a row for each species in each place. Use from_records.")
-    return read_matrix(matrix, options, usual="columns")
+    return read_one_rank(matrix, options, usual="columns")
 
 
 def from_records(

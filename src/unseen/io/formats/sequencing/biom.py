@@ -15,7 +15,7 @@ from unseen.errors import InputError, UnseenError, require
 from unseen.io.containers.cell_grid import as_text
 from unseen.io.containers.source import Source
 from unseen.io.format_protocol import Format
-from unseen.io.layouts.labelled_matrix import read_matrix
+from unseen.io.formats.sequencing.lineages import read_one_rank
 from unseen.io.options import Options
 
 KIND = "a BIOM table"
@@ -60,7 +60,7 @@ def read(source: Source, options: Options, kind: str = KIND, filtered: str | Non
             "only as BIOM tables or as saved counts."
         ) from error
     matrix = Matrix.from_entries((sample, feature, values), shape, samples, features)
-    return read_matrix(matrix, options, kind=kind, filtered=filtered, fixed=True)
+    return read_one_rank(matrix, options, kind=kind, filtered=filtered, fixed=True)
 
 
 def _json(source: Source) -> tuple[Labels, Labels, Any]:
@@ -118,5 +118,5 @@ FORMAT = Format(
     KIND,
     recognises,
     read,
-    {"incidence", "units", "by", "unit", "order", "exact_names", "keep_unidentified"},
+    {"incidence", "units", "by", "unit", "order", "rank", "exact_names", "keep_unidentified"},
 )

@@ -59,7 +59,7 @@ def read(grid: Grid, options: Options) -> Survey:
     marks = (re.match(r" *([a-z])__", cells[report.name]) for _, cells in rows)
     codes = [m[1] if m else cells[report.rank] for m, (_, cells) in zip(marks, rows, strict=True)]
     found = list(map(ranks.named, codes))
-    rank = ranks.choose(grid, set(found), options)
+    rank = ranks.choose(grid.name, set(found), options)
     kept = [row for row, own in zip(rows, found, strict=True) if own == rank]
     if len(kept) < len(rows):
         grid.note(ranks.one_rank_note(rank, len(rows) - len(kept)))

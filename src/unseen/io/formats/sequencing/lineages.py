@@ -5,17 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from unseen.arrays import Floats
+from unseen.data.matrix import Matrix
+from unseen.data.survey import Survey
 from unseen.io.containers.cell_grid import Grid, Row
+from unseen.io.detect import vocabulary
 from unseen.io.formats.sequencing import ranks
-from unseen.io.options import Options
+from unseen.io.layouts.labelled_matrix import read_matrix
+from unseen.io.options import Options, all_but
 
 STEP = re.compile(r" *[|;] *|\.(?=[a-z]__)")  # R turns the bars in a heading into full stops
 MARK = re.compile(r"([a-z])_(?:_|(?=[A-Z]))")
-UNPLACED = ("unclassified", "unknown")
 
 
 def _path(name: str) -> tuple[str, ...]:
@@ -57,6 +61,12 @@ def _are_nested(amounts: Mapping[str, Floats]) -> bool:
     return bool(telling.any() and short[telling].mean() <= most)
 
 
+def _may_nest(names: Sequence[str]) -> bool:
+    """From the first rows. Records that show no taxon within another are spared a second pass."""
+    paths = set(map(_path, set(names)))
+    return len(paths) == len(names) or any(path[:-1] in paths for path in paths if len(path) > 1)
+
+
 def _amounts(grid: Grid) -> tuple[int | None, dict[str, Floats]]:
     """The column of lineages, or None if they are the headings; and each one's numbers."""
 
@@ -64,45 +74,69 @@ def _amounts(grid: Grid) -> tuple[int | None, dict[str, Floats]]:
         return np.nan_to_num([grid.numbers[cell] for cell in cells])
 
     if are_lineages([grid.headings[at] for at in grid.numeric]):
-        return None, {
-            grid.headings[at]: numbers([r[at] for r in grid.sample]) for at in grid.numeric
-        }
+        taxa = (at for at in grid.numeric if not vocabulary.describes(grid.headings[at]))
+        return None, {grid.headings[at]: numbers([row[at] for row in grid.sample]) for at in taxa}
     amounts: dict[str, Floats] = defaultdict(float)  # type: ignore[arg-type]
     for at in sorted(set(grid.used) - set(grid.numeric)):
         names = [row[at] for row in grid.sample]
-        distinct = len(set(names)) == len(names)
-        if grid.numeric and are_lineages(names):
-            for cells in (cells for _, cells in grid.rows()) if distinct else grid.sample:
-                amounts[cells[at]] += numbers([cells[i] for i in grid.numeric])
+        if grid.numeric and are_lineages(names) and _may_nest(names):
+            for _, cells in grid.rows():
+                amounts[cells[at].strip()] += numbers([cells[i] for i in grid.numeric])
             return at, amounts
-        if distinct:  # these are ids, which any lineages only describe
+        if len(set(names)) == len(names):  # these are ids, which any lineages only describe
             break
     return None, {}
+
+
+def _other_ranks(
+    name: str, amounts: Mapping[str, Floats], options: Options
+) -> tuple[set[str], str]:
+    """The names to set aside, and a note. There is no note if the ranks play no part."""
+    marked = {rank_of(taxon) for taxon in amounts} - {""}
+    if not (amounts and (_are_nested(amounts) or (options.rank and len(marked) == 1))):
+        return set(), ""
+    found = {taxon: rank_of(taxon) if marked else str(len(_path(taxon))) for taxon in amounts}
+    chosen = ranks.choose(name, set(found.values()), options)
+    others = {taxon for taxon, rank in found.items() if rank != chosen}
+    return others, ranks.one_rank_note(chosen, len(others))
+
+
+def read_one_rank(matrix: Matrix, options: Options, **how: Any) -> Survey:
+    """As `read_matrix`, for a table that may have nested lineages on either side."""
+    note = ""
+    for across in (True, False):
+        if not note and are_lineages(matrix.names if across else matrix.row_names):
+            table = matrix.transposed() if across else matrix
+            lines = zip(table.row_names, table.lines, strict=True)
+            amounts = {name: np.bincount(*line, minlength=table.width) for name, line in lines}
+            others, note = _other_ranks("The table", amounts, options)
+            table = table.without_rows([at for at, n in enumerate(table.row_names) if n in others])
+            matrix = table.transposed() if across else table
+    if not note:
+        options.allow(all_but("rank"), "a table without nested lineages")
+    survey = read_matrix(matrix, options, **how)
+    return survey.with_notes([*survey.notes, note]) if note else survey
 
 
 def one_rank(grid: Grid, options: Options) -> tuple[Grid, Options]:
     """The grid without its other ranks, and the options that are still to be applied."""
     column, amounts = _amounts(grid)
-    marked = {rank_of(name) for name in amounts} - {""}
-    if not (amounts and (_are_nested(amounts) or (options.rank and len(marked) == 1))):
+    others, note = _other_ranks(grid.name, amounts, options)
+    if not note:
         return grid, options
-
-    def rank(name: str) -> str:
-        return rank_of(name) if marked else str(len(_path(name)))
-
-    chosen = ranks.choose(grid, set(map(rank, amounts)), options)
-    others = {name for name in amounts if rank(name) != chosen}
-    grid.note(ranks.one_rank_note(chosen, len(others)))
-    # Beside lineages in the header, other headings may describe the samples.
-    others = {name for name in others if not marked or rank(name) or name.lower() in UNPLACED}
-    kept = [at for at, heading in enumerate(grid.headings) if heading not in others]
+    grid.note(note)
+    kept = [
+        at
+        for at, heading in enumerate(grid.headings)
+        if column is not None or heading not in others
+    ]
 
     def narrowed(cells: Sequence[str]) -> list[str]:
         return [cells[at] for at in kept if at < len(cells)]
 
     def rows() -> Iterator[Row]:
         for line, cells in grid.rows():
-            if column is None or rank(cells[column]) == chosen:
+            if column is None or cells[column].strip() not in others:
                 yield line, narrowed(cells)
 
     sample = [[cell.strip() for cell in cells] for _, cells in islice(rows(), len(grid.sample))]

@@ -14,6 +14,7 @@ from unseen.io.options import Options
 
 KIND = "a MetaPhlAn-style profile"
 NOT_SAMPLES = r"(?:ncbi|clade)?taxid|coverage|additionalspecies|averagegenomelength.*"
+UNPLACED = ("unclassified", "unknown")
 ESTIMATED = (
     "MetaPhlAn estimates reads from the coverage of marker genes, and reports no taxon that is "
     "very rare. Estimates of what was missed are therefore too low."
@@ -30,7 +31,7 @@ def recognises(grid: Grid, options: Options) -> bool:
 
 
 def read(grid: Grid, options: Options) -> Survey:
-    rows = [row for row in grid.rows() if row[1][0].strip().lower() not in lineages.UNPLACED]
+    rows = [row for row in grid.rows() if row[1][0].strip().lower() not in UNPLACED]
     if not rows:
         raise InputError(f"{grid.name} has nothing that was classified. There is nothing to count.")
     words = dict(enumerate(map(vocabulary.squeezed, grid.headings)))

@@ -27,6 +27,10 @@ NO_SETS = (
     "data), so nothing can be estimated. Run a recent Picard MarkDuplicates, which writes them "
     "for pairs, or count the alignments themselves."
 )
+ONLY_SINGLETONS = (
+    "The file has no sizes for the sets with duplicates, so little can be estimated. Run "
+    "MarkDuplicates without READ_NAME_REGEX=null, and it writes them."
+)
 Table = dict[str, list[str]]
 
 
@@ -115,12 +119,15 @@ def _of_sets(
     if mended:  # the tools that use the mate's CIGAR record only sets with duplicates
         bins, what = {1: molecules - sum(bins.values()), **bins}, f"{what} and the singletons left"
     held = sum(times * sets for times, sets in bins.items())
-    if abs(held - size) <= size / 1000 and min(bins.values()) >= 0:
+    rest = molecules - sum(bins.values())
+    if list(bins) == [1] and 0 < 2 * rest <= size - held:  # with READ_NAME_REGEX=null
+        known = replace(_sample(bins), size=size, censored=rest, censored_above=1)
+        return replace(known, notes=(ONLY_SINGLETONS,)), "the singletons and the totals"
+    # MarkDuplicatesWithMateCigar makes every set one pair if reads' names have no positions.
+    slack = size / 1000 * (len(bins) > 1)
+    if abs(held - size) <= slack and min(bins.values()) >= 0:
         return _sample(bins), what
-    if list(bins) == [1] and 0 < 2 * (rest := molecules - held) <= size - held:
-        # With READ_NAME_REGEX=null, only the singletons are recorded.
-        return replace(_sample(bins), size=size, censored=rest, censored_above=1), "the singletons"
-    if bins and not mended:
+    if bins and rest > 0:
         raise source.damaged(f"{column} holds {held:,} of the {size:,} pairs examined")
     return replace(_sample({}), size=size, censored=molecules, notes=(NO_SETS,)), "the totals alone"
 

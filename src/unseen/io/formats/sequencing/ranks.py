@@ -37,7 +37,7 @@ def named(code: str) -> str:
     return LETTERS.get(code, "domain" if code == "superkingdom" else code)
 
 
-def choose(grid: Grid, found: Collection[str], options: Options) -> str:
+def choose(name: str, found: Collection[str], options: Options) -> str:
     """The rank that was asked for; or else species; or else the only one."""
     usual = [rank for rank in PLURALS if rank in found]
     usual += sorted((rank for rank in found if rank.isdecimal()), key=int, reverse=True)
@@ -45,14 +45,14 @@ def choose(grid: Grid, found: Collection[str], options: Options) -> str:
     if wish in found:
         return wish
     if not usual:
-        raise InputError(f"{grid.name} has nothing that was classified. There is nothing to count.")
+        raise InputError(f"{name} has nothing that was classified. There is nothing to count.")
     if options.rank is not None:
         wrong = option("rank", options.rank)
-        raise OptionError(f"{grid.name} has no {wrong}. Give {either('rank', usual)}.")
+        raise OptionError(f"{name} has no {wrong}. Give {either('rank', usual)}.")
     if len(set(found) - {""}) == 1:
         return usual[0]
     raise AmbiguousInputError(
-        f"{grid.name} holds several ranks, which cannot be added up, and none is marked as "
+        f"{name} holds several ranks, which cannot be added up, and none is marked as "
         f"species. Give {either('rank', usual)}.",
         [{"rank": rank} for rank in usual],
     )
