@@ -169,6 +169,15 @@ def test_a_taxon_core_names_its_occurrences(read):
     assert named_counts(read(zipped(files))["sample"]) == {"Pica pica": 2}
 
 
+def test_loose_tables_of_events_and_occurrences(read):
+    files = {
+        "event.csv": "eventID,locality,decimalLatitude\ne1,north,50.1\ne2,south,50.2\n",
+        "occurrence.csv": "occurrenceID,eventID,scientificName,genus,specificEpithet\n"
+        "1,e1,,Pica,pica\n2,e1,,Pica,pica\n3,e2,,Apus,apus\n4,e2,,Apus,\n",
+    }
+    assert histograms(read(zipped(files), by="locality")) == {"north": {2: 1}, "south": {1: 1}}
+
+
 def test_a_descriptor_reaches_only_its_own_folder(tmp_path):
     files = archive(("Occurrence", "id,scientificName\n1,Pica pica\n"))
     files = {"in/meta.xml": files["meta.xml"].replace("./data", ".."), "0.csv": files["data/0.csv"]}

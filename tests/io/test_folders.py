@@ -16,6 +16,7 @@ from tests.io.helpers import LATIN, A, histograms, named_counts, said, tally
 from tests.io.test_field_exports import written, zipped
 from unseen.cli import main
 
+OLE = b"\xd0\xcf\x11\xe0" + bytes(1020)
 PROSE = "These beetles were caught in the wood in May.\nPlease say where they came from.\n"
 
 
@@ -74,7 +75,7 @@ def test_one_bad_file_has_its_own_row(tmp_path, bad):
         assert "b.csv" in found["note"][1]
 
 
-@pytest.mark.parametrize("command", ["describe", "coverage", "summary"])
+@pytest.mark.parametrize("command", ["describe", "shared", "summary"])
 def test_a_bad_file_sets_the_status(tmp_path, command):
     written(tmp_path, GOOD | {"b.csv": sample([3, -1])})
     run = CliRunner().invoke(main, [command, str(tmp_path), "--format", "json"])
@@ -115,9 +116,18 @@ def test_a_chart_is_no_sheet_of_data(read):
         read(workbook("May", chart=True), sheet="figure")
 
 
-def test_a_locked_workbook(read):
+@pytest.mark.parametrize(
+    "content",
+    [
+        OLE + "EncryptedPackage".encode("utf-16-le"),
+        OLE + bytes.fromhex("0908100000060500") + bytes(12) + b"\x2f\x00",
+        zipped({"content.xml": "?", "META-INF/manifest.xml": "<manifest:encryption-data/>"}),
+    ],
+    ids=["xlsx", "xls", "ods"],
+)
+def test_a_locked_workbook(read, content):
     with pytest.raises(unseen.InputError, match="password"):
-        read(b"\xd0\xcf\x11\xe0" + bytes(1020) + "EncryptedPackage".encode("utf-16-le"))
+        read(content)
 
 
 def test_a_tar_gives_only_its_plain_files(tmp_path, read):

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from unseen.data.labels import Numbered
+from unseen.data.matrix import Matrix
 from unseen.data.sample import POOLED, Sample
 from unseen.data.spelling import fold
 from unseen.data.survey import Survey
@@ -66,7 +67,9 @@ def _renamed(name: str, survey: Survey) -> Iterator[Sample]:
 
 def _unread(name: str, error: UnseenError, like: Sample) -> Sample:
     none, units = np.zeros(0, np.int64), like.units and 1
-    return Sample(none, none, 0, units, name=name, terms=like.terms, unread=_reason(error))
+    detail = like.detail and Matrix([], none, none, none if units else None)
+    empty = Sample(none, none, 0, units, name=name, terms=like.terms, detail=detail)
+    return replace(empty, unread=_reason(error))
 
 
 def _reason(error: UnseenError) -> str:

@@ -137,6 +137,8 @@ def _as_table(samples: Sequence[Sample]) -> Matrix:
     entries = []
     for sample in samples:
         detail, design = sample.detail, sample.design
+        if sample.unread:
+            raise InputError(f"{sample.name} cannot be put with other sites. {sample.unread}")
         whole = sample.units == (len(design.names) if design else None)
         if not (detail and whole and bool(design) == bool(samples[0].design)):
             raise InputError(

@@ -96,7 +96,7 @@ def overview(result: Result) -> Table:
             else:
                 cells["at least in all"] = _at_least(sample, rows)
             cells[f"more for {percent(needed['goal'])}"] = _needed_briefly(needed)
-        table.append(cells)
+        table.append({"sample": sample.name} if sample.unread else cells)
     return Table.of(caption, table)
 
 
@@ -252,6 +252,7 @@ def _takes(sample: Sample, row: Row) -> str:
 
 
 def _seen_in_many(samples: Sequence[Sample]) -> str:
+    samples = [sample for sample in samples if not sample.unread] or samples
     return (
         f"{len(samples):,} samples, each with answers of its own. They hold "
         f"{ranging([s.species for s in samples], samples[0].terms.species)} each, in "

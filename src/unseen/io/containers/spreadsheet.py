@@ -1,5 +1,6 @@
 """Workbooks: xlsx, xls, xlsb and ods."""
 
+import re
 from typing import Any
 
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
@@ -13,22 +14,24 @@ from unseen.io.options import Options, all_but
 from unseen.prose.wording import either, listed, quoted
 
 ERROR = "#ERROR!"
-ENCRYPTED = "EncryptedPackage".encode("utf-16-le")  # the stream that holds a locked xlsx
+# The stream that holds a locked xlsx; or in an xls, the record FilePass after the opening one.
+LOCKED = re.escape("EncryptedPackage".encode("utf-16-le")) + (
+    rb"|\x09\x08\x10\x00\x00\x06\x05\x00(?s:.{12})(?:\x86\x00\x00\x00)?\x2f\x00"
+)
 
 
 def recognises(source: Source, options: Options) -> bool:
-    telling = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+    telling = {"xl/workbook.xml", "xl/workbook.bin", "content.xml", "encrypted-package"}
     return source.start.startswith(XLS) or not telling.isdisjoint(source.members)
 
 
 def read(source: Source, options: Options) -> Grid:
-    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
-    locked = InputError(
-        f"{source.name} is locked with a password. Open it, and save a copy without one."
-    )
-    if source.start.startswith(XLS) and ENCRYPTED in source.file.read_bytes():
-        raise locked
+    if _is_locked(source):
+        raise InputError(
+            f"{source.name} is locked with a password. Open it, and save a copy without one."
+        )
     errors = error_cells(source)
     try:
         with source.file.open("rb") as file:
@@ -43,8 +46,6 @@ def read(source: Source, options: Options) -> Grid:
             )
             for name in wanted
         }
-    except PasswordError:
-        raise locked from None
     except BaseException as error:
         if isinstance(error, CalamineError) or type(error).__name__ == "PanicException":
             raise source.damaged(error) from error
@@ -67,6 +68,14 @@ def read(source: Source, options: Options) -> Grid:
         others = [name for name in every if name != usable[0]]
         grid.note(f"Read the sheet {quoted(usable[0])}, and not {listed(others)}.")
     return grid
+
+
+def _is_locked(source: Source) -> bool:
+    """calamine reports such a workbook as one in no known format."""
+    if source.start.startswith(XLS):
+        return bool(re.search(LOCKED, source.file.read_bytes()))
+    manifest = "META-INF/manifest.xml"
+    return manifest in source.members and b"encryption-data" in source.member(manifest).head
 
 
 def _choose(every: list[str], with_cells: list[str], wish: str | int) -> str:

@@ -27,5 +27,6 @@ PACKAGES: tuple[tuple[Callable[[Source], PurePath | None], Callable[[list[str]],
 PACKAGES = (
     (darwin_archive.root, list),
     (camera_download.described_root, list),
+    (darwin_archive.loose_root, darwin_archive.loose_files),
     (camera_download.root, camera_download.own_files),
 )

@@ -1,12 +1,13 @@
 """A Darwin Core Archive: text files, whose columns and dialect are in meta.xml."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import PurePath
 from typing import Any
 
 from unseen.errors import InputError
+from unseen.io.containers import delimited
 from unseen.io.containers.cell_grid import Grid, Row
 from unseen.io.containers.delimited import SEPARATORS, Dialect
 from unseen.io.containers.source import Source
@@ -24,13 +25,41 @@ def root(source: Source) -> PurePath | None:
     return path.parent if is_descriptor else None
 
 
+def loose_root(source: Source) -> PurePath | None:
+    """Publishers keep an archive's tables under their usual names, with no meta.xml."""
+    path = PurePath(source.name)
+    is_main = _named("occurrences?", [path.name]) and source.is_readable
+    return path.parent if is_main and b"eventID" in source.head[:9999] else None
+
+
+def loose_files(names: list[str]) -> list[str]:
+    others = _named("events?|e?mof|(?:extended)?measurementorfacts?|multimedia|verbatim", names)
+    return others and [*others, *_named("occurrences?", names)]
+
+
+def _named(stem: str, names: Iterable[str]) -> list[str]:
+    return [name for name in names if re.fullmatch(rf"(?:{stem})\.(?:csv|tsv|txt)", name.lower())]
+
+
 def recognises(source: Source, options: Options) -> bool:
-    return root(source) is not None
+    return bool(root(source) or (source.companions and loose_root(source)))
+
+
+def _read_loose(source: Source, options: Options) -> Grid:
+    grid = delimited.read(source, options)
+    for name in _named("events?", source.companions)[:1]:
+        events = delimited.read(source.beside(name), options)
+        if "eventID" in grid.headings and "eventID" in events.headings:
+            links = grid.headings.index("eventID"), events.headings.index("eventID")
+            return _joined(grid, events, links, True, source, options)
+    return grid
 
 
 def read(source: Source, options: Options) -> Grid:
     from xml.etree import ElementTree
 
+    if not root(source):
+        return _read_loose(source, options)
     try:
         if b"<!ENTITY" in source.head:
             raise ValueError("it defines entities")
@@ -40,7 +69,10 @@ def read(source: Source, options: Options) -> Grid:
         if table is None:
             raise InputError(f"{source.name} describes no occurrences, and so nothing to count.")
         grid = _as_grid(source, table, options)
-        return grid if table is core else _with_core(grid, source, table, core, options)
+        if table is core:
+            return grid
+        links, of_events = (_link(table), _link(core)), _local(core, "rowType") == "Event"
+        return _joined(grid, _as_grid(source, core, options), links, of_events, source, options)
     except InputError:
         raise
     except (ElementTree.ParseError, LookupError, ValueError) as error:
@@ -105,16 +137,22 @@ def _as_grid(source: Source, table: Any, options: Options) -> Grid:
     )
 
 
-def _with_core(grid: Grid, source: Source, table: Any, core: Any, options: Options) -> Grid:
+def _joined(
+    grid: Grid,
+    other: Grid,
+    links: tuple[int, int],
+    of_events: bool,
+    source: Source,
+    options: Options,
+) -> Grid:
     """Each occurrence with the columns of its event, or of its taxon."""
-    other, link = _as_grid(source, core, options), _link(core)
     rows = {
-        cells[link].strip(): dict(zip(other.headings, cells, strict=True))
+        cells[links[1]].strip(): dict(zip(other.headings, cells, strict=True))
         for _, cells in other.rows()
     }
     headings = [heading for heading in other.headings if not heading.startswith("column ")]
     also = []
-    if _local(core, "rowType") == "Event":
+    if of_events:
         headings.append("eventID")
         for name, row in rows.items():
             row["eventID"] = row.get("eventID") or name
@@ -124,7 +162,7 @@ def _with_core(grid: Grid, source: Source, table: Any, core: Any, options: Optio
             grid.note(EMPTY_EVENTS)
     described: dict[tuple[str, ...], list[str]]
     described = {(name,): [row[heading] for heading in headings] for name, row in rows.items()}
-    return tables.widened(grid, headings, described, [_link(table)], source.scratch, options, also)
+    return tables.widened(grid, headings, described, links[:1], source.scratch, options, also)
 
 
 def _inherit(events: list[dict[str, str]]) -> set[str]:

@@ -36,7 +36,9 @@ UNKNOWN_STATUS, OTHER_QUANTITY = "of unknown status", "of another type of quanti
 
 def recognises(grid: Grid, options: Options) -> bool:
     terms = set(map(vocabulary.squeezed, grid.headings))
-    named = "scientificname" in terms or {"species", "gbifid"} <= terms
+    named = (
+        "scientificname" in terms or "specificepithet" in terms or {"species", "gbifid"} <= terms
+    )
     return named and not terms.isdisjoint(TELLING)
 
 
@@ -57,23 +59,40 @@ def read(grid: Grid, options: Options) -> Survey:
 
 def _plan(grid: Grid, options: Options, count: str | None) -> Plan:
     term = partial(column, grid)
-    # GBIF's `species` is the accepted name, with synonyms and subspecies resolved. Elsewhere it
-    # may be a bare epithet.
-    resolved = term("species")
-    if resolved and term("scientificname") and share(grid.column(resolved), r"[a-z-]+$") > 0.5:
-        resolved = None
-    species = resolved or term("acceptedscientificname") or term("scientificname")
-    unit = Key((event,)) if (event := term("eventid")) else None
-    made = make_plan(grid, options, KIND, species=[species], count=count, unit=unit)
-    [*others, named] = made.keys["species"].columns
-    scientific = not others and named in (species, term("scientificname"))
-    made = (to_species if scientific and named != resolved else without_vague)(made, options)
+    species, unit = _names(grid), Key((event,)) if (event := term("eventid")) else None
+    made = make_plan(grid, options, KIND, species=species, count=count, unit=unit)
+    named = made.keys["species"].columns
+    scientific = named in (species, (term("scientificname"),))
+    made = (to_species if scientific and named != (term("species"),) else without_vague)(
+        made, options
+    )
     if scientific and not options.keep_unidentified:
         made = without(made, options, [term("taxonrank")], ABOVE_SPECIES, VAGUE)
     made, stated = _with_quantities(made, grid, options), [term("occurrencestatus")]
     made = without(made, options, stated, status.KNOWN, UNKNOWN_STATUS, unless=True)
     made = without(made, options, stated, status.DOUBTFUL, "in doubt")
     return without(made, options, stated, status.ABSENT, "of absence")
+
+
+def _names(grid: Grid) -> tuple[str, ...]:
+    """The columns of the species: the most resolved that is not left mostly blank."""
+    # GBIF's `species` is the accepted name, with synonyms and subspecies resolved. Elsewhere it
+    # may be a bare epithet.
+    resolved, genus = column(grid, "species"), column(grid, "genus")
+    if resolved and share(grid.column(resolved), r"[a-z-]+$") > 0.5:
+        resolved = resolved if not column(grid, "scientificname") else None
+    if resolved and column(grid, "gbifid", "specieskey"):
+        return (resolved,)
+    whole = (resolved, column(grid, "acceptedscientificname"), column(grid, "scientificname"))
+    ways: list[tuple[str, ...]] = [(heading,) for heading in whole if heading]
+    if genus and (epithet := column(grid, "specificepithet")):
+        ways.append((genus, epithet))
+    sizes = [len(_filled(grid, way[-1])) for way in ways]
+    return next((way for way, n in zip(ways, sizes, strict=True) if 2 * n >= max(sizes)), ())
+
+
+def _filled(grid: Grid, heading: str) -> list[str]:
+    return [cell for cell in map(fold, grid.column(heading)) if not re.search(BLANK, cell)]
 
 
 def _with_quantities(made: Plan, grid: Grid, options: Options) -> Plan:
@@ -103,10 +122,7 @@ def _with_quantities(made: Plan, grid: Grid, options: Options) -> Plan:
 
 def _count(grid: Grid) -> str | None:
     """The first column of counts that nine records in ten fill."""
-
-    def filled(heading: str) -> list[str]:
-        return [cell for cell in map(fold, grid.column(heading)) if not re.search(BLANK, cell)]
-
+    filled = partial(_filled, grid)
     terms = ["count", "abundance", "individualcount", "numberofoccurrences"]
     kind, quantity = column(grid, "organismquantitytype"), column(grid, "organismquantity")
     if kind and quantity and (kinds := filled(kind)) and share(kinds, COUNTED) == 1:
