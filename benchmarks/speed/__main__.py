@@ -96,6 +96,15 @@ def jobs(rscript: str, python: str, folder: Path) -> Iterator[Job]:
             peer("iNEXT", 100, 370, "curve", "table", scale=100),
         ],
     )
+    for title, kind, goal, recorded, many in (
+        ("Phylogenetic curve", "tree", 200, 70, 10_000),
+        ("Functional curve, mean threshold", "mean", 200, 86, 5000),
+        ("Functional curve, AUC", "auc", 1000, 6300, 5000),
+    ):
+        few = ours("related-curve", kind, 300)
+        yield Job(f"{title}, 300 species", few, [absent("iNEXT.3D", goal, recorded)])
+        large, own = ours("related-curve", kind, many), Peer("our 300 species", None, few)
+        yield Job(f"{title}, {many:,} species", large, [own], twice=False)
     yield Job(
         "100 predictions for Shakespeare",
         ours("predictions"),

@@ -28,6 +28,21 @@ def reads(n: float = 1e9, molecules: int = 2_000_000) -> dict[int, int]:
     return histogram(rng.poisson(rates * (n / rates.sum())))
 
 
+def related(species: int, individuals: int) -> tuple[dict[str, int], str, dict[str, list]]:
+    """Counts that fall as a power of the rank, a random dated tree, and three random traits."""
+    rng, names = np.random.default_rng(species), [f"s{at}" for at in range(species)]
+    shares = np.arange(1, species + 1) ** -1.2
+    counts = 1 + ((individuals - species) * shares / shares.sum()).astype(int)
+    counts[0] += individuals - counts.sum()
+    nodes, time = [(name, 0) for name in names], 0
+    while len(nodes) > 1:
+        time += rng.exponential(1 / len(nodes))
+        pair = [nodes.pop(rng.integers(len(nodes))) for _ in range(2)]
+        nodes.append((f"({','.join(f'{text}:{time - height}' for text, height in pair)})", time))
+    traits = {"species": names} | dict(zip("xyz", rng.random((3, species)).tolist(), strict=True))
+    return dict(zip(names, counts.tolist(), strict=True)), nodes[0][0] + ";", traits
+
+
 def histogram(counts: np.ndarray) -> dict[int, int]:
     times, species = np.unique(counts[counts > 0], return_counts=True)
     return dict(zip(times.tolist(), species.tolist(), strict=True))

@@ -32,6 +32,14 @@ def curve(data: str, method: str = "mixture"):
     return lambda: unseen.curve(make(counts), q=ORDERS, points=40, method=method)
 
 
+def related_curve(kind: str, species: str, method: str = "mixture"):
+    import unseen
+
+    counts, tree, traits = inputs.related(int(species), 10 * int(species))
+    options = {"tree": tree} if kind == "tree" else {"traits": traits, "threshold": kind}
+    return lambda: unseen.curve(unseen.from_counts(counts), q=ORDERS, method=method, **options)
+
+
 def hillrep_curve(data: str):
     import hillrep
 
@@ -94,6 +102,7 @@ def write_inputs(folder: Path) -> None:
 
 JOBS = {
     "curve": curve,
+    "related-curve": related_curve,
     "hillrep-curve": hillrep_curve,
     "predictions": predictions,
     "rare": rare,

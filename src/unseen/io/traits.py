@@ -45,7 +45,10 @@ def load(given: Any, species: Collection[str], wanted: Sequence[str] | None) -> 
         return len(ours.intersection(map(loose, set(cells))))
 
     titles = list(columns)
-    pair = [title for word in ("genus", "species") if (title := table.headed(word))]
+    if titles[0].strip() and not titles[-1].strip() and all(columns[titles[-1]]):
+        titles = ["", *titles[:-1]]  # R writes no heading over the row names
+        columns = dict(zip(titles, columns.values(), strict=True))
+    pair = [title for word in ("genus", "species") for title in titles if fold(title) == word]
     keys = [[title] for title in titles[:20]] + [pair] * (len(pair) == 2)
     key = max(keys, key=lambda key: matches(names.joined([columns[t] for t in key], " ")))
     rows = names.joined([columns[title] for title in key], " ")

@@ -33,7 +33,7 @@ class Items(NamedTuple):
         drawn: For each way, a row for each replicate.
         shares: Of each way in the answer.
         alone: The weight that each species would add, were it a singleton.
-        fixed: Whether the items seen are sure to be there, whatever more is found.
+        nested: Whether more species can only add weight.
     """
 
     own: Weighted
@@ -41,7 +41,7 @@ class Items(NamedTuple):
     drawn: Weighted
     shares: Floats
     alone: Floats
-    fixed: bool = False
+    nested: bool = False
     note: str = ""
 
 
@@ -56,6 +56,7 @@ class Draws:
     places: Ints
     replicates: int
     seed: int
+    unseen: Unseen
 
     def found(self) -> tuple[Ints, Floats]:
         """The places of the species that it holds, which ascend, and their counts."""
@@ -89,19 +90,17 @@ class Draws:
             held[unit[inside] - start, column[inside]] = 1
             yield held, np.vstack([np.ones(size), rng.multinomial(total, np.full(size, 1 / size))])
 
-    def exact(self, counts: Floats, weights: Floats, unseen: Unseen) -> Weighted:
+    def exact(self, counts: Floats, weights: Floats) -> Weighted:
         """A row for each row of the items' counts and weights."""
-        return self._weighted([(counts, weights)], np.union1d(counts, [0, 1, 2]), unseen)
+        return self._weighted([(counts, weights)], np.union1d(counts, [0, 1, 2]))
 
-    def rough(self, parts: Iterable[tuple[Floats, Floats]], unseen: Unseen) -> Weighted:
+    def rough(self, parts: Iterable[tuple[Floats, Floats]]) -> Weighted:
         """The same on a lattice, which keeps the spread of the rows and few columns."""
         steps = np.arange(np.log(max(self.sample.effort / EXACT, 1)) / np.log(STEP))
         lattice = np.r_[np.arange(EXACT), (EXACT * STEP**steps).round(), self.sample.effort]
-        return self._weighted(parts, np.unique(lattice.clip(max=max(lattice[-1], 2))), unseen)
+        return self._weighted(parts, np.unique(lattice.clip(max=max(lattice[-1], 2))))
 
-    def _weighted(
-        self, parts: Iterable[tuple[Floats, Floats]], nodes: Floats, unseen: Unseen
-    ) -> Weighted:
+    def _weighted(self, parts: Iterable[tuple[Floats, Floats]], nodes: Floats) -> Weighted:
         tables: list[Floats] = []
         rare = []
         for counts, weights in parts:
@@ -117,20 +116,11 @@ class Draws:
         used = (nodes > 0) & table.any(axis=0)
         nodes, table, each = nodes[used], table[:, used], np.ones(len(table))
         with np.errstate(divide="ignore", invalid="ignore"):
-            missed = np.where(c1 > 0, unseen(w1, w2, c1, c2), 0)
+            missed = np.where(c1 > 0, self.unseen(w1, w2, c1, c2), 0)
         sums = table.sum(axis=1), table @ nodes, each * self.sample.effort
         return Weighted(
             nodes, table, *sums, each * bool(self.sample.units) > 0, np.c_[c1, c2], missed
         )
-
-
-def unseen_length(w1: Floats, w2: Floats, c1: Floats, c2: Floats) -> Floats:
-    """Hsieh and Chao (2017). With every weight 1 it is Chao1."""
-    return np.where(w2 > w1 * c2 / (2 * c1), w1**2 / (2 * w2), w1 * (c1 - 1) / (2 * (c2 + 1)))
-
-
-def unseen_groups(w1: Floats, w2: Floats, c1: Floats, c2: Floats) -> Floats:
-    return np.where(c2 > 0, w1**2 / w2, w1**2) / 2
 
 
 @dataclass(frozen=True)
@@ -143,6 +133,11 @@ class Branches:
     tree: Tree
     depth: float
 
+    @staticmethod
+    def unseen(w1: Floats, w2: Floats, c1: Floats, c2: Floats) -> Floats:
+        """Hsieh and Chao (2017). With every weight 1 it is Chao1."""
+        return np.where(w2 > w1 * c2 / (2 * c1), w1**2 / w2, w1 * (c1 - 1) / (c2 + 1)) / 2
+
     def items(self, draws: Draws) -> Items:
         if draws.sample.units and not has_units(draws.sample):
             raise Undefined("A tree needs the species of each unit, not only their totals.")
@@ -150,10 +145,10 @@ class Branches:
         counts, weights = draws.counts(tree.sums), tree.lengths / self.depth
         if not weights.any():
             raise Undefined("The branches that lead to these species have no length.")
-        own = draws.exact(counts[:1], weights, unseen_length)
+        own = draws.exact(counts[:1], weights)
         blocks = np.array_split(counts[1:], min(1 + counts.size // CELLS, draws.replicates))
-        drawn = draws.rough(((block, weights) for block in blocks), unseen_length)
-        return Items(own, own, drawn, np.ones(1), weights[tree.terminal], fixed=True)
+        drawn = draws.rough((block, weights) for block in blocks)
+        return Items(own, own, drawn, np.ones(1), weights[tree.terminal], nested=True)
 
 
 @dataclass(frozen=True)
@@ -166,6 +161,10 @@ class Groups:
 
     distances: Floats
     thresholds: Sequence[float]
+
+    @staticmethod
+    def unseen(w1: Floats, w2: Floats, c1: Floats, c2: Floats) -> Floats:
+        return np.where(c2 > 0, w1**2 / w2, w1**2) / 2
 
     def items(self, draws: Draws) -> Items:
         kept, x, n = draws.found()[0], draws.counts(), draws.sample.effort
@@ -183,13 +182,13 @@ class Groups:
                 firsts.append(sizes[0].copy())
                 yield rounded(sizes[1:], x[1:])
 
-        drawn = draws.rough(replicates(), unseen_groups)
+        drawn = draws.rough(replicates())
         sizes, shares = np.array(firsts), np.ones(len(firsts))
         if shares.size > 1:
             steps = np.diff(self.thresholds) / self.thresholds[-1]
             shares = np.convolve(steps, [0.5, 0.5])
-        own = draws.exact(*rounded(sizes, x[0]), unseen_groups)
-        plain = draws.exact(sizes.clip(max=n), x[0] / sizes.clip(max=n), unseen_groups)
+        own = draws.exact(*rounded(sizes, x[0]))
+        plain = draws.exact(sizes.clip(max=n), x[0] / sizes.clip(max=n))
         capped = shares @ plain.species > 1.1 * shares @ (x[0] / sizes).sum(axis=1)
         return Items(
             own, plain, drawn, shares, shares @ (sizes - x[0] < 0.5), note=CAPPED * capped.item()

@@ -37,9 +37,10 @@ MAX_WITH_TRAITS = 5000  # species, all of whose pairs are held
 THRESHOLDS = np.linspace(1e-8, 1, 50)  # as in iNEXT.3D
 ROUNDING = 1e-3  # of the depth, by which the tips of a dated tree may differ
 BY_THE_MODEL = (
-    "Within the sample, and from order 1 up, these are the estimators of Chao et al. (2021). "
-    "Beyond it at order 0, the mixture predicts the new species, and each adds what a singleton "
-    "adds now, or less as more are found; that step is this package's own."
+    "The default method starts from the estimators of Chao et al. (2021), and moves them as the "
+    "mixture moves those for species, which matters most at order 0 beyond the sample. Each new "
+    "species that it predicts there adds what a singleton adds now, or less as more are found. "
+    "That step is this package's own."
 )
 
 
