@@ -105,6 +105,7 @@ def distances(given, wanted=None):
         "mass\tdiet\nAus_bus\t1.50\ta\nAus_cus\t5.5\ta\nDus_eus\t-999\tb\n",
         "Art;Masse;Kost\nAus bus;1,5;a\nAus cus;5,5;a\nDus eus;-;b\n",
         "Family,Genus,Species,mass,flies\nX,Aus,bus,15%,1\nY,Aus,cus,55%,1\nZ,Dus,eus,?,0\n",
+        "species,mass,diet\nAus bus,1 g,a\nAus cus,5 g,a\nDus eus,,b\nTotal,6 g,\n",
         "trait,Aus bus,Aus cus,Dus eus\nmass,1.5,5.5,NA\ndiet,a,a,b\n",
         FRAME,
         pd.DataFrame(FRAME),
@@ -136,6 +137,7 @@ def test_columns_that_only_name_the_species_are_no_traits():
     ("given", "wanted", "message"),
     [
         (FRAME | {"mass": [1, 2, "ca. 3"]}, None, "'Dus eus' has 'ca. 3' under 'mass'"),
+        (FRAME | {"mass": ["1 g", "2 kg", "3 g"]}, None, "has '1 g' under 'mass'"),
         (FRAME, ["size"], "no column 'size'. Choose from 'mass', 'diet'"),
         ({"species": NAMES}, None, "has no traits"),
         (pd.DataFrame(1 - GOWER, NAMES, NAMES), None, "not similarities"),

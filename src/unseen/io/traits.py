@@ -1,7 +1,9 @@
 """A table of species' traits, or a matrix of the distances between them."""
 
 import math
+import re
 from collections.abc import Collection, Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +21,10 @@ from unseen.prose.wording import listed, quoted
 BLANK = NO_LABEL | {"-", "–", "—", ".", "-999", "-9999"}
 NO_TRAITS = {"kingdom", "phylum", "class", "order", "family", "subfamily", "tribe", "genus"}
 NO_TRAITS |= {"species", "id", "code", "name", "common name", "author", "authority", "source"}
-NO_TRAITS |= {"reference", "references", "note", "notes", "comment", "comments", "unnamed: 0"}
+NO_TRAITS |= {"remark", "remarks", "unnamed: 0"}
+NO_TRAITS |= {"reference", "references", "note", "notes", "comment", "comments"}
+SUMMARIES = {"", "total", "totals", "sum", "mean", "average", "median", "sd", "min", "max", "range"}
+UNIT = re.compile(r"(?<=\d) ?(%|°C|[µμmck]?[mglL][23²³]?|days?|years?|yr)$")
 FEWEST_FOR_NAMES = 8  # cells, all different, that show a column to name its rows
 
 Columns = Mapping[str, Sequence[str]]
@@ -101,6 +106,9 @@ def _matrix(rows: Sequence[str], values: Floats, wanted: object) -> Loaded:
 def _traits(
     rows: Sequence[str], columns: Columns, wanted: Sequence[str] | None, decimal: str
 ) -> Loaded:
+    named = [loose(row) not in SUMMARIES for row in rows]  # such a row would stretch the ranges
+    rows = list(compress(rows, named))
+    columns = {title: _bare(list(compress(cells, named))) for title, cells in columns.items()}
     by_name = {loose(title): title for title in columns if title.strip()}
     if unknown := [wish for wish in wanted or () if loose(wish) not in by_name]:
         raise OptionError(
@@ -118,8 +126,7 @@ def _traits(
     values, kinds = {}, {"numbers": [], "categories": []}  # type: ignore[var-annotated]
     for title in dict.fromkeys(titles):
         cells = columns[title]
-        filled = [cell for cell in cells if cell.lower() not in BLANK]
-        if 2 * sum(map(is_number, filled)) > len(filled):
+        if _are_numbers(cells):
             numbers = _numbers(title, rows, cells, decimal)
             values[title] = numbers / (np.nanmax(numbers) - np.nanmin(numbers) or 1)
             kinds["numbers"].append(title)
@@ -140,6 +147,17 @@ def _traits(
     )
 
 
+def _bare(cells: list[str]) -> list[str]:
+    """Without the unit, if there is only one. Where units are mixed, numbers are refused."""
+    units = {found[1] for found in map(UNIT.search, cells) if found}
+    return [UNIT.sub("", cell) for cell in cells] if len(units) == 1 else cells
+
+
+def _are_numbers(cells: Sequence[str]) -> bool:
+    filled = [UNIT.sub("", cell) for cell in cells if cell.lower() not in BLANK]
+    return 2 * sum(map(is_number, filled)) > len(filled)
+
+
 def _is_trait(title: str, cells: Sequence[str]) -> bool:
     """Not if it is empty, classifies the species, or names or numbers each one."""
     filled = [cell for cell in cells if cell.lower() not in BLANK]
@@ -148,18 +166,18 @@ def _is_trait(title: str, cells: Sequence[str]) -> bool:
     if len(filled) < FEWEST_FOR_NAMES or len(set(filled)) < len(filled):
         return True
     counted = filled == [str(number) for number in range(1, len(filled) + 1)]
-    return not counted and 2 * sum(map(is_number, filled)) > len(filled)
+    return not counted and _are_numbers(filled)
 
 
 def _numbers(title: str, rows: Sequence[str], cells: Sequence[str], decimal: str) -> Floats:
     def number(row: str, cell: str) -> float:
         if cell.lower() in BLANK:
             return math.nan
-        if is_number(cell) and math.isfinite(value := read[cell.removesuffix("%")]):
+        if is_number(cell) and "%" not in cell and math.isfinite(value := read[cell]):
             return value
         raise InputError(
             f"In {option('traits')}, {quoted(row)} has {quoted(cell)} under {quoted(title)}, among "
-            f"numbers. Give a number or a blank, or leave it out of {option('trait_columns')}."
+            f"numbers. Give a bare number or a blank, or leave it out of {option('trait_columns')}."
         )
 
     read = Numbers((), "", decimal)

@@ -33,7 +33,7 @@ class Items(NamedTuple):
         drawn: For each way, a row for each replicate.
         shares: Of each way in the answer.
         alone: The weight that each species would add, were it a singleton.
-        nested: Whether more species can only add weight.
+        short: For groups, the weight by which they fall short on average. Branches have no bias.
     """
 
     own: Weighted
@@ -41,7 +41,7 @@ class Items(NamedTuple):
     drawn: Weighted
     shares: Floats
     alone: Floats
-    nested: bool = False
+    short: Weighted | None = None
     note: str = ""
 
 
@@ -148,7 +148,7 @@ class Branches:
         own = draws.exact(counts[:1], weights)
         blocks = np.array_split(counts[1:], min(1 + counts.size // CELLS, draws.replicates))
         drawn = draws.rough((block, weights) for block in blocks)
-        return Items(own, own, drawn, np.ones(1), weights[tree.terminal], nested=True)
+        return Items(own, own, drawn, np.ones(1), weights[tree.terminal])
 
 
 @dataclass(frozen=True)
@@ -179,17 +179,19 @@ class Groups:
             for threshold in self.thresholds:
                 np.subtract(1, np.divide(distances, threshold, out=alike), out=alike)
                 sizes = x @ alike.clip(0, out=alike)
-                firsts.append(sizes[0].copy())
+                firsts.append([sizes[0].copy(), x[0] @ np.square(alike, out=alike)])
                 yield rounded(sizes[1:], x[1:])
 
         drawn = draws.rough(replicates())
-        sizes, shares = np.array(firsts), np.ones(len(firsts))
+        (sizes, squares), shares = np.swapaxes(firsts, 0, 1), np.ones(len(firsts))
         if shares.size > 1:
             steps = np.diff(self.thresholds) / self.thresholds[-1]
             shares = np.convolve(steps, [0.5, 0.5])
         own = draws.exact(*rounded(sizes, x[0]))
-        plain = draws.exact(sizes.clip(max=n), x[0] / sizes.clip(max=n))
+        held = sizes.clip(max=n)
+        plain = draws.exact(held, x[0] / held)
+        # A sum of partial likenesses varies less than a count, which lowers the mean of x/a.
+        short = draws.exact(held, x[0] / held * (sizes - squares).clip(0) / sizes**2 * (sizes < n))
         capped = shares @ plain.species > 1.1 * shares @ (x[0] / sizes).sum(axis=1)
-        return Items(
-            own, plain, drawn, shares, shares @ (sizes - x[0] < 0.5), note=CAPPED * capped.item()
-        )
+        alone = shares @ (sizes - x[0] < 0.5)
+        return Items(own, plain, drawn, shares, alone, short, CAPPED * capped.item())

@@ -16,6 +16,7 @@ from unseen.methods.diversity.chao import Chao, log_spread
 from unseen.methods.diversity.items import Branches, Draws, Groups, Items
 from unseen.methods.diversity.within_sample import Collector
 from unseen.methods.histograms import Histograms
+from unseen.methods.mixture.orders import WHOLE
 from unseen.methods.numerics.cooccurrence import has_units
 from unseen.methods.numerics.resample import REPLICATES
 
@@ -64,11 +65,15 @@ class Related:
             elif order:  # as for species, it is joined to order 0, and falls from there
                 top = self._scaled(0, there.clip(max=sample.effort), species[0].value)
                 gap = np.nan_to_num(top / self._scaled(0, there, species[0].value), nan=1)
-                value = value * gap ** max(1 - order, 0) ** 3
-                value = centre = np.where(value > top, top, value)
+                centre = value * gap ** max(1 - order, 0) ** 3
+                raised = np.fmax(centre / self._chao(order, there), 1)
+                for lower in WHOLE[1:][WHOLE[1:] < order]:
+                    top = np.fmin(top, raised * self._chao(lower, there))
+                value = np.where(centre > top, top, centre)
             down, up = self._margins(order, within, own, confidence)
+            up += self._bias(order)
             low, high = np.fmin(value, centre) / np.exp(down), np.fmax(value, centre) * np.exp(up)
-            if items.nested and not order:
+            if isinstance(self.relation, Branches) and not order:
                 low = np.where(np.isinf(size), low.clip(items.own.species, value), low)
             if sample.units is None:
                 low, high = at_least_one(low, value), high.clip(max=np.maximum(value, size))
@@ -124,6 +129,15 @@ class Related:
         power, [plain] = self._power[0], hill.at_size(self._species[0], q, size)
         ratio = np.where(plain > 0, species / plain, 1)
         return np.asarray(self._chao(q, size) * (1 + power * boxcox(ratio, min(power, 1))))
+
+    def _bias(self, q: float) -> float:
+        """The share by which the value tends to fall short. A census has none."""
+        short, plain, shares = self._items.short, self._items.plain, self._items.shares
+        if short is None:
+            return 0
+        part, whole = (h.frequencies @ (h.counts / plain.counts[-1]) ** q for h in (short, plain))
+        mean = np.average(np.nan_to_num(part / whole), weights=shares * plain.species)
+        return float(mean * (1 - self.sample.effort / self._population))
 
     def _margins(self, q: float, size: Floats, species: Estimate, confidence: Confidence) -> Floats:
         """How far the interval reaches down and up, on the log scale."""
