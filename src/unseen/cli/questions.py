@@ -155,27 +155,6 @@ def curve() -> None:
 
 
 @asks(
-    unseen.compare,
-    protocols.EstimatesDiversity,
-    orders_option(),
-    option("--coverage", metavar="SHARE", help="The coverage to compare at, such as 95%."),
-    option("--size", metavar="AMOUNT", help="Instead, the individuals or units to compare at."),
-    option("--base", type=BASE, help="What to make equal.  [default: coverage]"),
-    option("--pairs", is_flag=True, help="The difference for every pair of samples."),
-)
-def compare() -> None:
-    """Rank samples at equal coverage or size.
-
-    By default they go as far as the least complete one would with twice its effort. difference is
-    each sample's lead over the next. One that would be extrapolated too far is not ranked.
-
-    \b
-      unseen compare beetles.xlsx
-      unseen compare beetles.xlsx --size 200 --q 0,1,2 --pairs
-    """
-
-
-@asks(
     unseen.shared_species,
     protocols.EstimatesShared,
     option("--pair", nargs=2, metavar="NAME NAME", help="Two samples, and not every pair."),

@@ -15,6 +15,7 @@ from unseen.arrays import Bools
 from unseen.data.checks import take_units
 from unseen.data.labels import Label, LabelTable, label_text, labels_at
 from unseen.data.matrix import Matrix
+from unseen.data.parts import in_individuals, units_of
 from unseen.data.sample import POOLED, Sample, Terms
 from unseen.data.spelling import fold
 from unseen.errors import InputError, OptionError, option
@@ -171,7 +172,8 @@ class Survey(Mapping[str, Sample]):
         for key, sites in groups.items():
             part = self._part(sites, [f"{t} {v!r}" for t, v in zip(titles, key, strict=True)])
             if len(self) == 1 and sites[0].unit is not None:
-                part = part.with_samples([replace(part.samples[0], name=group_name(key))])
+                own = tuple(in_individuals(units_of(part.samples[0])))
+                part = part.with_samples([replace(part.samples[0], name=group_name(key), parts=own)])
             parts[key if len(key) > 1 else key[0]] = part
         return parts
 

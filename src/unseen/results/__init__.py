@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from unseen.errors import OptionError, require
 from unseen.results.columns import Cell, Columns, Row, merged, printable, show
+from unseen.results.groups import sections
 from unseen.results.headings import narrowed, printed_names
 from unseen.results.table import Entry, Table
 
@@ -142,17 +143,21 @@ class Result:
 
     def to_text(self, limit: int | None = None) -> str:
         """An aligned table, narrowed for reading. Rows' notes follow it; the table's own do not."""
-        return self._table(limit).text()
+        return "\n\n".join(table.text() for table in self._tables(limit))
 
     def __repr__(self) -> str:
         return "\n".join([self.to_text(ROWS_SHOWN), *map(printable, self.notes)])
 
     def _repr_html_(self) -> str:
-        return self._table(ROWS_SHOWN).html(self.notes)
+        *first, last = self._tables(ROWS_SHOWN)
+        return "".join(table.html(()) for table in first) + last.html(self.notes)
 
-    def _table(self, limit: int | None) -> Table:
+    def _tables(self, limit: int | None) -> list[Table]:
         terms = getattr(self.source, "terms", None)
-        return narrowed(self.columns, self.level, terms.species if terms else "species", limit)
+        species = terms.species if terms else "species"
+        if self.question == "compare_groups" and len(self):
+            return list(sections(self.to_dicts(), self.level, species, limit).values())
+        return [narrowed(self.columns, self.level, species, limit)]
 
 
 def _finite(cell: Cell) -> Cell:

@@ -1,18 +1,21 @@
 """Samples side by side, at equal coverage or equal size."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, combinations, pairwise
 from math import hypot, inf, isnan, nan, sqrt
 from typing import Any
 
 import numpy as np
 
-from unseen.arrays import Seed
+from unseen.arrays import Floats, Seed
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError, option
 from unseen.methods.base import Confidence, attempt
 from unseen.methods.protocols import EstimatesDiversity, ReachesCoverage
 from unseen.methods.settings import one_of
+from unseen.prose.groups import samples_only
 from unseen.prose.wording import listed, roughly
 from unseen.questions.common.amounts import as_amounts
 from unseen.questions.common.arguments import (
@@ -38,63 +41,64 @@ FEWEST_REPEATS = 10  # with fewer, half of the estimates are off by a factor of 
 FARTHEST = 10  # times the effort, in all
 
 
-def compare(
-    data: Data,
-    *,
-    q: Given = 0,
-    coverage: float | str | None = None,
-    size: float | str | None = None,
-    base: str | None = None,
-    pairs: bool = False,
-    method: MethodChoice = "mixture",
-    level: float = 0.95,
-    rng: Seed = None,
-    workers: int | None = None,
-) -> Result:
-    """The samples ranked by diversity at equal coverage, which is fair to the richer ones.
+@dataclass(frozen=True)
+class Asked:
+    """The orders, and what is made equal: the `base`, at the `goal` if one was given."""
 
-    Each row also has its lead over the next sample, `difference`, with an interval. The samples
-    are taken as independent, and each interval stands alone: none allows for the many comparisons.
+    orders: Floats
+    base: str
+    goal: float | None
+    confidence: Confidence
+    workers: int | None
+    related: Mapping[str, Any] = field(default_factory=dict)
 
-    A sample that would be extrapolated further than its repeats warrant, from 2 to 10 times its
-    effort in all, keeps its value and has no rank.
+    @classmethod
+    def of(
+        cls,
+        q: Given,
+        coverage: float | str | None,
+        size: float | str | None,
+        base: str | None,
+        grouped: bool,
+        level: float,
+        rng: Seed,
+        workers: int | None,
+    ) -> "Asked":
+        confidence, orders = as_confidence(level, rng), np.array([*dict.fromkeys(as_orders(q))])
+        at_most_one(size=size, coverage=coverage)
+        implied = "size" if size is not None or (grouped and coverage is None) else "coverage"
+        base = one_of("base", base or implied, ("coverage", "size"))
+        if base != implied and (size, coverage) != (None, None):
+            raise OptionError(
+                f"{option('base', base)} does not go with {option(implied)}. Leave it out."
+            )
+        return cls(orders, base, _as_goal(coverage, size), confidence, workers)
 
-    Args:
-        q: One order or several; 0 counts species.
-        coverage: By default, the lowest that any sample would have with twice its effort. One
-            with under 10 repeats does not set it.
-        size: Instead, compare at this many individuals or units.
-        base: `size` compares at twice the smallest sample.
-        pairs: Give the difference for every pair of samples, a row each.
-    """
-    survey, confidence, orders = as_survey(data), as_confidence(level, rng), as_orders(q)
-    at_most_one(size=size, coverage=coverage)
-    implied = "coverage" if size is None else "size"
-    base = one_of("base", base or implied, ("coverage", "size"))
-    if base != implied and (size, coverage) != (None, None):
-        raise OptionError(
-            f"{option('base', base)} does not go with {option(implied)}. Leave it out."
-        )
-    goal = _as_goal(coverage, size)
-    need_two(survey)
-    if base == "size" and len({sample.units is None for sample in survey.samples}) > 1:
-        raise InputError("Individuals and units are not the same size. Compare at equal coverage.")
+    def at(self, place: float) -> dict[str, Any]:
+        """The keywords of `diversity`."""
+        drawn = {"level": self.confidence.level, "rng": self.confidence.seed}
+        own = {"q": self.orders.tolist(), self.base: place, "workers": self.workers}
+        return own | drawn | dict(self.related)
+
+
+def rank_samples(survey: Survey, methods: Sequence[Any], asked: Asked, pairs: bool) -> Result:
+    """The samples are taken as independent, and no interval allows for the many comparisons."""
+    base, confidence, workers = asked.base, asked.confidence, asked.workers
     if pairs:
-        limit_pairs(survey, orders.size)
-    methods = choose(method, ReachesCoverage if base == "coverage" else EstimatesDiversity, survey)
+        limit_pairs(survey, asked.orders.size)
     rows: list[Row] = []
     notes = []
     for each in methods:
-        place = goal
+        place = asked.goal
         if place is None:
             place, reason = _common_ground(each, survey, base, confidence, workers)
             notes.append(f"{each.label}: {reason}" if len(methods) > 1 else reason)
-        asked: Row = {base: place, "level": level, "rng": confidence.seed, "workers": workers}
-        table = diversity(survey, q=orders.tolist(), method=each, **asked)
-        far = {row["sample"]: why for row in table if (why := _too_far(each, survey, row))}
+        table = diversity(survey, method=each, **asked.at(place))
+        reasons = ((row["sample"], too_far(each, survey[row["sample"]], row)) for row in table)
+        far = {name: f"Not ranked: {why}" for name, why in reasons if why}
         if left := dict.fromkeys(row["sample"] for row in table if isnan(row["value"])) | far:
             notes.append(f"Not ranked, for the reason in each one's note: {listed(left)}.")
-        for order in dict.fromkeys(orders.tolist()):
+        for order in asked.orders.tolist():
             ranked = _ranked(table.where(q=order).to_dicts(), far)
             rows += _pairs(ranked, base) if pairs else ranked
     if not pairs:
@@ -106,6 +110,7 @@ def compare(
             "No difference here is clear: every interval includes 0, so the ranks may be chance."
             + more * (not pairs and len(survey) > 2)
         )
+    notes.append(samples_only(survey))
     return as_result("compare", of_rows(rows), survey, confidence, notes, methods)
 
 
@@ -154,9 +159,8 @@ def _repeats(sample: Sample) -> int:
     return sample.size - sample.species
 
 
-def _too_far(method: Any, survey: Survey, row: Row) -> str:
-    """Why the row is no ground for a rank, if it is past √repeats / 2 times the effort."""
-    sample = survey[row["sample"]]
+def too_far(method: Any, sample: Sample, row: Row) -> str:
+    """Why the row is no ground for a comparison, if it is past √repeats / 2 times the effort."""
     if isnan(row["value"]) or row["point"] in ("interpolated", "observed"):
         return ""
     allowed = min(max(sqrt(_repeats(sample)) / 2, 2), FARTHEST)
@@ -164,7 +168,7 @@ def _too_far(method: Any, survey: Survey, row: Row) -> str:
     if needed <= 1.01 * allowed:  # the size is found numerically
         return ""
     return (
-        f"Not ranked: this takes {roughly(needed)} times its effort in all, and its data support "
+        f"this takes {roughly(needed)} times its effort in all, and its data support "
         f"{roughly(allowed)} times. Sample it more, or compare lower down."
     )
 
@@ -201,9 +205,11 @@ def _pairs(ranked: list[Row], base: str) -> list[Row]:
 
 
 def _difference(a: Row, b: Row) -> tuple[float, float, float]:
+    return (nan, nan, nan) if None in (a["rank"], b["rank"]) else lead(a, b)
+
+
+def lead(a: Row, b: Row) -> tuple[float, float, float]:
     """The interval recovers each side's variance from its limits (MOVER; Zou and Donner 2008)."""
-    if None in (a["rank"], b["rank"]):
-        return nan, nan, nan
     value = a["value"] - b["value"]
     down = hypot(a["value"] - a["low"], b["high"] - b["value"])
     up = hypot(a["high"] - a["value"], b["value"] - b["low"])

@@ -1,0 +1,197 @@
+"""A comparison of groups in words: what was done, and what was found."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from unseen.data.labels import label_text
+from unseen.data.survey import Survey
+from unseen.errors import option
+from unseen.prose.wording import counted, effort_term, joined, listed, percent, quoted, roughly
+from unseen.results import Row, show
+
+WELCH, PAIRED, BLOCKED = "Welch's t-test", "paired t-test", "t-test within blocks"
+SLOPE, ANOVA, LEAST = "t-test of the slope", "Welch's analysis of variance", "least adjusted p"
+OF_BLOCKS = "on the means of the blocks, "
+ROBUST = (
+    "a standard error that allows for unequal variances (HC2, with the degrees of freedom of Bell "
+    "and McCaffrey 2002)"
+)
+TESTS = {
+    WELCH: "Welch's t-test (Welch 1947)",
+    PAIRED: "a paired t-test",
+    BLOCKED: f"least squares, with {ROBUST}",
+    SLOPE: f"least squares, with {ROBUST}",
+    ANOVA: "Welch's analysis of variance (Welch 1951)",
+    LEAST: "the smallest of the adjusted p-values",
+}
+UNTESTED = "There is no test: it takes two replicates in each group, and values that vary."
+NO_REPLICATES = (
+    "With no replicates, this compares these samples and no more: the interval shows only their "
+    "sampling error, and there is no test of the groups."
+)
+NAMED = 3  # differences in a paragraph
+
+
+def samples_only(survey: Survey) -> str:
+    """The note on samples in rank."""
+    text = (
+        "This compares these samples and no more: the intervals show their sampling error, and not "
+        "how sites of one kind vary."
+    )
+    columns = survey.sites.by_heading.items() if any(s.labels for s in survey.samples) else ()
+    kinds = [title for title, cells in columns if 1 < len(set(cells)) < len(cells)]
+    if any(sample.parts for sample in survey.samples):
+        return text
+    return f"{text} To test groups of sites, give {option('group', *kinds[:1])}."
+
+
+def of_kind(rows: Sequence[Row], quantity: str) -> list[Row]:
+    return [row for row in rows if row["quantity"] == quantity]
+
+
+def is_gradient(rows: Sequence[Row]) -> bool:
+    return any(isinstance(row["group"], float) for row in of_kind(rows, "site"))
+
+
+def _first_order(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if (row["q"], row["method"]) == (rows[0]["q"], rows[0]["method"])]
+
+
+def _kept(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in of_kind(_first_order(rows), "site") if not math.isnan(row["value"])]
+
+
+def standard(rows: Sequence[Row], survey: Survey) -> str:
+    """Such as "210 individuals" or "92% coverage". The survey is that of the sites."""
+    site = _kept(rows)[0]
+    if site["base"] == "coverage":
+        return f"{percent(site['coverage'])} coverage"
+    return counted(round(site["size"]), effort_term(survey))
+
+
+def notes(rows: Sequence[Row], sites: Survey, floor: int) -> list[str]:
+    kept, factor = _kept(rows), quoted(rows[0]["factor"])
+    said = [f"The replicates are {len(kept):,} sites, each taken at {standard(rows, sites)}."]
+    if all(sites[row["sample"]].units == 1 for row in kept):
+        said.append("Only presences are known, so each site is taken to have had the same effort.")
+    if aside := _aside(rows):
+        said.append(
+            f"Set aside, for the reason in each one's note: {listed(aside, 20)}. "
+            f"{option('min_size')} and {option('min_coverage')} change the rule."
+        )
+    if is_gradient(rows):
+        said.append(
+            f"{factor} is taken as a gradient, so the difference is the slope. If its numbers name "
+            f"groups, give {option('categorical', True)}."
+        )
+    if floor > 1:
+        said.append(f"Counts below {floor} were filtered out, so the values are of what is left.")
+    if widened := _widened(rows, sites):
+        clumped = any((row.get("clump") or 1) > 1 for row in rows)
+        hint = f" For individuals that are independent, give {option('clump', 1)}." * clumped
+        said.append(f"{widened} The column thinned has that result.{hint}")
+    return [*said, *_adjusted(rows)]
+
+
+def _aside(rows: Sequence[Row]) -> list[str]:
+    sites = of_kind(_first_order(rows), "site")
+    return [row["sample"] for row in sites if math.isnan(row["value"])]
+
+
+def _widened(rows: Sequence[Row], sites: Survey) -> str:
+    clump = next((row["clump"] for row in rows if row.get("clump")), None)
+    if clump is None:
+        return ""
+    how = "and then filtered and extrapolated as that sample was"
+    if clump > 1:
+        how = f"in whole clumps of about {roughly(clump)} {sites.terms.individuals}"
+    return (
+        "Rarefaction alone would favour the deeper samples, so the intervals and p-values also "
+        f"allow for the result with each site thinned to the smallest sample, {how}."
+    )
+
+
+def _adjusted(rows: Sequence[Row]) -> Iterator[str]:
+    if among := sum(row.get("p_alone") is not None for row in _first_order(rows)):
+        each = " at each order" * (len({row["q"] for row in rows}) > 1)
+        yield f"Intervals and p-values are adjusted for the {among} comparisons{each} (Šidák 1967)."
+
+
+def methods(rows: Sequence[Row], sites: Survey, measure: str, estimator: str) -> Iterator[str]:
+    """Sentences for the methods paragraph. `measure` is what was compared."""
+    kept, first = _kept(rows), rows[0]
+    base, factor, block = first["base"], first["factor"], first["blocked_by"]
+    other = [row["coverage" if base == "size" else "size"] for row in kept]
+    ends = [end(other) for end in (min, max)]
+    reached = f"{show(round(ends[0]))} to {show(round(ends[1]))} {effort_term(sites)}" if base != "size" else ""
+    if base == "size" and not any(map(math.isnan, other)):
+        reached = f"a coverage of {percent(ends[0])} to {percent(ends[1])}"
+    within = all(row["size"] <= row["effort"] for row in kept)
+    yield (
+        f"To compare sites, {measure} were standardised to {standard(rows, sites)}"
+        f"{f' ({reached})' * bool(reached)} by rarefaction{' and extrapolation' * (not within)}, "
+        f"for each site alone, with {estimator}."
+    )
+    left = Counter(row["note"] for row in of_kind(_first_order(rows), "site") if row not in kept)
+    for note, count in left.items():
+        why = note.removeprefix("Set aside").strip(":. ").partition(". ")[0]
+        yield f"We set aside {counted(count, 'sites')} ({why[:1].lower()}{why[1:]})."
+    sizes = Counter(label_text(row["group"]) for row in kept)
+    tests = list(dict.fromkeys(filter(None, (row["test"] for row in of_kind(rows, "difference")))))
+    if not tests:
+        yield NO_REPLICATES
+        return
+    nested = tests[0].startswith(OF_BLOCKS)
+    how = " or ".join(dict.fromkeys(TESTS[test.removeprefix(OF_BLOCKS)] for test in tests))
+    replicates = f"the mean of each {block}" if nested else "the sites"
+    what = f"The slope along {factor} ({len(kept):,} sites) was estimated"
+    if not is_gradient(rows):
+        each = joined(f"{name}: {count:,}" for name, count in sizes.items())
+        what = f"The groups by {factor} ({each if len(sizes) <= 8 else len(kept)} sites) were compared"
+    inside = f" within each {block}" * bool(block and not nested)
+    yield f"{what}{inside} by {how}, with {replicates} as the replicates."
+    yield from _adjusted(rows)
+    for row in of_kind(rows, "overall")[:1]:
+        yield f"The overall test was {TESTS[row['test'].removeprefix(OF_BLOCKS)]}."
+    if widened := _widened(rows, sites):
+        yield widened
+
+
+def p_value(p: float) -> str:
+    """With enough digits to stay on its side of 0.05."""
+    texts = (f"{p:.{digits}g}" for digits in range(2, 17))
+    return "p < 0.001" if p < 0.001 else f"p = {next(t for t in texts if (float(t) < 0.05) == (p < 0.05))}"
+
+
+def _figures(number: float) -> str:
+    return show(float(f"{number:.3g}"))
+
+
+def findings(rows: Sequence[Row], sites: Survey, measure: str, level: float) -> str:
+    """The result of one order, as a paper would give it."""
+
+    def amount(row: Row) -> str:
+        value, low, high = (_figures(row[name]) for name in ("value", "low", "high"))
+        inside = [f"{percent(level)} interval {low} to {high}"] * (not math.isnan(row["low"]))
+        inside += [p_value(row["p"])] if not math.isnan(row["p"]) else []
+        return f"{value} ({'; '.join(inside)})" if inside else value
+
+    pairs, at = of_kind(rows, "difference"), standard(rows, sites)
+    tested = sorted((row for row in pairs if not math.isnan(row["p"])), key=lambda row: row["p"])
+    clear = [row for row in tested if row["p"] < 1 - level]
+    doubt = "" if tested else f" {pairs[0]['note']}"
+    if is_gradient(rows):
+        verdict = " That is no clear trend." * bool(tested and not clear)
+        return f"At {at}, {measure} changed by {amount(pairs[0])} {pairs[0]['sample']}.{verdict}{doubt}"
+    means = [row for row in of_kind(rows, "mean") if not math.isnan(row["value"])]
+    each = [f"{_figures(row['value'])} in {row['sample']}" for row in means]
+    text = f"At {at}, {measure} averaged {joined(each)}." if len(means) <= 8 else f"At {at}, {measure} were compared in {len(means):,} groups."
+    for row in of_kind(rows, "overall"):
+        text += f" Over all the groups, {p_value(row['p'])}."
+    named = pairs if len(pairs) <= NAMED else clear[:NAMED]
+    for row in (row for row in named if not math.isnan(row["value"])):
+        text += f" The difference, {row['sample']} minus {row['other']}, was {amount(row)}."
+    if len(clear) > len(named):
+        text += f" {len(clear) - len(named):,} more differences were clear."
+    return text + " No difference is clear." * bool(tested and not clear) + doubt

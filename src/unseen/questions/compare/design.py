@@ -1,0 +1,169 @@
+"""Which sites are the replicates, and which group and block each is in."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.data.labels import Label, label_text
+from unseen.data.parts import in_individuals, parts_of, units_of
+from unseen.data.sample import POOLED, Sample
+from unseen.data.spelling import fold
+from unseen.data.survey import BLANK, Survey, group_name
+from unseen.errors import InputError, OptionError, option
+from unseen.io.detect.vocabulary import choose, squeezed
+from unseen.io.options import Columns
+from unseen.prose.wording import listed, quoted
+from unseen.questions.common.arguments import as_list
+from unseen.questions.common.ask import Data, as_survey
+
+GROUP = "group"  # the heading of groups that have no other
+
+
+@dataclass(frozen=True)
+class Design:
+    """Each site's group and block, by its name. A blank is None.
+
+    Attributes:
+        factor: The heading of the groups.
+        gradient: The groups are numbers, along which a slope is fitted.
+    """
+
+    sites: Survey
+    factor: str
+    groups: Mapping[str, Label]
+    gradient: bool = False
+    blocked_by: str | None = None
+    blocks: Mapping[str, Label] | None = None
+
+    def numbers(self, names: Sequence[str], of_blocks: bool = False) -> Floats:
+        """These sites' places on the gradient, or else a number for each group or block."""
+        labels = [(self.blocks or {} if of_blocks else self.groups).get(name) for name in names]
+        if self.gradient and not of_blocks:
+            return np.array(labels, float)
+        places = {label: at for at, label in enumerate(dict.fromkeys(labels))}
+        return np.array([places[label] for label in labels], float)
+
+
+def with_groups_pooled(data: Data) -> Survey:
+    """The survey; or for what `groupby` gives, a sample a group that only holds its sites."""
+    if not isinstance(data, Survey | Sample) and isinstance(data, Mapping):
+        groups = {key: group for key, group in data.items() if isinstance(group, Survey)}
+        if len(groups) == len(data) and any(len(group) > 1 for group in groups.values()):
+            data = {
+                key: group.with_samples(
+                    [replace(group.samples[0], parts=group.samples, labels={}, min_count=1)]
+                )
+                for key, group in groups.items()
+            }
+    return as_survey(data)
+
+
+def has_replicates(survey: Survey) -> bool:
+    return len(survey) > 1 and any(len(sample.parts) > 1 for sample in survey.samples)
+
+
+def design_of(survey: Survey, group: Columns, block: Columns, categorical: bool) -> Design:
+    """The coarsest sites that have these columns and replicate the groups.
+
+    With no `group`, the groups are the samples, and the sites are those that they pool.
+    """
+    wishes = {
+        name: list(map(str, as_list(name, given)))
+        for name, given in (("group", group), ("block", block))
+        if given is not None
+    }
+    found, titles = None, dict[str, None]()
+    for owners, sites in _levels(survey, whole=group is not None):
+        titles |= (own := dict.fromkeys(title for site in sites for title in site.labels))
+        if not {squeezed(w) for ws in wishes.values() for w in ws} <= set(map(squeezed, own)):
+            continue
+        headings = {name: [choose(list(own), name, w) for w in ws] for name, ws in wishes.items()}
+        found = _design(survey, owners, sites, headings, categorical)
+        if len(set(found.groups.values())) < len(sites):
+            break
+        if found.gradient and not any(sample.parts for sample in survey.samples):
+            break
+    if found is None:
+        for name, given in wishes.items():
+            for wish in given if titles else ():
+                choose(list(titles), name, wish if not wish.isdecimal() else f"column {wish}")
+        raise OptionError(
+            f"The sites have no column {listed(w for ws in wishes.values() for w in ws)}. Add a "
+            f"table of them with {option('sites')}; in records, name the sites with {option('by')}."
+        )
+    return found
+
+
+def _levels(survey: Survey, whole: bool) -> Iterator[tuple[list[str], list[Sample]]]:
+    """The samples, the sites that they pool, and their units; each with its sample's name."""
+    samples = survey.samples
+    if whole:
+        yield list(survey), list(samples)
+    if any(sample.parts for sample in samples):
+        pairs = [(s.name, part) for s in samples for part in parts_of(s) or [s]]
+        yield [name for name, _ in pairs], [part for _, part in pairs]
+    if whole and all(sample.design and sample.design.labels for sample in samples):
+        pairs = [(s.name, unit) for s in samples for unit in units_of(s)]
+        units = [
+            unit if name == POOLED else replace(unit, labels={"site": name, **unit.labels})
+            for name, unit in pairs
+        ]
+        yield [name for name, _ in pairs], in_individuals(units)
+
+
+def _design(
+    survey: Survey,
+    owners: Sequence[str],
+    sites: Sequence[Sample],
+    headings: Mapping[str, Sequence[str]],
+    categorical: bool,
+) -> Design:
+    if len({site.name for site in sites}) < len(sites):
+        sites = [replace(s, name=f"{o} / {s.name}") for o, s in zip(owners, sites, strict=True)]
+    if titles := headings.get("group"):
+        groups = _column(sites, titles)
+    else:
+        groups = {s.name: None if o == BLANK else o for o, s in zip(owners, sites, strict=True)}
+        alike = (t for t in sites[0].labels if _texts(_column(sites, [t])) == groups)
+        titles = [next(alike, GROUP)]
+    factor, levels = " / ".join(titles), set(groups.values()) - {None}
+    if len(levels) < 2:
+        raise InputError(f"All the sites have the same {quoted(factor)}. Choose another column.")
+    numeric = Counter(_is_number(level) for level in levels)
+    gradient = "group" in headings and not categorical and numeric[True] > 2
+    if gradient and numeric[False]:
+        raise InputError(
+            f"{quoted(factor)} has numbers, but also "
+            f"{listed(sorted(str(level) for level in levels if not _is_number(level)))}. Make them "
+            f"numbers or blanks for a gradient, or give {option('categorical', True)}."
+        )
+    labels = {name: g and float(g) for name, g in groups.items()} if gradient else _texts(groups)
+    design = Design(survey.with_samples(sites).with_one_list(), factor, labels, gradient)
+    if titles := headings.get("block"):
+        return replace(design, blocked_by=" / ".join(titles), blocks=_texts(_column(sites, titles)))
+    return design
+
+
+def _is_number(label: Label) -> bool:
+    try:
+        return bool(np.isfinite(float(str(label))))
+    except ValueError:
+        return False
+
+
+def _column(sites: Sequence[Sample], titles: Sequence[str]) -> dict[str, Label]:
+    cells = {site.name: tuple(site.labels.get(title) for title in titles) for site in sites}
+    return {
+        name: None if None in own else group_name(own) if len(own) > 1 else own[0]
+        for name, own in cells.items()
+    }
+
+
+def _texts(labels: Mapping[str, Label]) -> dict[str, Label]:
+    """As categories. Those that differ only in letter case are one."""
+    spellings: dict[str, str] = {}
+    texts = {name: label_text(label) for name, label in labels.items()}
+    return {name: spellings.setdefault(fold(text), text) or None for name, text in texts.items()}
