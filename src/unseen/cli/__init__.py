@@ -16,7 +16,9 @@ from unseen.version import __version__
 COMMANDS = {
     "summary": "summary",
     **dict.fromkeys(("describe", "predict", "rare", "richness", "coverage"), "questions"),
-    **dict.fromkeys(("diversity", "curve", "effort", "compare", "shared", "backtest"), "questions"),
+    **dict.fromkeys(("diversity", "curve", "effort"), "questions"),
+    "compare": "compare",
+    **dict.fromkeys(("shared", "backtest"), "questions"),
     "report": "report",
     "count": "count",
     "model": "bounds",

@@ -3,7 +3,7 @@
 from click import Choice, option
 
 import unseen
-from unseen.cli.flags import asks, orders_option
+from unseen.cli.flags import asks, orders_option, related_options
 from unseen.methods import protocols
 
 # The report takes these too.
@@ -46,6 +46,7 @@ DESIGN = (
     option("--per-site", is_flag=True, help="Only the sites' rows, with their own columns."),
     option("--pooled", is_flag=True, help="Rank the samples, even if --by pooled sites into them."),
     option("--pairs", is_flag=True, help="For samples in rank, the difference for every pair."),
+    related_options,
 )
 def compare() -> None:
     """Test whether groups of sites differ, or rank samples.

@@ -173,7 +173,9 @@ class Survey(Mapping[str, Sample]):
             part = self._part(sites, [f"{t} {v!r}" for t, v in zip(titles, key, strict=True)])
             if len(self) == 1 and sites[0].unit is not None:
                 own = tuple(in_individuals(units_of(part.samples[0])))
-                part = part.with_samples([replace(part.samples[0], name=group_name(key), parts=own)])
+                part = part.with_samples(
+                    [replace(part.samples[0], name=group_name(key), parts=own)]
+                )
             parts[key if len(key) > 1 else key[0]] = part
         return parts
 

@@ -15,7 +15,7 @@ from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError
 from unseen.methods import Fit
 from unseen.output import write_whole
-from unseen.plot import backtest, boxes, coverage, discovery, estimates, histogram, rare
+from unseen.plot import backtest, boxes, coverage, discovery, estimates, groups, histogram, rare
 from unseen.plot.canvas.sheet import FORMATS, Sheet
 from unseen.plot.canvas.text import undrawable
 from unseen.questions.describe import describe
@@ -28,6 +28,7 @@ Subject: TypeAlias = Result | Model | Fit | Survey
 FIGURES: dict[str, Callable[[Result, Sheet], None]] = {
     "backtest": backtest.backtest,
     "compare": estimates.compare,
+    "compare_groups": groups.compare_groups,
     "coverage": coverage.coverage,
     "curve": discovery.curve,
     "describe": histogram.describe,

@@ -77,8 +77,8 @@ def hill_scale(rows: list[Row], survey: Survey, place: str | None = None) -> Sca
     label, term = f"Effective number of {species}", f"effective {species}"
     if first["quantity"] in INDICES:
         label, term = INDICES[first["quantity"]], ""
-    elif first["quantity"] in KINDS:
-        name, term = KINDS[first["quantity"]]
+    elif (kind := first.get("measure", first["quantity"])) in KINDS:
+        name, term = KINDS[kind]
         label = capital(name) + f" (q = {first['q']:g})" * (distinct(rows, "q") == 1)
     elif not column(rows, "q").any():
         label, term = capital(species), species

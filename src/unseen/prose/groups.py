@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from unseen.data.labels import label_text
 from unseen.data.survey import Survey
 from unseen.errors import option
-from unseen.prose.wording import counted, effort_term, joined, listed, percent, quoted, roughly
+from unseen.prose.wording import counted, joined, listed, percent, quoted, roughly
 from unseen.results import Row, show
 
 WELCH, PAIRED, BLOCKED = "Welch's t-test", "paired t-test", "t-test within blocks"
@@ -62,17 +62,17 @@ def _kept(rows: Sequence[Row]) -> list[Row]:
     return [row for row in of_kind(_first_order(rows), "site") if not math.isnan(row["value"])]
 
 
-def standard(rows: Sequence[Row], survey: Survey) -> str:
-    """Such as "210 individuals" or "92% coverage". The survey is that of the sites."""
+def standard(rows: Sequence[Row]) -> str:
+    """Such as "210 individuals" or "92% coverage"."""
     site = _kept(rows)[0]
     if site["base"] == "coverage":
         return f"{percent(site['coverage'])} coverage"
-    return counted(round(site["size"]), effort_term(survey))
+    return counted(round(site["size"]), site["unit"])
 
 
 def notes(rows: Sequence[Row], sites: Survey, floor: int) -> list[str]:
     kept, factor = _kept(rows), quoted(rows[0]["factor"])
-    said = [f"The replicates are {len(kept):,} sites, each taken at {standard(rows, sites)}."]
+    said = [f"The replicates are {len(kept):,} sites, each taken at {standard(rows)}."]
     if all(sites[row["sample"]].units == 1 for row in kept):
         said.append("Only presences are known, so each site is taken to have had the same effort.")
     if aside := _aside(rows):
@@ -87,7 +87,7 @@ def notes(rows: Sequence[Row], sites: Survey, floor: int) -> list[str]:
         )
     if floor > 1:
         said.append(f"Counts below {floor} were filtered out, so the values are of what is left.")
-    if widened := _widened(rows, sites):
+    if widened := _widened(rows):
         clumped = any((row.get("clump") or 1) > 1 for row in rows)
         hint = f" For individuals that are independent, give {option('clump', 1)}." * clumped
         said.append(f"{widened} The column thinned has that result.{hint}")
@@ -99,13 +99,13 @@ def _aside(rows: Sequence[Row]) -> list[str]:
     return [row["sample"] for row in sites if math.isnan(row["value"])]
 
 
-def _widened(rows: Sequence[Row], sites: Survey) -> str:
+def _widened(rows: Sequence[Row]) -> str:
     clump = next((row["clump"] for row in rows if row.get("clump")), None)
     if clump is None:
         return ""
     how = "and then filtered and extrapolated as that sample was"
     if clump > 1:
-        how = f"in whole clumps of about {roughly(clump)} {sites.terms.individuals}"
+        how = f"in whole clumps of about {roughly(clump)} {rows[0]['unit']}"
     return (
         "Rarefaction alone would favour the deeper samples, so the intervals and p-values also "
         f"allow for the result with each site thinned to the smallest sample, {how}."
@@ -118,18 +118,22 @@ def _adjusted(rows: Sequence[Row]) -> Iterator[str]:
         yield f"Intervals and p-values are adjusted for the {among} comparisons{each} (Šidák 1967)."
 
 
-def methods(rows: Sequence[Row], sites: Survey, measure: str, estimator: str) -> Iterator[str]:
+def methods(rows: Sequence[Row], measure: str, estimator: str) -> Iterator[str]:
     """Sentences for the methods paragraph. `measure` is what was compared."""
     kept, first = _kept(rows), rows[0]
     base, factor, block = first["base"], first["factor"], first["blocked_by"]
     other = [row["coverage" if base == "size" else "size"] for row in kept]
     ends = [end(other) for end in (min, max)]
-    reached = f"{show(round(ends[0]))} to {show(round(ends[1]))} {effort_term(sites)}" if base != "size" else ""
+    reached = (
+        f"{show(round(ends[0]))} to {show(round(ends[1]))} {kept[0]['unit']}"
+        if base != "size"
+        else ""
+    )
     if base == "size" and not any(map(math.isnan, other)):
         reached = f"a coverage of {percent(ends[0])} to {percent(ends[1])}"
     within = all(row["size"] <= row["effort"] for row in kept)
     yield (
-        f"To compare sites, {measure} were standardised to {standard(rows, sites)}"
+        f"To compare sites, {measure} were standardised to {standard(rows)}"
         f"{f' ({reached})' * bool(reached)} by rarefaction{' and extrapolation' * (not within)}, "
         f"for each site alone, with {estimator}."
     )
@@ -148,27 +152,33 @@ def methods(rows: Sequence[Row], sites: Survey, measure: str, estimator: str) ->
     what = f"The slope along {factor} ({len(kept):,} sites) was estimated"
     if not is_gradient(rows):
         each = joined(f"{name}: {count:,}" for name, count in sizes.items())
-        what = f"The groups by {factor} ({each if len(sizes) <= 8 else len(kept)} sites) were compared"
+        what = (
+            f"The groups by {factor} ({each if len(sizes) <= 8 else len(kept)} sites) were compared"
+        )
     inside = f" within each {block}" * bool(block and not nested)
     yield f"{what}{inside} by {how}, with {replicates} as the replicates."
     yield from _adjusted(rows)
     for row in of_kind(rows, "overall")[:1]:
         yield f"The overall test was {TESTS[row['test'].removeprefix(OF_BLOCKS)]}."
-    if widened := _widened(rows, sites):
+    if widened := _widened(rows):
         yield widened
 
 
 def p_value(p: float) -> str:
     """With enough digits to stay on its side of 0.05."""
     texts = (f"{p:.{digits}g}" for digits in range(2, 17))
-    return "p < 0.001" if p < 0.001 else f"p = {next(t for t in texts if (float(t) < 0.05) == (p < 0.05))}"
+    return (
+        "p < 0.001"
+        if p < 0.001
+        else f"p = {next(t for t in texts if (float(t) < 0.05) == (p < 0.05))}"
+    )
 
 
 def _figures(number: float) -> str:
     return show(float(f"{number:.3g}"))
 
 
-def findings(rows: Sequence[Row], sites: Survey, measure: str, level: float) -> str:
+def findings(rows: Sequence[Row], measure: str, level: float) -> str:
     """The result of one order, as a paper would give it."""
 
     def amount(row: Row) -> str:
@@ -177,16 +187,21 @@ def findings(rows: Sequence[Row], sites: Survey, measure: str, level: float) -> 
         inside += [p_value(row["p"])] if not math.isnan(row["p"]) else []
         return f"{value} ({'; '.join(inside)})" if inside else value
 
-    pairs, at = of_kind(rows, "difference"), standard(rows, sites)
+    pairs, at = of_kind(rows, "difference"), standard(rows)
     tested = sorted((row for row in pairs if not math.isnan(row["p"])), key=lambda row: row["p"])
     clear = [row for row in tested if row["p"] < 1 - level]
     doubt = "" if tested else f" {pairs[0]['note']}"
     if is_gradient(rows):
         verdict = " That is no clear trend." * bool(tested and not clear)
-        return f"At {at}, {measure} changed by {amount(pairs[0])} {pairs[0]['sample']}.{verdict}{doubt}"
+        change = f"{amount(pairs[0])} {pairs[0]['sample']}"
+        return f"At {at}, {measure} changed by {change}.{verdict}{doubt}"
     means = [row for row in of_kind(rows, "mean") if not math.isnan(row["value"])]
     each = [f"{_figures(row['value'])} in {row['sample']}" for row in means]
-    text = f"At {at}, {measure} averaged {joined(each)}." if len(means) <= 8 else f"At {at}, {measure} were compared in {len(means):,} groups."
+    text = (
+        f"At {at}, {measure} averaged {joined(each)}."
+        if len(means) <= 8
+        else f"At {at}, {measure} were compared in {len(means):,} groups."
+    )
     for row in of_kind(rows, "overall"):
         text += f" Over all the groups, {p_value(row['p'])}."
     named = pairs if len(pairs) <= NAMED else clear[:NAMED]

@@ -18,7 +18,7 @@ from unseen.methods.histograms import Histograms
 CLUMPS = 1 + np.geomspace(0.02, 100, 80)  # the mean sizes that are tried
 SET = 6  # sites, at most
 EVIDENCE = 2.0  # standard errors
-DRAWN = 20_000  # species that are thinned for each sample, over all the repeats
+DRAWN = 5000  # species that are thinned for each sample, over all the repeats
 
 
 def clump_size(groups: Sequence[Sequence[Sample]]) -> float:
@@ -69,15 +69,17 @@ def _together(sites: Sequence[Sample]) -> Floats:
 def thinned(
     sample: Sample, effort: int, clump: float, floor: int, rng: np.random.Generator
 ) -> Histograms:
-    """The mean histogram of so much effort, kept or lost in whole clumps, less counts below `floor`.
+    """The mean histogram of so much effort, taken in whole clumps, less counts below `floor`.
 
     A count x is in Binomial(x, 1/clump) clumps, at least one, which share it at random.
     """
     drawn = np.ceil(sample.frequencies * DRAWN / sample.species).astype(np.int64)
     x, weight = sample.counts.repeat(drawn), (sample.frequencies / drawn).repeat(drawn)
-    clumps, share = rng.binomial(x, 1 / clump), effort / sample.effort
-    while (none := clumps == 0).any():
-        clumps[none] = rng.binomial(x[none], 1 / clump)
+    clumps, share = x, effort / sample.effort
+    if clump > 1:  # the first individual that starts a clump, and then those after it
+        joins = 1 - 1 / clump
+        first = 1 + np.log1p(rng.random(x.size) * (joins**x - 1)) // np.log(joins)
+        clumps = 1 + rng.binomial((x - first).clip(0).astype(np.int64), 1 / clump)
     for _ in range(1 if floor == 1 or sample.units else 3):  # the filter takes some of the effort
         if sample.units and sample.units < 1e9:
             left = rng.hypergeometric(x, sample.units - x, effort)
@@ -90,7 +92,12 @@ def thinned(
     table = np.bincount(at, weight[left > 0])[None]
     kind = np.array([sample.units is not None])
     return Histograms(
-        counts.astype(float), table, table.sum(axis=1), table @ counts, np.full(1, effort * 1.0), kind
+        counts.astype(float),
+        table,
+        table.sum(axis=1),
+        table @ counts,
+        np.full(1, effort * 1.0),
+        kind,
     )
 
 

@@ -79,7 +79,12 @@ class Kind:
 
 
 def as_kind(survey: Survey, **given: Any) -> tuple[Survey, Kind]:
-    """The kind that the `KEYWORDS` ask for, and the survey less any species that were dropped."""
+    """The kind that the `KEYWORDS` ask for, and the survey less any species that were dropped.
+
+    As the `tree`, a kind that was made for these samples, or for more, stands as it is.
+    """
+    if isinstance(given.get("tree"), Kind):
+        return survey, given["tree"]
     given = {
         name: value for name, value in given.items() if value is not None and value is not False
     }

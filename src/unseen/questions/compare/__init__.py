@@ -1,12 +1,18 @@
 """Groups of sites compared, or samples ranked, at equal size or coverage."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
 from unseen.arrays import Seed
+from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError, option
 from unseen.io.options import Columns
 from unseen.methods.protocols import EstimatesDiversity, ReachesCoverage
 from unseen.questions.common.arguments import Given, as_numbers, need_two, only_one
 from unseen.questions.common.ask import Data, as_result, as_survey
 from unseen.questions.common.choice import MethodChoice, choose
+from unseen.questions.common.kinds import KEYWORDS, as_kind
 from unseen.questions.compare.design import design_of, has_replicates, with_groups_pooled
 from unseen.questions.compare.groups import compare_groups
 from unseen.questions.compare.samples import Asked, rank_samples
@@ -34,6 +40,13 @@ def compare(
     per_site: bool = False,
     pooled: bool = False,
     pairs: bool = False,
+    tree: Any = None,
+    tree_depth: float | None = None,
+    equal_lengths: bool = False,
+    traits: Any = None,
+    trait_columns: str | Sequence[str] | None = None,
+    threshold: float | str | None = None,
+    drop_missing: bool = False,
     method: MethodChoice | None = None,
     level: float = 0.95,
     rng: Seed = None,
@@ -70,8 +83,10 @@ def compare(
         per_site: Give only the sites' rows, for a model of your own.
         pooled: Rank the samples, even if they pool several sites.
         pairs: For samples in rank, give the difference for every pair, a row each.
+        tree: With `traits` and the keywords that follow them, as in `diversity`.
         method: By default `chao` for groups, and `mixture` for samples in rank.
     """
+    related = {name: value for name, value in locals().items() if name in KEYWORDS}
     if pooled and group is not None:
         raise OptionError(f"Give {option('group')} or {option('pooled', True)}, not both.")
     survey = as_survey(data) if pooled else with_groups_pooled(data)
@@ -79,29 +94,36 @@ def compare(
     asked = Asked.of(q, coverage, size, base, grouped, level, rng, workers)
     protocol = ReachesCoverage if asked.base == "coverage" else EstimatesDiversity
     design = design_of(survey, group, block, categorical) if grouped else None
-    sites = design.sites if design else survey
+    sites, kind = as_kind(design.sites if design else survey, **related)
+    asked = replace(asked, kind=kind)
     if asked.base == "size" and len({site.units is None for site in sites.samples}) > 1:
         raise InputError(
             "Individuals and units are not the same size. Compare at equal coverage, with "
             f"{option('base', 'coverage')}."
         )
-    methods = choose(("chao" if grouped else "mixture") if method is None else method, protocol, sites)
+    methods = choose(
+        ("chao" if grouped else "mixture") if method is None else method, protocol, sites
+    )
     if design is None:
         others = {"block": block, "reference": reference, "min_size": min_size, "clump": clump}
         others |= {"min_coverage": min_coverage, "categorical": categorical or None}
         for name, value in (others | {"per_site": per_site or None}).items():
             if value is not None:
-                raise OptionError(f"{option(name)} is for groups. Name them with {option('group')}.")
+                raise OptionError(
+                    f"{option(name)} is for groups. Name them with {option('group')}."
+                )
         need_two(survey)
-        return rank_samples(survey, methods, asked, pairs)
+        return rank_samples(sites, methods, asked, pairs)
     if clump is not None:
         only_one("clump", sizes := as_numbers("clump", clump, least=1, most=1000))
         clump = float(sizes[0])
+    design = replace(design, sites=sites)
     aside = set_aside(design, min_size, min_coverage)
     answers = [compare_groups(design, aside, m, asked, reference, clump, per_site) for m in methods]
     rows = [row for own, _ in answers for row in own]
     present = dict.fromkeys(name for row in rows for name in row)
     names = dict.fromkeys([*(name for name in COLUMNS if name in present), *present])
     table = {name: [row.get(name) for row in rows] for name in names}
-    notes = [note for _, own in answers for note in own]
+    notes = [*kind.remarks(methods), *(note for _, own in answers for note in own)]
+    survey = Survey(survey.samples, notes=survey.notes, paths=sites.paths)
     return as_result("compare_groups", table, survey, asked.confidence, notes)

@@ -78,10 +78,10 @@ def _pairs(design: Design, reference: object) -> list[tuple[str, str]]:
 def _labels(design: Design, name: str) -> Row:
     """The site's own columns. One whose heading is taken gets a prefix."""
     labels = design.sites[name].labels
-    own = {f"site_{t}" if t in COLUMNS else t: label for t, label in labels.items()}
-    if design.factor == "group":
-        own.pop("site_group", None)
-    return own | {"group": design.groups[name]}
+    said = {("group", design.factor), ("block", design.blocked_by)}
+    own = {f"site_{t}" if t in COLUMNS else t: v for t, v in labels.items() if (t, t) not in said}
+    own["group"] = design.groups[name]
+    return own | ({"block": design.blocks[name]} if design.blocks else {})
 
 
 @dataclass
@@ -115,7 +115,11 @@ class _Trial:
         block = np.zeros(x.size, np.int64) if self.nested else self.block
         test = words.OF_BLOCKS * self.nested + words.SLOPE
         row = self.judged(lambda y: tests.slope(self.replicates(y, everyone), x, block), 1)
-        yield row | {"sample": f"per unit of {self.design.factor}", "sites": self.x.size, "test": test}
+        yield row | {
+            "sample": f"per unit of {self.design.factor}",
+            "sites": self.x.size,
+            "test": test,
+        }
 
     def between(self, pairs: Sequence[tuple[str, str]]) -> Iterator[Row]:
         groups = {name: at for name, at in self.places.items() if name is not None}
@@ -177,13 +181,21 @@ class _Trial:
         groups = [at for at in groups if self.replicates(self.y, at).size > 1]
         shift = 0 if self.thinned is None else self.thinned - self.y
         if self.nested or not self.design.blocks:
-            blends = (self.y + share * shift for share in np.linspace(0, 1, 21 if np.any(shift) else 1))
-            found = np.array([tests.welch_anova([self.replicates(y, at) for at in groups]) for y in blends])
+            blends = (
+                self.y + share * shift for share in np.linspace(0, 1, 21 if np.any(shift) else 1)
+            )
+            found = np.array(
+                [tests.welch_anova([self.replicates(y, at) for at in groups]) for y in blends]
+            )
             if not np.isnan(found).any():
                 f, df, p = found[found[:, 2].argmax()].tolist()
                 row |= {"value": f, "df": df, "p": p, "sites": sum(map(len, groups))}
                 return row | {"test": words.OF_BLOCKS * self.nested + words.ANOVA}
-        return row | {"value": math.nan, "p": np.nanmin([r["p"] for r in pairs]).item(), "test": words.LEAST}
+        return row | {
+            "value": math.nan,
+            "p": np.nanmin([r["p"] for r in pairs]).item(),
+            "test": words.LEAST,
+        }
 
 
 def _estimate(effect: Effect, level: float, among: int = 1) -> Row:

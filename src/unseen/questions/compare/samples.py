@@ -1,6 +1,6 @@
 """Samples side by side, at equal coverage or equal size."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, combinations, pairwise
 from math import hypot, inf, isnan, nan, sqrt
@@ -11,9 +11,8 @@ import numpy as np
 from unseen.arrays import Floats, Seed
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
-from unseen.errors import InputError, OptionError, option
+from unseen.errors import OptionError, option
 from unseen.methods.base import Confidence, attempt
-from unseen.methods.protocols import EstimatesDiversity, ReachesCoverage
 from unseen.methods.settings import one_of
 from unseen.prose.groups import samples_only
 from unseen.prose.wording import listed, roughly
@@ -25,15 +24,15 @@ from unseen.questions.common.arguments import (
     as_shares,
     at_most_one,
     limit_pairs,
-    need_two,
     only_one,
 )
-from unseen.questions.common.ask import Data, as_result, as_survey, effort_of
+from unseen.questions.common.ask import as_result, effort_of
 from unseen.questions.common.batches import Batch, in_batches
-from unseen.questions.common.choice import MethodChoice, choose
+from unseen.questions.common.kinds import Kind
 from unseen.questions.common.tables import of_rows
 from unseen.questions.diversity import diversity
 from unseen.results import Result, Row, show
+from unseen.results.headings import KINDS
 
 DIFFERENCE = ("difference", "difference_low", "difference_high")
 # Both are measured by benchmarks/accuracy/ranking.py.
@@ -50,7 +49,7 @@ class Asked:
     goal: float | None
     confidence: Confidence
     workers: int | None
-    related: Mapping[str, Any] = field(default_factory=dict)
+    kind: Kind = field(default_factory=Kind)
 
     @classmethod
     def of(
@@ -78,7 +77,7 @@ class Asked:
         """The keywords of `diversity`."""
         drawn = {"level": self.confidence.level, "rng": self.confidence.seed}
         own = {"q": self.orders.tolist(), self.base: place, "workers": self.workers}
-        return own | drawn | dict(self.related)
+        return own | drawn | {"tree": self.kind}
 
 
 def rank_samples(survey: Survey, methods: Sequence[Any], asked: Asked, pairs: bool) -> Result:
@@ -87,7 +86,7 @@ def rank_samples(survey: Survey, methods: Sequence[Any], asked: Asked, pairs: bo
     if pairs:
         limit_pairs(survey, asked.orders.size)
     rows: list[Row] = []
-    notes = []
+    notes = asked.kind.remarks(methods)
     for each in methods:
         place = asked.goal
         if place is None:
@@ -194,6 +193,7 @@ def _pairs(ranked: list[Row], base: str) -> list[Row]:
             "sample": first["sample"],
             "quantity": "difference",
             "method": first["method"],
+            **({"measure": first["quantity"]} if first["quantity"] in KINDS else {}),
             "other": second["sample"],
             "q": first["q"],
             base: first[base],

@@ -49,7 +49,10 @@ def set_aside(
     design: Design, min_size: float | str | None, min_coverage: float | str | None
 ) -> dict[str, str]:
     """The sites that cannot be used, each with the reason."""
-    efforts, amount = defaultdict(list), as_amounts("min_size", MIN_SIZE if min_size is None else min_size)
+    efforts, amount = (
+        defaultdict(list),
+        as_amounts("min_size", MIN_SIZE if min_size is None else min_size),
+    )
     shares = np.zeros(1) if min_coverage is None else as_shares("min_coverage", min_coverage)
     only_one("min_size", amount)
     only_one("min_coverage", shares)
@@ -70,7 +73,9 @@ def set_aside(
             return f"its coverage is below {percent(shares[0])}"
         return ""
 
-    return {site.name: f"Set aside: {why}." for site in design.sites.samples if (why := reason(site))}
+    return {
+        site.name: f"Set aside: {why}." for site in design.sites.samples if (why := reason(site))
+    }
 
 
 def _coverage(site: Sample, size: float) -> float:
@@ -146,12 +151,15 @@ def _reached(sites: Sequence[Sample], base: str) -> float:
         return min(site.effort for site in sites)
     covered = [share for site in sites if (share := _coverage(site, site.effort)) > 0]
     if not covered:
-        raise InputError(f"These sites have no coverage to compare at. Give {option('base', 'size')}.")
+        raise InputError(
+            f"These sites have no coverage to compare at. Give {option('base', 'size')}."
+        )
     return min(*covered, 1 - 1e-6) - 1e-9
 
 
 def _row(site: Sample, found: Row | None, confidence: Confidence) -> Row:
     row: Row = {"sample": site.name, "quantity": "site", "effort": site.effort, "value": math.nan}
+    row["unit"] = site.effort_term
     if found is None:
         return row
     if site.units == 1 or not site.species:  # one unit does not show its own sampling error
@@ -163,7 +171,9 @@ def _row(site: Sample, found: Row | None, confidence: Confidence) -> Row:
     return row | {name: found[name] for name in ("size", "value", "low", "high", "se", "note")}
 
 
-def _advantage(sites: Sequence[Sample], asked: Asked, place: float, clump: float, floor: int) -> Floats:
+def _advantage(
+    sites: Sequence[Sample], asked: Asked, place: float, clump: float, floor: int
+) -> Floats:
     """By order and site, the factor by which thinning to the least effort changes the species."""
     least, rng = min(site.effort for site in sites), asked.confidence.rng()
 
