@@ -36,6 +36,8 @@ OPTIONS = {
     "backtest": {"hide": 0.6, "repeats": 2, "method": "chao", "times": 2, "at_most": 3}
     | {"later": unseen.from_table(RNG.poisson(TABLE + 0.3))},
 }
+OF_GROUPS = {"group", "block", "reference", "categorical", "min_size", "min_coverage", "clump"}
+OF_GROUPS |= {"per_site", "pooled"}
 QUICK = {"backtest": {"hide": 0.5, "repeats": 1, "method": "mixture"}}
 # A size implies that base, and above order 0 the default method takes Chao's estimators.
 AGREE = {
@@ -75,7 +77,7 @@ def numbers(question, data=SURVEY, **options):
 def test_each_option_counts_alone_and_beside_any_other(question):
     options = OPTIONS[question] | {"level": 0.8}
     keywords = set(signature(getattr(unseen, question)).parameters) - {"data", "rng", "workers"}
-    assert set(options) == keywords - set(KEYWORDS)  # which test_kinds.py tries
+    assert set(options) == keywords - set(KEYWORDS) - OF_GROUPS  # tried in their own files
 
     @cache
     def given(*names):

@@ -31,7 +31,7 @@ DESIGN = (
     option(
         "--clump",
         type=float,
-        help="Individuals that come together, on average; 1 for none.  [default: estimated]",
+        help="Individuals that come together, on average; 1 for none.  [default: from the counts]",
     ),
 )
 

@@ -1,0 +1,194 @@
+"""`compare` with sites as the replicates."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import unseen
+from benchmarks.accuracy import groups as benchmark
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+RNG = np.random.default_rng(5)
+COUNTS = RNG.poisson(RNG.lognormal(0.5, 1.2, 60) * RNG.lognormal(0, 0.5, (12, 60)))
+SITES = pd.DataFrame(
+    {
+        "site": list("abcdefghijkl"),
+        "habitat": ["wood", "heath"] * 6,
+        "pair": np.arange(12) // 2,
+        "soil": ["clay", "sand", "peat"] * 4,
+        "height": RNG.uniform(0, 100, 12).round(),
+    }
+)
+TABLE = pd.DataFrame(COUNTS, index=SITES.site).add_prefix("Carabus sp")
+SURVEY = unseen.from_table(TABLE, sites=SITES)
+LEAST = COUNTS.sum(axis=1).min()
+RAREFIED = np.array(unseen.curve(SURVEY, size=LEAST, method="rarefaction")["value"])
+
+
+def compare(data=SURVEY, **options):
+    return unseen.compare(data, **{"method": "chao:replicates=20", "clump": 1} | options)
+
+
+def difference(data=SURVEY, **options):
+    [row] = compare(data, **options).where(quantity="difference")
+    return row
+
+
+def with_sites(counts=COUNTS, **columns):
+    table = pd.DataFrame(counts, TABLE.index, TABLE.columns)
+    return unseen.from_table(table, sites=SITES.assign(**columns))
+
+
+@pytest.mark.parametrize("block", [None, "pair"])
+def test_it_is_rarefaction_and_a_t_test(block):
+    row, groups = difference(group="habitat", block=block), (RAREFIED[::2], RAREFIED[1::2])
+    test = stats.ttest_rel(*groups) if block else stats.ttest_ind(*groups, equal_var=False)
+    assert (row["sample"], row["other"]) == ("wood", "heath")
+    assert row["p"] == pytest.approx(test.pvalue)
+    assert (row["low"], row["high"]) == pytest.approx(test.confidence_interval())
+
+
+def test_every_way_to_name_the_groups_gives_one_answer(tmp_path):
+    records = TABLE.stack().rename_axis(["site", "species"]).reset_index(name="count")
+    units = unseen.from_table(TABLE, sites=SITES, incidence=True)
+    pooled = unseen.from_table(TABLE, sites=SITES, by="habitat")
+    ways = [
+        pooled,
+        unseen.fit(pooled),
+        unseen.read(unseen.save(pooled, tmp_path / "a.json", detail=False)),
+        unseen.from_table(TABLE, sites=SITES, by="habitat", incidence=True),
+        unseen.from_records(records.merge(SITES), species="species", count="count", by="habitat"),
+        SURVEY.groupby("habitat"),
+        units.groupby("habitat"),
+    ]
+    expected = difference(group="habitat")["p"]
+    assert [difference(data)["p"] for data in ways] == pytest.approx([expected] * len(ways))
+    for data in (units, pooled):
+        assert difference(data, group="Habitat")["p"] == pytest.approx(expected)
+    assert difference(pooled, block="pair")["test"] == "paired t-test"
+    assert unseen.compare(pooled, pooled=True)["rank"] == [1, 2]
+
+
+def test_subsamples_of_a_site_are_no_replicates():
+    rows = pd.concat([TABLE.reset_index().assign(tray=tray) for tray in "xy"]).set_index(
+        ["site", "tray"]
+    )
+    rows.iloc[12:] = RNG.poisson(COUNTS)
+    survey = unseen.from_table(rows, by="site", sites=SITES, min_count=1, sampling="independent")
+    assert difference(survey, group="habitat")["sites"] == 12
+
+
+def test_several_groups_are_adjusted():
+    found = compare(group="soil")
+    pairs = found.where(quantity="difference")
+    assert pairs["p"] == pytest.approx(1 - (1 - np.array(pairs["p_alone"])) ** 3)
+    assert 0 < found.where(quantity="overall")["p"][0] < 1
+    against = compare(group="soil", reference="SAND").where(quantity="difference")
+    assert (against["sample"], against["other"]) == (["clay", "peat"], ["sand"] * 2)
+
+
+def test_numbers_are_a_gradient_unless_told():
+    assert difference(group="height")["value"] == pytest.approx(
+        stats.linregress(SITES.height, RAREFIED).slope
+    )
+    assert len(compare(group="pair", categorical=True).where(quantity="mean")) == 6
+    assert difference(with_sites(year=[2020, 2021] * 6), group="year")["other"] == "2021"
+
+
+def test_blocks_within_groups_are_the_replicates():
+    row = difference(
+        with_sites(farm=[0, 1, 0, 1, 2, 3, 2, 3, 4, 5, 4, 5]), group="habitat", block="farm"
+    )
+    means = RAREFIED.reshape(3, 2, 2).mean(axis=1).T
+    assert row["p"] == pytest.approx(stats.ttest_ind(*means, equal_var=False).pvalue)
+
+
+def test_poor_and_unlabelled_sites_are_named_and_set_aside():
+    counts = COUNTS.copy()
+    counts[0], counts[1, 3:] = 0, 0
+    survey = with_sites(counts, habitat=[*SITES.habitat[:11], None])
+    found = compare(survey, group="habitat", per_site=True)
+    assert [row["sample"] for row in found if math.isnan(row["value"])] == ["a", "b", "l"]
+    assert "'a', 'b', 'l'" in " ".join(found.notes)
+    assert found["soil"] == list(SITES.soil)
+    assert all(se > 0 for se in found["se"][2:11])
+    assert difference(survey, group="habitat", min_size=1)["sites"] == 10
+    typical = np.median(unseen.coverage(SURVEY, method="chao")["value"])
+    assert difference(group="habitat", min_coverage=typical)["sites"] == 6
+
+
+def test_without_replicates_it_says_so():
+    two = SURVEY.select(["a", "b"])
+    row = difference(two, group="habitat")
+    assert math.isnan(row["p"])
+    assert row["low"] < row["value"] < row["high"]
+    for said in (row["note"], " ".join(unseen.compare(two).notes)):
+        assert "compares these samples and no more" in said
+    assert math.isnan(difference(SURVEY.select(["a", "b", "c"]), group="habitat")["low"])
+
+
+def test_presences_alone_compare_the_species_at_a_site():
+    present = (TABLE > 2).astype(int)
+    survey = unseen.from_table(present, sites=SITES, incidence=True)
+    seen = present.sum(axis=1).to_numpy()
+    found = unseen.compare(survey, group="habitat").where(quantity="difference")
+    assert found["p"] == pytest.approx(
+        [stats.ttest_ind(seen[::2], seen[1::2], equal_var=False).pvalue]
+    )
+
+
+def test_equal_coverage_is_within_every_sample():
+    sites = compare(group="habitat", base="coverage", per_site=True)
+    assert max(np.array(sites["size"]) / sites["effort"]) == pytest.approx(1, abs=1e-3)
+
+
+def test_the_model_takes_each_site_alone():
+    found = compare(SURVEY.select(list("abcd")), group="habitat", method="mixture")
+    assert set(found["method"]) == {"mixture:samples=apart"}
+
+
+def test_a_tree_or_traits_reach_each_site():
+    labels = {"woodland": "a", "meadow": "b", "hedgerow": "b"}
+    survey = unseen.read(EXAMPLES / "beetles.csv", sites=labels)
+    for related in ({"tree": EXAMPLES / "beetles.nwk"}, {"traits": EXAMPLES / "beetle-traits.csv"}):
+        options = {"size": 50, "q": 1, "method": "chao:replicates=20", **related}
+        expected = unseen.diversity(survey, **options)["value"]
+        assert compare(survey, group="group", per_site=True, **options)["value"] == expected
+        assert sorted(unseen.compare(survey, **options)["value"]) == sorted(expected)
+
+
+@pytest.mark.parametrize("name", ["One group 4 times as deep", "Clumps of 2"])
+def test_depth_alone_makes_no_difference(name):
+    assert benchmark.rejections(name, benchmark.NULL[name], 12)[1].mean() < 0.2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"group": "habitta"}, "Did you mean 'habitat'"),
+        ({"group": "habitat", "block": "none"}, "block="),
+        ({"group": "habitat", "reference": "bog"}, "Choose from 'wood', 'heath'"),
+        ({"group": "height", "reference": 3}, "categorical"),
+        ({"group": "habitat", "min_size": 10**6}, "Fewer than two sites"),
+        ({"group": "habitat", "size": 10**6}, "times its effort"),
+        ({"group": "habitat", "clump": 0.5}, "from 1"),
+        ({"group": "habitat", "pooled": True}, "not both"),
+        ({"block": "pair", "clump": None}, "is for groups"),
+    ],
+)
+def test_bad_options_are_refused(options, message):
+    with pytest.raises(unseen.UnseenError, match=message):
+        compare(**options)
+
+
+def test_bad_columns_are_refused():
+    with pytest.raises(unseen.InputError, match="also 'high'"):
+        compare(with_sites(height=[*range(11), "high"]), group="height")
+    with pytest.raises(unseen.InputError, match="same 'habitat'"):
+        compare(with_sites(habitat="wood"), group="habitat")
+    with pytest.raises(unseen.OptionError, match="sites="):
+        compare(unseen.from_table(COUNTS), group="habitat")
