@@ -1,6 +1,7 @@
 """Taxonomic profiles: one rank, never nested ones."""
 
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -59,7 +60,8 @@ SINGLE = "#mpa_v30\n#SampleID\tMetaphlan_Analysis\n#clade_name\tNCBI_tax_id\trel
             lambda code: WORDS.get(code, "no rank"),
         ),
         clades("{}\t{}"),
-        clades("{}\t{}").replace("__", "_"),
+        clades("{}\t{}").replace("__", "_").replace("s_Vibrio", "s_[Vibrio]"),
+        clades("{}\t{}").replace("\t29\n", "\t3\n"),
         clades("{};{}", "taxon;reads\n"),
         clades("{},{}", "taxon,reads\n").replace("|", ";"),
         clades(
@@ -68,7 +70,7 @@ SINGLE = "#mpa_v30\n#SampleID\tMetaphlan_Analysis\n#clade_name\tNCBI_tax_id\trel
             "UNCLASSIFIED\t-1\t3.5\t-\t99\n",
         ),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_one_rank_is_read(read, content):
     assert histograms(read(content, "a.txt")) == {"sample": SPECIES}
@@ -159,3 +161,15 @@ def test_ranks_are_not_added_in_a_frame_or_in_biom(read):
     biom = json.dumps({**axes, "matrix_type": "dense", "data": list(CLADES.values())})
     assert read(biom, "a.biom")["a"].histogram == SPECIES
     assert read(biom, "a.biom", rank="genus")["a"].histogram == GENERA
+
+
+def test_lists_in_a_cell_are_no_lineages(read):
+    rows = "9,oak\n2,oak; ash\n1,oak; ash; elm\n3,oak; elm\n5,ash\n4,ash; elm\n"
+    assert read("n,mixture\n" + rows, species="mixture", count="n")["sample"].size == 24
+
+
+def test_lineages_without_marks_have_numbered_ranks(read):
+    content = re.sub("[a-z]__", "", clades("{},{},{}", "taxon,a,b\n"))
+    with pytest.raises(unseen.AmbiguousInputError, match="rank='3'"):
+        read(content)
+    assert read(content, rank=3, species_in="rows")["a"].histogram == SPECIES

@@ -164,7 +164,7 @@ def test_rabund_or_sabund_without_a_suffix(read):
 def test_count_tables(read):
     header = "Representative_Sequence|total|a|b\n"
     compressed = f"#Compressed Format: x\n#2,a|5,b|\n{header}s1|5|2,4|5,1\ns2|1|5,1"
-    for content in (f"{header}s1|5|4|1\ns2|1|0|1", compressed):
+    for content in (f"{header}s1|5|4|1\ns2|1|0|1\nTotal|6|4|2", compressed):
         assert histograms(read(tabbed(content))) == {"a": {4: 1}, "b": {1: 2}}
     assert read(tabbed(header[:-5] + "\ns1|5\ns2|1"))["sample"].histogram == {1: 1, 5: 1}
     with pytest.raises(unseen.InputError, match=r"line 4.*do not add up"):

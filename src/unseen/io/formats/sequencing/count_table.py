@@ -1,5 +1,7 @@
 """mothur's count table: each distinct sequence, its total, and its reads in each group."""
 
+import re
+
 import numpy as np
 
 from unseen.data.matrix import Matrix
@@ -30,6 +32,9 @@ def read(grid: Grid, options: Options) -> Survey:
     sequences: list[str] = []
     entries = []
     for line, (name, total, *cells) in grid.rows():
+        if re.fullmatch(vocabulary.TOTAL, name.strip().lower()):
+            grid.note("Set aside a row of totals.")
+            continue
         reads = {}
         for at, cell in enumerate(cells if groups else [total]):
             number, comma, count = cell.rpartition(",")

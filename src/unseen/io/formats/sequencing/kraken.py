@@ -7,19 +7,22 @@ from typing import NamedTuple
 from unseen.data.sample import POOLED
 from unseen.data.survey import Survey
 from unseen.errors import option
+from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import vocabulary
 from unseen.io.format_protocol import Format
 from unseen.io.formats.sequencing import ranks
 from unseen.io.options import Options
 
 # Per cent, reads in the clade, reads of its own, perhaps two counts of minimizers, rank, id, name.
-ROW = r" *[\d.]+(?:\t\d+\t\d+){1,2}\t(?:[URDKPCOFGS]\d*|-)\t\d+\t[^\t\n]*[A-Za-z][^\t\n]*(?:\n|$)"
+CODE = r"(?:[URDKPCOFGS]\d*|-)"
+ROW = rf'"? *[\d.,e+]+"?(?P<mark>[\t,;])(?:[^\t\n]{{0,30}}?(?P=mark)){{2,4}}"?{CODE}"?(?P=mark)"?\d'
 BRACKEN, THRESHOLD = "Bracken's estimates", 10  # by default it drops taxa with fewer reads
 # The headings of the names and the ranks, and a pattern for the reads that captures the sample.
 HEADED = {
-    BRACKEN: ("name", "taxonomy_lvl", r"()new_est_reads|(.+)_num"),
-    "a KrakenUniq report": ("taxName", "rank", "()reads"),
-    "combined Kraken reports": ("name", "lvl_type", r"(?!tot_all)(.+)_all"),
+    BRACKEN: ("name", "taxonomylvl", r"()new.?est.?reads|(.+)[_. ]num"),
+    "a KrakenUniq report": ("taxname", "rank", "()reads"),
+    "combined Kraken reports": ("name", "lvltype", r"(?!tot_all)(.+)_all"),
     "mothur's summary of taxa": ("taxon", "taxlevel", r"(?!taxlevel$|rankID|taxon$|daughter)(.+)"),
 }
 
@@ -32,17 +35,21 @@ class Report(NamedTuple):
 
 
 def _report(grid: Grid) -> Report | None:
+    words = list(map(vocabulary.squeezed, grid.headings))
     for kind, (name, rank, reads) in HEADED.items():
-        if name in grid.headings and rank in grid.headings:
-            found = enumerate(re.fullmatch(reads, heading) for heading in grid.headings)
+        if name in words and rank in words:
+            found = enumerate(re.fullmatch(reads, heading, re.I) for heading in grid.headings)
             samples = {at: "".join(match.groups("")) or POOLED for at, match in found if match}
             if len(samples) > 1:
                 samples = {at: sample for at, sample in samples.items() if sample != "total"}
             if samples:
-                return Report(kind, grid.headings.index(name), grid.headings.index(rank), samples)
-    rows = ("\t".join(["0", *(row[at] for at in grid.used[1:])]) for row in grid.sample[:20])
-    if all(re.match(ROW, row) for row in rows):
-        return Report("a Kraken report", grid.used[-1], grid.used[-3], {grid.used[1]: POOLED})
+                return Report(kind, words.index(name), words.index(rank), samples)
+    used = grid.used
+    if len(used) in (6, 8) and used[-1] not in grid.numeric and used[-2] in grid.numeric:
+        codes = [row[used[-3]] for row in grid.sample]
+        numbers = all(at in grid.numeric for at in used[:-3])
+        if numbers and names.share(codes, f"{CODE}$") >= 0.9:
+            return Report("a Kraken report", used[-1], used[-3], {used[1]: POOLED})
     return None
 
 

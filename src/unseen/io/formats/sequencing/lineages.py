@@ -28,7 +28,8 @@ def _path(name: str) -> tuple[str, ...]:
 
 def rank_of(name: str) -> str:
     """By the mark of its last step; blank if it has none."""
-    mark = MARK.match((_path(name) or ("",))[-1])
+    first, *rest = _path(name) or ("",)
+    mark = re.match("([a-z])_", rest[-1]) if rest else MARK.match(first)
     return ranks.named(mark[1]) if mark else ""
 
 
@@ -47,18 +48,22 @@ def _are_nested(amounts: Mapping[str, Floats]) -> bool:
         sums = np.array([total for rank, total in within.items() if rank])
         alike = np.isclose(sums, sums.max(axis=0, initial=0), rtol=0.01) & (sums > 0)
         return len(sums) > 2 and bool((alike.sum(axis=0) > 1).mean() >= 0.5)
+    ends = {path[-1:] for path in own}
+    if len(ends) < 0.8 * len(own) and not any(map(rank_of, amounts)):
+        return False  # lists in a cell end in the same few names
     for path, values in own.items():
         parents = (path[:end] for end in range(len(path) - 1, 0, -1))
         if parent := next(filter(own.__contains__, parents), None):
             within[parent] += values
     if not within:
         return False
+    barred = any("|" in name and rank_of(name) for name in amounts)
+    if barred and 2 * sum(path[:-1] in own for path in own) > len(own):
+        return True  # a profiler's whole tree
     parts, wholes = np.array(list(within.values())), np.array([own[p] for p in within])  # type: ignore[index]
     short = (parts > 1.01 * wholes + 1e-4).sum(axis=0) > 0.1 * (parts > 0).sum(axis=0)
     telling = parts.any(axis=0)
-    # Bars are the sign of a profiler, whose other columns may hold ids or coverage.
-    most = 0.99 if any("|" in name for name in amounts) else 0.5
-    return bool(telling.any() and short[telling].mean() <= most)
+    return bool(telling.any() and short[telling].mean() <= 0.5)
 
 
 def _may_nest(names: Sequence[str]) -> bool:
@@ -108,7 +113,9 @@ def read_one_rank(matrix: Matrix, options: Options, **how: Any) -> Survey:
         if not note and are_lineages(matrix.names if across else matrix.row_names):
             table = matrix.transposed() if across else matrix
             lines = zip(table.row_names, table.lines, strict=True)
-            amounts = {name: np.bincount(*line, minlength=table.width) for name, line in lines}
+            amounts = {
+                name: 1.0 * np.bincount(*line, minlength=table.width) for name, line in lines
+            }
             others, note = _other_ranks("The table", amounts, options)
             table = table.without_rows([at for at, n in enumerate(table.row_names) if n in others])
             matrix = table.transposed() if across else table

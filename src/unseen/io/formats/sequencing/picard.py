@@ -28,7 +28,7 @@ NO_SETS = (
     "for pairs, or count the alignments themselves."
 )
 ONLY_SINGLETONS = (
-    "The file has no sizes for the sets with duplicates, so little can be estimated. Run "
+    "The file has no sizes for the sets with duplicates, so estimates are less sure. Run "
     "MarkDuplicates without READ_NAME_REGEX=null, and it writes them."
 )
 Table = dict[str, list[str]]

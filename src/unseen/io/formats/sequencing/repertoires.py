@@ -201,11 +201,11 @@ def _with_clones_named(
                 chains[key(cells)].add(cells[chain].strip())
     names, known, taken = {}, {}, Counter[tuple[str, ...]]()
     for owned, number in numbers.items():
-        name, site = "+".join(sorted(chains.get(owned, ()))), owned[:-1]
+        name, site = "+".join(sorted(chains.get(owned, ()))) or number * bool(clone), owned[:-1]
         if clone and (*site, number) not in known:
             taken[*site, name] += 1
             times = taken[*site, name]
-            known[*site, number] = name if name and times == 1 else f"{name} ({times})"
+            known[*site, number] = name if times == 1 else f"{name} ({times})"
         names[owned] = known[*site, number] if clone else name
 
     def rows() -> Iterator[Row]:

@@ -42,9 +42,12 @@ def recognises(source: Source, options: Options) -> bool:
 
 def read(source: Source, options: Options) -> Grid:
     skipped, has_header = _start(source) or (0, False)
+    saved = opens_with(source, kraken.ROW)  # perhaps by a spreadsheet
+    mark = saved["mark"] if saved else "\t"
+    dialect = Dialect(mark, '"' if saved and (mark != "\t" or '"' in saved[0]) else "")
 
     def rows(start: int = skipped + has_header) -> Iterator[Row]:
-        return islice(Dialect("\t", "").rows(source.lines(), source.name), start, None)
+        return islice(dialect.rows(source.lines(), source.name), start, None)
 
     top = [[cell.strip() for cell in cells] for _, cells in islice(rows(0), skipped + 200)]
     above, width = top[:skipped], max(map(len, top[skipped:]))
@@ -57,8 +60,8 @@ def read(source: Source, options: Options) -> Grid:
         has_header,
         above,
         hints=" ".join(cell for row in above for cell in row),
-        separator="\t",
-        decimal=options.decimal or ".",
+        separator=mark,
+        decimal=options.decimal or ("," if mark == ";" else "."),
     )
 
 
