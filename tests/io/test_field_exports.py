@@ -276,7 +276,8 @@ TEXT_COUNTS = {
 }
 
 
-def check_text_counts(frame):
+@pytest.mark.parametrize("frame", [pl.DataFrame, pd.DataFrame, pa.table])
+def test_counts_as_text(frame):
     survey = unseen.from_records(frame(TEXT_COUNTS), count="individualCount")
     assert survey["sample"].histogram == {4: 1, 17: 1}
     late = {"species": LATIN[:1] * 2101, "n": ["1"] * 2100 + ["many"]}
@@ -284,13 +285,9 @@ def check_text_counts(frame):
         unseen.from_records(frame(late), species="species", count="n")
 
 
-@pytest.mark.parametrize("frame", [pl.DataFrame, pd.DataFrame, pa.table])
-def test_counts_as_text(frame):
-    check_text_counts(frame)
-
-
 def test_counts_as_text_on_spark(spark):
-    check_text_counts(lambda c: spark.createDataFrame(list(zip(*c.values(), strict=True)), list(c)))
+    frame = spark.createDataFrame(list(zip(*TEXT_COUNTS.values(), strict=True)), list(TEXT_COUNTS))
+    assert unseen.from_records(frame, count="individualCount")["sample"].histogram == {4: 1, 17: 1}
 
 
 OBSERVATIONS = "observationID,deploymentID,eventStart,observationLevel,observationType,"

@@ -15,7 +15,7 @@ from unseen.prose.wording import either, listed, quoted
 
 ERROR = "#ERROR!"
 # The stream that holds a locked xlsx; or in an xls, the record FilePass after the opening one.
-LOCKED = re.escape("EncryptedPackage".encode("utf-16-le")) + (
+LOCKED = "\0".join("EncryptedPackage").encode() + (
     rb"|\x09\x08\x10\x00\x00\x06\x05\x00(?s:.{12})(?:\x86\x00\x00\x00)?\x2f\x00"
 )
 

@@ -25,8 +25,8 @@ from unseen.io.reduce.assemble import add_up, assemble
 LETTER = r"[^\W\d_]"
 # The scripts that put no spaces between words, each with about the letters of a usual word.
 UNSPACED = {
-    re.compile("[\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]"): 1.6,
-    re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"): 4.0,  # Thai, Lao, Burmese, Khmer
+    "[\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]+": 1.6,
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]+": 4.0,  # Thai, Lao, Burmese and Khmer
 }
 CLAUSE = 3  # so many words' worth of such letters, with no space, are more than one word
 MOST_BLOCKS, FEWEST_BLOCKS, SHORTEST_BLOCK = 16, 4, 20  # the last in words
@@ -35,7 +35,9 @@ PIECE = 2**15  # characters, or tokens, that are held at a time
 
 def unspaced_words(text: str) -> float:
     """About how many words a text has in the scripts without spaces."""
-    return 0 if text.isascii() else sum(len(s.findall(text)) / n for s, n in UNSPACED.items())
+    if text.isascii():
+        return 0
+    return sum(len("".join(re.findall(script, text))) / n for script, n in UNSPACED.items())
 
 
 def rule(options: Options, by_dictionary: bool) -> str:
