@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import unseen
-from tests.io.helpers import histograms, incidences, named_counts, said
+from tests.io.helpers import histograms, incidences, named_counts, said, tabbed
 
 # Rank, name, reads in the clade, reads of its own.
 TREE = [
@@ -173,3 +173,16 @@ def test_lineages_without_marks_have_numbered_ranks(read):
     with pytest.raises(unseen.AmbiguousInputError, match="rank='3'"):
         read(content)
     assert read(content, rank=3, species_in="rows")["a"].histogram == SPECIES
+
+
+def test_mothurs_summary_of_taxa(read):
+    content = tabbed("""
+        taxlevel|rankID|taxon|daughterlevels|total|a|b
+        0|0|Root|1|9|6|3
+        1|0.1|Bacteria|2|9|6|3
+        2|0.1.1|Firmicutes|0|8|5|3
+        2|0.1.2|Chloroflexi|0|1|1|0
+    """)
+    with pytest.raises(unseen.AmbiguousInputError, match="rank='2'"):
+        read(content)
+    assert histograms(read(content, rank=2)) == {"a": {1: 1, 5: 1}, "b": {3: 1}}

@@ -113,9 +113,7 @@ def read_one_rank(matrix: Matrix, options: Options, **how: Any) -> Survey:
         if not note and are_lineages(matrix.names if across else matrix.row_names):
             table = matrix.transposed() if across else matrix
             lines = zip(table.row_names, table.lines, strict=True)
-            amounts = {
-                name: 1.0 * np.bincount(*line, minlength=table.width) for name, line in lines
-            }
+            amounts = {name: np.bincount(*line, table.width).astype(float) for name, line in lines}
             others, note = _other_ranks("The table", amounts, options)
             table = table.without_rows([at for at, n in enumerate(table.row_names) if n in others])
             matrix = table.transposed() if across else table
