@@ -124,6 +124,14 @@ def jobs(rscript: str, python: str, folder: Path) -> Iterator[Job]:
     loop = Peer("our loop over rows", 2, ours("one-by-one"))
     yield Job("A prediction for each row of that table", ours("every-row"), [loop])
 
+    for method in "mixture", "chao":
+        title = f"Beta of 10 sites at 10 coverages, `{method}`"
+        yield Job(title, ours("beta", method), [absent("iNEXT.beta3D", 200, 83)])
+        title = f"Completeness and evenness of 10 sites, `{method}`"
+        yield Job(title, ours("profiles", method), [absent("iNEXT.4steps", 200, 290)])
+    whole_region = Peer("our beta of 10 sites", None, ours("beta", "mixture"))
+    yield Job("Beta of every pair of 100 sites", ours("beta-pairs"), [whole_region], twice=False)
+
     def inext_process() -> Cost | None:
         return whole(rscript, "-e", INEXT_SCRIPT, repeats=1) if installed("iNEXT") else None
 

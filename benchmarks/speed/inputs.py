@@ -21,6 +21,14 @@ def table(rows: int, columns: int, depth: int) -> np.ndarray:
     return counts
 
 
+def rotated(sites: int) -> np.ndarray:
+    """3,000 individuals of 300 species by a power law, moved on ten species from site to site."""
+    shares = np.arange(1, 301) ** -1.2
+    counts = 1 + (2700 * shares / shares.sum()).astype(np.int64)
+    counts[0] += 3000 - counts.sum()
+    return np.array([np.roll(counts, 10 * site) for site in range(sites)])
+
+
 def reads(n: float = 1e9, molecules: int = 2_000_000) -> dict[int, int]:
     """The histogram of about n reads. At 10⁹ it has some 20,000 distinct counts."""
     rng = np.random.default_rng(molecules)

@@ -89,6 +89,33 @@ def one_by_one():
     return lambda: [unseen.new_species(unseen.from_counts(row)) for row in table]
 
 
+def beta(method: str):
+    import unseen
+
+    table, shares = inputs.rotated(10), np.arange(10, 20) / 20
+    return lambda: unseen.beta(unseen.from_table(table), q=ORDERS, coverage=shares, method=method)
+
+
+def profiles(method: str):
+    import unseen
+
+    def both():
+        survey = unseen.from_table(inputs.rotated(10))
+        unseen.completeness(survey, method=method)
+        unseen.evenness(survey, coverage=0.95, method=method)
+
+    return both
+
+
+def beta_pairs():
+    """The depths run from 400 to 1,000, so that every pair is rarefied."""
+    import unseen
+
+    kept = np.linspace(0.4, 1, SMALL_TABLE[0])[:, None]
+    table = np.random.default_rng(0).binomial(inputs.table(*SMALL_TABLE), kept)
+    return lambda: unseen.beta(unseen.from_table(table), pairs=True, workers=1)
+
+
 def write_inputs(folder: Path) -> None:
     """The same data, for R."""
     import unseen
@@ -110,6 +137,9 @@ JOBS = {
     "skbio-chao1-and-ace": skbio_chao1_and_ace,
     "every-row": every_row,
     "one-by-one": one_by_one,
+    "beta": beta,
+    "profiles": profiles,
+    "beta-pairs": beta_pairs,
     "pbox": pbox.ours,
     "pba-pbox": pbox.theirs,
     "scenarios": pbox.our_scenarios,

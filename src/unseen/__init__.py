@@ -20,12 +20,14 @@ from unseen.methods import Fit
 from unseen.pages import report
 from unseen.prose.summary import in_words
 from unseen.questions.backtest import backtest
+from unseen.questions.beta import beta
 from unseen.questions.compare import compare
 from unseen.questions.coverage import coverage
 from unseen.questions.curve import curve
 from unseen.questions.describe import describe
 from unseen.questions.diversity import diversity
 from unseen.questions.effort import effort
+from unseen.questions.evenness import completeness, evenness
 from unseen.questions.fit import fit
 from unseen.questions.predict import new_rare_species, new_species
 from unseen.questions.richness import richness
@@ -48,13 +50,16 @@ __all__ = [
     "UnseenError",
     "__version__",
     "backtest",
+    "beta",
     "compare",
+    "completeness",
     "coverage",
     "curve",
     "datasets",
     "describe",
     "diversity",
     "effort",
+    "evenness",
     "fit",
     "from_counts",
     "from_frequencies",

@@ -19,6 +19,7 @@ COMMANDS = {
     **dict.fromkeys(("diversity", "curve", "effort"), "questions"),
     "compare": "compare",
     **dict.fromkeys(("shared", "backtest"), "questions"),
+    **dict.fromkeys(("beta", "evenness", "completeness"), "beta"),
     "report": "report",
     "count": "count",
     "model": "bounds",

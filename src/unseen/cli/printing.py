@@ -45,7 +45,7 @@ def emit(result: Result, form: str) -> None:
     reading = getattr(result.source, "notes", ())
     columns = dict(result.columns)
     if "note" in columns:
-        columns["note"] = [note and as_flags(note) for note in result["note"]]
+        columns["note"] = [as_flags(x) if isinstance(x, str) else x for x in result["note"]]
     shown = replace(result, columns=columns, notes=tuple(map(as_flags, (*reading, *result.notes))))
     remark(reading)
     if form == "json":

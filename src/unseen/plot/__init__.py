@@ -15,7 +15,17 @@ from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError
 from unseen.methods import Fit
 from unseen.output import write_whole
-from unseen.plot import backtest, boxes, coverage, discovery, estimates, groups, histogram, rare
+from unseen.plot import (
+    backtest,
+    beta,
+    boxes,
+    coverage,
+    discovery,
+    estimates,
+    groups,
+    histogram,
+    rare,
+)
 from unseen.plot.canvas.sheet import FORMATS, Sheet
 from unseen.plot.canvas.text import undrawable
 from unseen.questions.describe import describe
@@ -27,6 +37,9 @@ Subject: TypeAlias = Result | Model | Fit | Survey
 
 FIGURES: dict[str, Callable[[Result, Sheet], None]] = {
     "backtest": backtest.backtest,
+    "beta": beta.beta,
+    "completeness": beta.profile,
+    "evenness": beta.profile,
     "compare": estimates.compare,
     "compare_groups": groups.compare_groups,
     "coverage": coverage.coverage,

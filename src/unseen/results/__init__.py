@@ -12,6 +12,7 @@ from unseen.errors import OptionError, require
 from unseen.results.columns import Cell, Columns, Row, merged, printable, show
 from unseen.results.groups import sections
 from unseen.results.headings import narrowed, printed_names
+from unseen.results.square import square
 from unseen.results.table import Entry, Table
 
 if TYPE_CHECKING:
@@ -123,12 +124,17 @@ class Result:
         """CSV at full precision. Text that a spreadsheet would run gets a leading apostrophe."""
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(self.columns)
+        writer.writerow(map(_for_spreadsheet, self.columns))
         writer.writerows(map(_for_spreadsheet, row.values()) for row in self)
         return text.getvalue()
 
     def to_pandas(self) -> "pandas.DataFrame":
         return cast("pandas.DataFrame", require("pandas").DataFrame(self.columns))
+
+    def to_matrix(self) -> "pandas.DataFrame":
+        """The dissimilarities of `beta(pairs=True)`: symmetric, labelled, and 0 on the diagonal."""
+        frame = replace(self, columns=square(self.columns)).to_pandas()
+        return frame.set_index("").rename_axis(None)
 
     def to_polars(self) -> "polars.DataFrame":
         return cast(

@@ -23,6 +23,10 @@ KINDS = {
     "functional_diversity": ("functional diversity", "effective groups"),
     "functional_diversity_auc": ("functional diversity, AUC", "effective groups"),
 }
+OF_ANY_ORDER = (
+    *("alpha", "gamma", "beta", "1-C", "1-U", "1-V", "1-S"),
+    *("E1", "E2", "E3", "E4", "E5", "completeness"),
+)
 MULTIPLES = {
     "extra_ratio": "on top of the effort so far",
     "size_ratio": "in all, with the effort so far",
@@ -87,7 +91,7 @@ def _take_title(columns: Draft, species: str) -> str:
         title = f"species seen at least {columns.pop('times')[0]} times"
     if kind:
         title = kind[0]
-    elif title not in ("estimates", "effective species", "difference"):
+    elif title not in ("estimates", "effective species", "difference", *OF_ANY_ORDER):
         columns.pop("q", None)
     if set(columns.get("point", ())) == {"limit"}:
         del columns["point"], columns["size"]
