@@ -228,6 +228,7 @@ def test_a_late_density_is_not_added_to_counts(read):
         ("Carex subg. Vignea remota L.", "Carex remota"),
         ("Junco hyemalis mearnsi x caniceps", "Junco hyemalis"),
         ("Acanthis flammea [flammea Group x hornemanni/exilipes]", "Acanthis flammea"),
+        ("Pica. pica", "Pica pica"),
         ("Carex subg. Vignea", None),
         ("Parus sp.", None),
         ("Parus cf major", None),

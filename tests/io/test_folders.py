@@ -31,6 +31,7 @@ SIDECARS = {
     "about the traps.txt": PROSE,
     "sample_metadata.csv": "site,depth\na,3\nb,4\n",
     "run.json": '{"seed": 1}',
+    "about.txt": "Beetle survey\nContact: the museum\nVersion 2\n",
     "plot.R": "x <- c(1, 2)\n",
     "map.png": b"\x89PNG",
     ".DS_Store": b"\0\1",

@@ -59,8 +59,11 @@ def _without_strays(sources: Sequence[Source], options: Options) -> Sequence[Sou
         return sources
     full = [s for s in sources if not (s.within and s.is_readable and not s.start)] or sources
     if options.layout == running_text.KIND or _are_texts(full, options):
-        return full
+        return [s for s in full if not (s.within and s.suffix in delimited.TABLE_SUFFIXES)] or full
     texts = {s for s in full if s.suffix in (".md", ".rst") or _is_text(s, options)}
+    if any(s.suffix != ".txt" for s in full if s not in texts):
+        plain = (s for s in full if s.suffix == ".txt" and _kind(s, options) is delimited.FORMAT)
+        texts |= set(filter(running_text.is_jotting, plain))
     tables = [s for s in full if s not in texts or not s.within]
     if not tables or len(texts) > 3 * len(tables):
         return [s for s in full if s in texts or not s.within or s.suffix == ".txt"]

@@ -49,6 +49,16 @@ def recognises(source: Source, options: Options) -> bool:
     return separator in ",;" and spaced and not headed and len(tokens) > 5 * len(lines)
 
 
+def is_jotting(source: Source) -> bool:
+    """Lines of words that are no table, and no list of species: too few to be known as prose."""
+    lines = [line.strip() for line in source.first_lines if line.strip()]
+    wordy = 2 * sum(" " in line and not is_number(line[-1]) for line in lines) > len(lines)
+    unlisted = wordy and len(set(lines)) == len(lines) and not names.are_latin(lines)
+    found = unlisted and not find_dialect(source).separator
+    source.forget()
+    return found
+
+
 def _are_sentences(lines: list[str], separator: str) -> bool:
     """Without spaces, prose is told from a list of names by its stops and its long lines."""
     stops = r"[。！？，；។။]|[^\0-\x7f][.!?]$"

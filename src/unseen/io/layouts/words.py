@@ -144,7 +144,7 @@ class Words:
                 clauses += own[own >= CLAUSE].sum()
                 unspaced += own.sum()
                 every += own.clip(1).sum()
-            if 2 * clauses > unspaced and clauses > min(every / 2, 20 + every / 50):
+            if 4 * clauses > unspaced > min(every / 2, 20 + every / 50):
                 return True
         return False
 

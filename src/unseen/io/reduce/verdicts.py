@@ -18,7 +18,7 @@ from unseen.io.numbers import as_amounts, as_counts
 from unseen.io.reduce.plan import ROWS, Plan
 
 TIME_OF_DAY = re.compile(r"[T, ]+\d\d?:\d\d.*")
-BINOMIAL = re.compile(r"^(\S+) (?:\(\S+\) |(?:subg|subgen|sect)\. \S+ )?(\S+).*$")
+BINOMIAL = re.compile(r"^(\S+?)(?:(?<=\w{3})\.)? (?:\(\S+\) |(?:subg|subgen|sect)\. \S+ )?(\S+).*$")
 
 
 @dataclass(frozen=True)

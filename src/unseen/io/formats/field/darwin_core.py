@@ -24,7 +24,7 @@ KIND = "Darwin Core occurrences"
 
 TELLING = vocabulary.words("gbifid taxonrank occurrenceid basisofrecord occurrencestatus taxonkey")
 ABOVE_SPECIES = "(?:kingdom|phylum|division|class|order|family|tribe|genus|section|series)$"
-ZERO = "^[^1-9]*0[^1-9]*$"
+ZERO = "^(?=.*0)(?:[0.,% /]|n/?a|null)*$"  # in one column, or in two that are joined
 # Not "individuals per m2", nor "relative count".
 COUNTED = (
     r"^(?:(?:number|no|n|count|número|nombre)\.? ?(?:of |de |d')?)?"
