@@ -63,6 +63,8 @@ def set_aside(
     least = math.ceil(amount.absolute(min(map(median, efforts.values()), default=0))[0])
 
     def reason(site: Sample) -> str:
+        if site.unread:
+            return site.unread.replace("Not read.", "it was not read.", 1).removesuffix(".")
         if design.groups[site.name] is None:
             return f"its {quoted(design.factor)} is blank"
         if design.blocks and design.blocks[site.name] is None:
