@@ -1,7 +1,7 @@
 """The errors that bad input raises. Each names the place and the remedy."""
 
 import importlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Any
 
@@ -15,16 +15,28 @@ class InputError(UnseenError):
 
 
 class AmbiguousInputError(InputError):
-    """The data can be read in several ways; the message names the option that settles it.
+    """The data can be read in several ways.
 
     Attributes:
+        question: What is unclear.
         choices: Keywords to add for each way, the likeliest first. A reader proposes them, and
             `read` keeps the first four that it has tried and found to work.
+        outcomes: What each gave, in words.
     """
 
-    def __init__(self, message: str, choices: Iterable[dict[str, Any]] = ()) -> None:
-        super().__init__(message)
-        self.choices = list(choices)
+    def __init__(
+        self, question: str, choices: Iterable[dict[str, Any]] = (), outcomes: Iterable[str] = ()
+    ) -> None:
+        super().__init__(question)
+        self.question, self.choices, self.outcomes = question, list(choices), list(outcomes)
+
+    def __str__(self) -> str:
+        return self.worded(spelled)
+
+    def worded(self, spell: Callable[[dict[str, Any]], str]) -> str:
+        ways = enumerate(zip(self.choices, self.outcomes, strict=False), start=1)
+        lines = (f"  {at}. {outcome}\n     {spell(choice)}" for at, (choice, outcome) in ways)
+        return "\n".join([self.question, *lines])
 
 
 class LimitError(InputError):
@@ -42,6 +54,10 @@ class MissingExtraError(UnseenError):
 def option(name: str, value: object = ...) -> str:
     """Spell an option in a message. The command line rewrites this spelling as its flag."""
     return f"`{name}=`" if value is ... else f"`{name}={value!r}`"
+
+
+def spelled(keywords: dict[str, Any]) -> str:
+    return " ".join(option(name, value) for name, value in keywords.items())
 
 
 def require(module: str, *, extra: str | None = None) -> ModuleType:

@@ -38,11 +38,11 @@ def test_the_option_in_a_message_settles_the_matter(cli):
     table = ",north,south\noak,3,1\nash,1,0\nelm,1,2\n"
     refused = cli("describe", "-", stdin=table)
     assert refused.exit_code == 2
-    remedy = shlex.split(refused.stderr.split("Give ")[1].split(" or ")[0])
-    assert list(rows(cli("describe", "-", *remedy, "--format", "json", stdin=table))) == [
-        "north",
-        "south",
-    ]
+    lines = refused.stderr.splitlines()
+    at = next(at for at, line in enumerate(lines) if "2 samples, 3 species, 8 individuals" in line)
+    program, *command = shlex.split(lines[at + 1])
+    assert program == "unseen"
+    assert list(rows(cli(*command, "--format", "json", stdin=table))) == ["north", "south"]
 
 
 @pytest.mark.parametrize(

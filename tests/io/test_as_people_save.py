@@ -110,13 +110,15 @@ def test_numbers_ahead_of_the_species_are_labels(read, labels, species):
     assert counted(read(csv([*labels, *species], *rows))) == THREE
 
 
-def test_an_odd_name_with_no_zeros_is_asked_about(read):
+def test_an_odd_name_with_odd_values_is_a_label(read):
     rows = [["site", *NAMES, "Rain"], ["a", *A, 300], ["b", *B, 410], ["c", *C, 450]]
-    for table in rows, zip(*rows, strict=True):
-        with pytest.raises(unseen.AmbiguousInputError, match="'Rain' is not named"):
-            read(csv(*table))
-    assert counted(read(csv(*rows), ignore="Rain")) == THREE
-    assert read(csv(*rows), species_in="columns")["a"].size == 409
+    for table in rows, list(zip(*rows, strict=True)):
+        survey = read(csv(*table))
+        assert counted(survey) == THREE
+        assert survey.sites["b"]["Rain"] == 410
+        assert not read(csv(*table), ignore="Rain").sites["b"]
+    assert read(csv(*rows), species_columns=f"{NAMES[0]}:Rain")["a"].size == 409
+    assert read(csv(*zip(*rows, strict=True)), species_rows=f"{NAMES[0]}:Rain")["a"].size == 409
 
 
 def test_rows_that_describe_the_sites(read):

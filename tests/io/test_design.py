@@ -349,5 +349,5 @@ def test_a_huge_number_in_a_frame_stays_a_number():
 def test_numbers_that_are_neither_counted_nor_kept_are_named(read):
     text = "site,species,count,juveniles,rain\nA,oak,1,3,7\nA,ash,1,5,7\nB,oak,2,7,9\nB,ash,3,1,9\n"
     notes = read(text).notes
-    assert "Did not use the numbers in 'juveniles'." in notes
+    assert "Did not use 'juveniles'." in notes
     assert "Kept as labels, with one value for each site: 'rain'." in notes

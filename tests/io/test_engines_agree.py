@@ -161,6 +161,7 @@ def test_that_answer_is_right(tmp_path):
         for name in NAMES
         for spelling in (name, VARIANTS.get(name, name.upper()), f" {name}.")
     }
+    true["Amara sp."] = "Amara sp."
     expected = Counter()
     for site, name, n in zip(columns["site"], columns["taxon"], columns["n"], strict=True):
         if site.lower() == "ridge" and name in true:

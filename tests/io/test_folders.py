@@ -92,9 +92,9 @@ def test_all_bad_is_an_error(tmp_path):
 
 def workbook(*names, chart=False):
     book = openpyxl.Workbook()
-    for name in names:
+    for at, name in enumerate(names):
         sheet = book.create_sheet(name)
-        for row in [("species", "count"), *zip(LATIN, A, strict=False)]:
+        for row in [("species", "count"), *zip(LATIN, A[at:], strict=False)]:
             sheet.append(row)
     if chart:
         bars = openpyxl.chart.BarChart()

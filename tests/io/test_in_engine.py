@@ -34,7 +34,7 @@ def simulate(size=3000):
     rows += [("east", 77, None, None), ("west", 1, "Amara sp.", 9), ("void", 1, "", 0)]
     rows += [("Total", None, None, 99)]
     rows += [("west", 1, "Isoëtes", 1), ("west", 1, "Isoe\u0308tes", 1)]
-    clean += [("west", 1, "Isoëtes", 1)] * 2
+    clean += [("west", 1, "Isoëtes", 1)] * 2 + [("west", 1, "Amara sp.", 9)]
     columns = dict(zip(("site", "box", ODD, "n"), map(list, zip(*rows, strict=True)), strict=True))
     return columns, clean
 
@@ -56,9 +56,10 @@ INCIDENCE = {"void": (1, {})} | {
 def check(count, detail):
     survey = count(species=ODD, count="n", by="site", detail=detail)
     assert histograms(survey) == ABUNDANCE
-    assert all(
-        text in said(survey) for text in ("2 records with no species", "1 record not identif")
-    )
+    assert "2 records with no species" in said(survey)
+    vague = count(species=ODD, count="n", by="site", detail=detail, keep_unidentified=False)
+    assert "1 record not identif" in said(vague)
+    assert vague["west"].size == survey["west"].size - 9
     assert (survey["east"].detail is not None) == bool(detail)
     assert (
         incidences(count(species=ODD, count="n", by="site", unit="box", detail=detail)) == INCIDENCE
@@ -145,7 +146,7 @@ TEXT = pl.DataFrame(COLUMNS).write_csv()
     "content",
     [
         TEXT.encode(),
-        gzip.compress(TEXT.encode()),
+        gzip.compress(TEXT.encode(), mtime=0),
         ("Catches\n\n" + TEXT.replace(",", ";")).encode(),
         ("Catches\n\n\n" + TEXT).replace("\n", "\r\n").encode("utf-8-sig"),
         ("Catches\n" + TEXT).encode(),

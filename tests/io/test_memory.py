@@ -34,7 +34,9 @@ def test_counts_keep_their_names(form):
 
 
 def test_variants_of_latin_names_make_no_singletons():
-    sample = unseen.from_counts({"Parus major": 3, "parus major ": 1, "Parus sp.": 1})
+    sample = unseen.from_counts(
+        {"Parus major": 3, "parus major ": 1, "Parus sp.": 1}, keep_unidentified=False
+    )
     assert named_counts(sample) == {"Parus major": 4}
     assert "1 record not identified" in " ".join(sample.notes)
 

@@ -19,9 +19,11 @@ def test_names_are_text(read):
 
 def test_variants_make_no_singletons(read):
     content = "species\nParus major\nparus major \nParus sp.\n"
-    assert named_counts(read(content)["sample"]) == {"Parus major": 2}
-    assert "1 record not identified to species" in said(read(content))
-    assert read(content, keep_unidentified=True)["sample"].species == 2
+    assert named_counts(read(content)["sample"]) == {"Parus major": 2, "Parus sp.": 1}
+    assert "Counted as species, as the data list them: 'Parus sp.'" in said(read(content))
+    survey = read(content, keep_unidentified=False)
+    assert named_counts(survey["sample"]) == {"Parus major": 2}
+    assert "1 record not identified to species" in said(survey)
     assert read(content, exact_names=True)["sample"].species == 3
 
 
@@ -107,8 +109,7 @@ def test_units_go_by_date_where_it_is_clear(read, dates, order):
 def test_cover_serves_as_presence(read):
     content = "plot,species,cover\n1,oak,0.5\n1,ash,20\n2,oak,x\n2,ash,0\n"
     assert incidences(read(content, unit="plot")) == {"sample": (2, {1: 1, 2: 1})}
-    with pytest.raises(unseen.InputError, match="unit="):
-        read(content)
+    assert incidences(read(content)) == {"sample": (2, {1: 1, 2: 1})}
 
 
 @pytest.mark.parametrize(
@@ -118,7 +119,7 @@ def test_cover_serves_as_presence(read):
         (PLOTS.replace("ash,1", "ash,few"), {}, "line 3, column 'count': 'few' is not a number"),
         (PLOTS.replace("ash,1", "ash,-1"), {}, "line 3.* is -1"),
         (PLOTS.replace("ash,1", "ash,1.5"), {"incidence": False}, "line 3.* is 1.5"),
-        (PLOTS.replace("count", "beetles"), {}, "count='beetles'.*count='rows'"),
+        (PLOTS.replace("count", "beetles"), {}, "(?s)count='rows'.*count='beetles'"),
         (PLOTS, {"species": "specis"}, "Did you mean 'species'"),
         (PLOTS, {"where": {"site": "C"}}, "no records"),
         (PLOTS, {"where": {"count": 1}}, "both hold the counts"),

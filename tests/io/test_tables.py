@@ -33,7 +33,7 @@ HEADER, BODY = CLEAN.split("\n", 1)
         CLEAN.replace("species", "Espèce").encode("cp1252"),
         CLEAN.encode("utf-16"),
         CLEAN.encode("utf-8-sig"),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "Beetles, 2024\nYear,2024,\n\n" + CLEAN + "\nSource: pitfall traps\n",
         "# made by a script\n#" + CLEAN,
@@ -176,7 +176,7 @@ def test_a_table_lists_its_own_taxa(read):
     ("content", "message"),
     [
         (CLEAN.replace("1,3", "1,some"), "line 3, column 'fen': 'some' is not a number"),
-        (CLEAN.replace("1,3", "1,NA"), "line 3, column 'fen': 'NA' is missing"),
+        (CLEAN.replace("1,3", "1,NA"), "'Amara ovata' in 'fen' is missing"),
         (CLEAN.replace("1,3", "1,-3"), "'Amara ovata' in 'fen' is -3"),
         (CLEAN.replace("1,3", "1,2.5"), "'Amara ovata' in 'fen' is 2.5"),
         (CLEAN.replace("1,3", "1,x"), "'Amara ovata' in 'fen' is a mark"),

@@ -42,6 +42,7 @@ class Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["command"] = ["unseen", *args]
         if args and args[0] not in (*COMMANDS, "-h", "--help", "--version"):
             if not Path(args[0]).exists() and args[0].isalpha():
                 for guess in difflib.get_close_matches(args[0], COMMANDS, 1, cutoff=0.75):

@@ -18,19 +18,22 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 OPTION = re.compile(r"`([a-z_]+)=([^`]*)`")
 
 
+def as_flag(keyword: str, value: object) -> str:
+    name = f"--{keyword.replace('_', '-')}"
+    if isinstance(value, bool):
+        return name if value else name.replace("--", "--no-")
+    values = value if isinstance(value, list | tuple) else [value]
+    return " ".join(f"{name} {shlex.quote(str(v))}" for v in values)
+
+
 def as_flags(message: str) -> str:
     """Rewrite the options in a message, from `species_in='rows'` to --species-in rows."""
 
     def flag(match: re.Match[str]) -> str:
-        name = f"--{match[1].replace('_', '-')}"
         try:
-            value = ast.literal_eval(match[2])
+            return as_flag(match[1], ast.literal_eval(match[2]))
         except (SyntaxError, ValueError):
-            return f"{name} {match[2]}".rstrip()
-        if isinstance(value, bool):
-            return name if value else name.replace("--", "--no-")
-        values = value if isinstance(value, list | tuple) else [value]
-        return " ".join(f"{name} {shlex.quote(str(v))}" for v in values)
+            return f"{as_flag(match[1], True)} {match[2]}".rstrip()
 
     return "\n".join(map(printable, OPTION.sub(flag, message).split("\n")))
 

@@ -1,17 +1,21 @@
 """The FILE argument and the reading options, which are the same for every command."""
 
 import re
+import shlex
 import sys
 from collections.abc import Callable
 from dataclasses import fields
 from functools import wraps
+from itertools import starmap
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from unseen.cli.printing import as_flag, remark
 from unseen.data.sample import CLUMPED, INDEPENDENT
 from unseen.data.survey import Survey
-from unseen.errors import InputError
+from unseen.errors import AmbiguousInputError, InputError
 from unseen.io.dispatch import NAMES
 from unseen.io.files import read
 from unseen.io.options import Options
@@ -41,6 +45,10 @@ def _columns(flag: str, help: str) -> Any:
     return click.option(flag, multiple=True, metavar="COLUMN", help=help)
 
 
+def _range(flag: str, help: str) -> Any:
+    return click.option(flag, multiple=True, metavar="FIRST:LAST", help=help)
+
+
 def _switch(name: str, help: str) -> Any:
     return click.option(f"--{name}/--no-{name}", default=None, help=help)
 
@@ -49,6 +57,14 @@ OPTIONS = (
     click.option("--layout", metavar="NAME", help=f"What the file is: {', '.join(NAMES)}."),
     _columns("--species", "The column of species. Several together may name one."),
     click.option("--count", metavar="COLUMN", help="The column of counts, or rows: one a record."),
+    _range("--species-columns", "A table's columns of species, as in 'Abax ovalis:Zabrus'."),
+    _range("--species-rows", "The same, where the species are the rows."),
+    _range("--sample-columns", "The columns of samples, where the species are the rows."),
+    click.option("--split", metavar="TEXT", help="What separates species listed in one cell."),
+    _switch("round", "Round estimated counts to whole numbers."),
+    click.option("--missing", type=int, metavar="0|1", help="What a missing count stands for."),
+    _switch("shares", "Keep percentages, cover or biomass, for observed diversity only."),
+    _columns("--max-over", "The column of repeat visits: take the maximum, not the sum."),
     _columns("--by", "The column that names the samples, or none: one pooled sample."),
     _columns("--unit", "The column that names the plots, traps or other units."),
     click.option("--units", type=int, help="How many units there were, if not all are listed."),
@@ -92,14 +108,34 @@ OPTIONS = (
 )
 
 
+def _read(files: tuple[str, ...], given: dict[str, Any]) -> Survey:
+    """In a terminal, a question is answered by number."""
+    try:
+        return read([sys.stdin.buffer if file == "-" else file for file in files], **given)
+    except AmbiguousInputError as error:
+        context = click.get_current_context()
+        command = shlex.join(context.meta["command"])
+        text = error.worded(lambda choice: " ".join([command, *starmap(as_flag, choice.items())]))
+        rereadable = all(Path(file).is_file() or Path(file).is_dir() for file in files)
+        if not (error.choices and rereadable and _is_terminal()):
+            raise InputError(text) from error
+        remark([text])
+        number = click.prompt("Which", type=click.IntRange(1, len(error.choices)), err=True)
+        context.params |= (choice := error.choices[number - 1])  # a later file is read alike
+    return _read(files, given | choice)
+
+
+def _is_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
+
+
 def reads_survey(command: Callable[..., T]) -> Callable[..., T]:
     """Read FILE, and pass the survey to the command as its first argument."""
 
     @wraps(command)
     def run(files: tuple[str, ...], **options: Any) -> T:
         given = {field.name: options.pop(field.name) for field in fields(Options)}
-        inputs = [sys.stdin.buffer if file == "-" else file for file in files]
-        survey = read(inputs, **{k: v for k, v in given.items() if v != ()})
+        survey = _read(files, {k: v for k, v in given.items() if v != ()})
         unread = click.get_current_context().meta.setdefault("unread", [])
         unread += (sample.name for sample in survey.samples if sample.unread)
         return command(survey, **options)

@@ -13,6 +13,7 @@ from unseen.data.sample import CHANCE, CLUMPED, INDEPENDENT, Sample
 from unseen.errors import InputError, LimitError, OptionError, option
 
 MAX_SIZE = 10**15  # whole numbers stay exact as doubles
+NOISE = 1e-13  # of a value; spreadsheets keep 15 digits
 
 
 def from_frequencies(
@@ -166,6 +167,8 @@ def take_units(sample: Sample, places: Ints) -> Sample:
     kept = {f.name: getattr(sample, f.name) for f in fields(Sample) if f.name not in counted}
     if part.units != sample.units:
         kept["parts"] = ()
+        names = set(part.design.names if part.design else ())
+        kept["shares"] = {name: own for name, own in sample.shares.items() if name in names}
     if sample.population and part.units != sample.units:
         note = "The population was that of all the units, so it does not limit this part of them."
         kept |= {"population": None, "notes": (*sample.notes, note)}
@@ -200,6 +203,13 @@ def refuse_common_factor(counts: Ints, frequencies: Ints, units: int | None = No
         )
 
 
+def denoised(values: Any) -> Any:
+    """Arithmetic leaves 2032.9999999999998 where 2033 was meant."""
+    with np.errstate(invalid="ignore"):
+        whole = np.rint(values)
+        return np.where(np.abs(values - whole) <= np.minimum(NOISE * whole, 1e-3), whole, values)
+
+
 def whole_numbers(values: Any, place: Callable[[int], str]) -> Ints:
     """The values as 64-bit counts. `place` names the value at a flat index, for the error."""
     array = np.asarray(values)
@@ -209,7 +219,8 @@ def whole_numbers(values: Any, place: Callable[[int], str]) -> Ints:
             array.shape
         )
     wrong = array < 0
-    if array.dtype.kind == "f":
+    if array.dtype.kind == "f" and (array != np.floor(array)).any():
+        array = denoised(array)
         wrong |= array != np.floor(array)
     if wrong.any():
         at = int(wrong.argmax())

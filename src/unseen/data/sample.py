@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from unseen.arrays import Ints
+from unseen.arrays import Floats, Ints
 from unseen.data.labels import Label
 from unseen.data.matrix import Matrix
 from unseen.data.units import Units
@@ -50,6 +50,7 @@ class Sample:
         blocks: For a text, its consecutive parts as the units of an incidence sample.
         unread: For one of several files, why it could not be read. The sample is then empty.
         parts: The sites that were pooled to make it, as they were read.
+        shares: Where cover, biomass or percentages were read, those of each unit by its name.
     """
 
     counts: Ints
@@ -72,6 +73,7 @@ class Sample:
     blocks: "Sample | None" = field(default=None, repr=False)
     unread: str = ""
     parts: "tuple[Sample, ...]" = field(default=(), repr=False)
+    shares: Mapping[str, Floats] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of_histogram(cls, counts: Ints, frequencies: Ints, **fields: Any) -> "Sample":

@@ -10,7 +10,7 @@ from unseen.datasets import BUNDLED
 from unseen.errors import InputError
 from unseen.io.containers.inputs import Input, opened
 from unseen.io.dispatch import headings_of, read_sources
-from unseen.io.finish import finished, with_sites
+from unseen.io.finish import finished
 from unseen.io.options import Columns, Options
 
 
@@ -20,6 +20,14 @@ def read(
     layout: str | None = None,
     species: Columns = None,
     count: str | None = None,
+    species_columns: Columns = None,
+    species_rows: Columns = None,
+    sample_columns: Columns = None,
+    split: str | None = None,
+    round: bool | None = None,
+    missing: int | None = None,
+    shares: bool | None = None,
+    max_over: Columns = None,
     by: Columns = None,
     unit: Columns = None,
     units: int | None = None,
@@ -46,14 +54,24 @@ def read(
 ) -> Survey:
     """The survey in a file, an open file, a folder or a list of files; or a bundled data set.
 
-    The survey's notes say how it was read. Where the data can be read in several ways, the error
-    names the option that settles it. Columns are named by heading, or by position from 1.
+    The survey's notes say how it was read. Where the data can be read in several ways, an
+    `AmbiguousInputError` has `choices`: the keywords to add for each way, every one of them tried.
+    Columns are named by heading, or by position from 1, and a range of them as "first:last".
 
     Args:
         layout: What the file is: table, records, histogram, counts, text, or a field format.
         species: The column of species; with several, the species is their combination.
-        count: The column of counts; "rows" counts each record once.
-        by: The columns that name the samples; "none" makes one pooled sample.
+        count: The column of counts; "rows" counts each record once, and a range is added up.
+        species_columns: A table's columns of species. The others are labels of the sites.
+        species_rows: The same, where the species are the rows.
+        sample_columns: The columns of samples, where the species are the rows.
+        split: What separates the species that are listed in one cell; "none" if nothing does.
+        round: Round estimated counts to the nearest whole number.
+        missing: What a count of NA stands for, or a blank one in records: 0 or 1.
+        shares: The values are percentages, cover or biomass, to be used for observed diversity.
+        max_over: The columns that name repeat visits. A species' count is that of its best visit.
+        by: The columns that name the samples; "none" makes one pooled sample, and in a table
+            "rows" makes each row one.
         unit: The columns that name the units (plots, traps, checklists) within the samples.
         units: How many units there were, where the file does not list them all.
         order: The column of numbers or dates that puts the units in order.
@@ -81,26 +99,30 @@ def read(
         detail: True keeps species' names and units however many records there are.
         memory: The memory for counting a large file, such as "500MB".
     """
-    options = Options.among(locals())
+    arguments = dict(locals())
+    options = Options.among(arguments)
     inputs: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
-    missing = [name for name in inputs if isinstance(name, str) and not _exists(name)]
-    if missing and len(missing) == len(inputs) and set(missing) <= BUNDLED.keys():
+    absent = [name for name in inputs if isinstance(name, str) and not _exists(name)]
+    if absent and len(absent) == len(inputs) and set(absent) <= BUNDLED.keys():
 
         def bundled(options: Options) -> Survey:
             options.allow((), "a bundled data set")
-            return Survey(BUNDLED[name]() for name in missing)
+            return Survey(BUNDLED[name]() for name in absent)
 
-        survey = with_sites(bundled, list, options)
-    elif missing:
+        return finished(bundled, list, arguments)
+    if absent:
         raise InputError(
-            f"There is no file {missing[0]!r}. Give a file, or one of: {', '.join(BUNDLED)}."
+            f"There is no file {absent[0]!r}. Give a file, or one of: {', '.join(BUNDLED)}."
         )
-    else:
-        with opened(inputs, options) as (sources, paths):
-            headings = partial(headings_of, sources, options)
-            survey = with_sites(partial(read_sources, sources), headings, options)
-        survey = Survey(survey.samples, notes=survey.notes, paths=[*paths, *survey.paths])
-    return finished(survey, options)
+    with opened(inputs, options) as (sources, paths):
+
+        def from_sources(chosen: Options) -> Survey:
+            if chosen.encoding and chosen.encoding != options.encoding:
+                return read_sources([s.in_encoding(chosen.encoding) for s in sources], chosen)
+            return read_sources(sources, chosen)
+
+        survey = finished(from_sources, partial(headings_of, sources, options), arguments)
+    return Survey(survey.samples, notes=survey.notes, paths=[*paths, *survey.paths])
 
 
 def _exists(name: str) -> bool:

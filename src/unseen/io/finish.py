@@ -1,23 +1,48 @@
 """What every reading shares: the options that suit any input."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from unseen.data.checks import as_stated
-from unseen.data.sample import Sample
+from unseen.data.sample import CLUMPED, Sample
 from unseen.data.survey import Survey
-from unseen.errors import InputError
+from unseen.errors import AmbiguousInputError, InputError
 from unseen.io import site_options, site_table
+from unseen.io.choices import settled
 from unseen.io.detect import vocabulary
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import without_detail
-from unseen.prose.wording import quoted, ranging
+from unseen.io.reduce.assemble import together, without_detail
+from unseen.prose.wording import listed, quoted, ranging
 
 
-def with_sites(
+def finished(
+    read: Callable[[Options], Survey],
+    headings: Callable[[], Iterable[str]],
+    arguments: Mapping[str, Any],
+) -> Survey:
+    """The whole of a reading, or its one question. `headings` gives the data's own columns."""
+
+    def whole(options: Options) -> Survey:
+        survey = _with_sites(read, headings, options)
+        if options.max_over:
+            survey = _at_best_visits(survey, options.max_over)
+        if options.shares:
+            survey = _as_shares(survey)
+        if options.min_count or options.sampling or options.population is not None:
+            survey = _as_stated(survey, options)
+        if arguments.get("detail") is False:
+            survey = survey.with_samples(map(without_detail, survey.samples))
+        return survey
+
+    return settled(whole, arguments)
+
+
+def _with_sites(
     read: Callable[[Options], Survey], headings: Callable[[], Iterable[str]], options: Options
 ) -> Survey:
-    """Read, and join any table of sites. `headings` gives the columns of the data themselves."""
     if options.sites is None:
         return read(options)
     table = site_table.load(options.sites, "sites", "site", options)
@@ -27,13 +52,37 @@ def with_sites(
     return site_options.apply(survey, first.by or (), later)
 
 
-def finished(survey: Survey, options: Options) -> Survey:
-    """The last step of every reading."""
-    if options.min_count or options.sampling or options.population is not None:
-        survey = _as_stated(survey, options)
-    if options.detail is False:
-        survey = survey.with_samples(map(without_detail, survey.samples))
-    return survey
+def _at_best_visits(survey: Survey, visits: Sequence[str]) -> Survey:
+    """From samples whose units are the visits, each species' largest count on any one."""
+
+    def reduced(sample: Sample) -> Sample:
+        if sample.shares:
+            raise AmbiguousInputError("The counts are not all whole.", [{"round": True}])
+        if not (detail := sample.detail):
+            return replace(sample, units=None)
+        species, at = np.unique(detail.species, return_inverse=True)
+        most = np.zeros_like(species)
+        np.maximum.at(most, at, detail.counts)
+        best = replace(detail, species=species, counts=most, unit=None)
+        return Sample.of_detail(
+            best, name=sample.name, terms=sample.terms, labels=sample.labels, sampling=CLUMPED
+        )
+
+    note = f"Then took each species' largest count over {listed(visits)}, as its individuals."
+    samples = together(list(map(reduced, survey.samples)))
+    return survey.with_samples(samples).with_notes([*survey.notes, note])
+
+
+def _as_shares(survey: Survey) -> Survey:
+    """Each unit as a sample of its own, which has shares and no counts."""
+    if not all(sample.shares for sample in survey.samples):
+        raise InputError("Marks of presence give no shares. Give an amount for each species.")
+    nothing, samples = np.zeros(0, np.int64), []
+    amounts = (own for sample in survey.samples for own in sample.shares.values())
+    for (name, labels), own in zip(survey.sites.items(), amounts, strict=True):
+        samples.append(Sample(nothing, nothing, 0, name=name, labels=labels, shares={name: own}))
+    note = "Then kept the shares in each, which serve only for observed diversity."
+    return survey.with_samples(samples).with_notes([*survey.notes, note])
 
 
 def _as_stated(survey: Survey, options: Options) -> Survey:

@@ -17,8 +17,8 @@ from unseen.io.formats import (
     type_list,
 )
 from unseen.io.formats.sequencing import lineages
-from unseen.io.layouts import counts, frequencies, long, wide
-from unseen.io.options import OPENING, Options
+from unseen.io.layouts import counts, frequencies, plain
+from unseen.io.options import OPENING, RANGES, Options
 
 EXPORTS: tuple[OfCells, ...] = (*field.EXPORTS, *sequencing.EXPORTS, type_list.FORMAT)
 TABLES: tuple[OfCells, ...] = (
@@ -28,10 +28,9 @@ TABLES: tuple[OfCells, ...] = (
     frequencies.FORMAT,
     counts.FORMAT,
     incidence_frequencies.FORMAT,
-    wide.FORMAT,
 )
-RECORDS = (*EXPORTS, long.FORMAT)
-LAYOUTS = (*EXPORTS, *TABLES, long.FORMAT)
+RECORDS = (*EXPORTS, plain.RECORDS)
+LAYOUTS = (*EXPORTS, *TABLES, plain.FORMAT, plain.TABLE, plain.RECORDS)
 NAMED = {layout.name: layout for layout in LAYOUTS if layout.name}
 
 
@@ -41,6 +40,8 @@ def read_grid(grid: Grid, options: Options, among: Sequence[OfCells] = LAYOUTS) 
     grid, options = lineages.one_rank(grid, options)
     if options.layout:
         layout = NAMED[options.layout]
+    elif options.split or any(getattr(options, name) for name in RANGES):
+        layout = plain.FORMAT if plain.FORMAT in among else plain.RECORDS
     else:
         layout = next(layout for layout in among if layout.recognises(grid, options))
     options.allow(layout.options | OPENING, layout.kind)

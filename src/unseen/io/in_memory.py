@@ -20,15 +20,15 @@ from unseen.io.containers.cell_grid import Grid
 from unseen.io.containers.python_tables import as_array, as_matrix, headings_in, plain_records
 from unseen.io.containers.source import Scratch
 from unseen.io.detect import vocabulary
-from unseen.io.finish import finished, with_sites
+from unseen.io.finish import finished
 from unseen.io.formats.sequencing.lineages import read_one_rank
 from unseen.io.grids import RECORDS, read_grid
 from unseen.io.layouts import words
 from unseen.io.names import are_latin
 from unseen.io.numbers import is_text
-from unseen.io.options import Columns, Options
+from unseen.io.options import ROWS, Columns, Options
 from unseen.io.reduce.assemble import assemble
-from unseen.io.reduce.plan import ROWS, make_plan
+from unseen.io.reduce.plan import make_plan
 from unseen.io.reduce.records import aside_note, count_rows
 from unseen.prose.wording import quoted
 
@@ -40,7 +40,7 @@ def from_counts(
     min_count: int | None = None,
     sampling: str | None = None,
     population: int | None = None,
-    keep_unidentified: bool = False,
+    keep_unidentified: bool = True,
     name: str = POOLED,
 ) -> Sample:
     """A sample from one count a species: a list, an array, a mapping or a Series.
@@ -51,7 +51,7 @@ def from_counts(
             the model weighs whether any were; 1 takes the counts as they are.
         sampling: How individuals came: "independent" (the default) or "clumped".
         population: The individuals, or units, from which these were drawn without replacement.
-        keep_unidentified: Among Latin names, count those such as "Parus sp." as species.
+        keep_unidentified: Whether names such as "Parus sp." count as species.
     """
     if isinstance(counts, str | bytes | Set) or not isinstance(counts, Iterable):
         raise InputError(
@@ -107,6 +107,14 @@ def from_table(
     species_in: str | None = None,
     incidence: bool | None = None,
     species: Columns = None,
+    species_columns: Columns = None,
+    species_rows: Columns = None,
+    sample_columns: Columns = None,
+    round: bool | None = None,
+    missing: int | None = None,
+    shares: bool | None = None,
+    max_over: Columns = None,
+    where: Mapping[str, Any] | None = None,
     by: Columns = None,
     unit: Columns = None,
     units: int | None = None,
@@ -125,22 +133,20 @@ def from_table(
     A frame's index and its columns of text are labels; if they show that the species are in the
     rows, it is read that way. Sparse tables stay sparse. The options are those of `read`.
     """
-    options = Options.among(locals())
-    if options.order and hasattr(type(table), "columns"):
-        options = vocabulary.with_order_named(options, headings_in(table, index=False))
-    survey = with_sites(partial(_read_table, table), partial(headings_in, table), options)
-    return finished(survey, options)
+    return finished(partial(_read_table, table), partial(headings_in, table), dict(locals()))
 
 
 def _read_table(table: Any, options: Options) -> Survey:
-    matrix = as_matrix(table, options)
+    if hasattr(type(table), "columns"):
+        options = vocabulary.with_columns_named(options, headings_in(table, index=False))
+    matrix, side, described = as_matrix(table, options)
     titles = list(matrix.row_labels)
     if matrix.width == 1 and all(
         vocabulary.find(titles, kind)
         for kind in (vocabulary.SPECIES, vocabulary.SITE + vocabulary.UNIT)
     ):
         raise InputError("This has a row for each species in each place. Use from_records.")
-    return read_one_rank(matrix, options, usual="columns")
+    return read_one_rank(matrix, replace(options, ignore=None), side=side, described=described)
 
 
 def from_records(
@@ -148,6 +154,11 @@ def from_records(
     *,
     species: Columns = None,
     count: str | None = None,
+    split: str | None = None,
+    round: bool | None = None,
+    missing: int | None = None,
+    shares: bool | None = None,
+    max_over: Columns = None,
     by: Columns = None,
     unit: Columns = None,
     units: int | None = None,
@@ -170,9 +181,10 @@ def from_records(
     less to guess: the records are one sample unless `by` is named, and only a plain column of
     counts is used.
     """
-    options = Options.among(locals())
+    arguments = dict(locals())
+    options = Options.among(arguments)
     if options.species and options.by is None:
-        options = replace(options, by=())
+        arguments["by"] = "none"
     if not (isinstance(records, Mapping) or hasattr(type(records), "columns")):
         records = _as_rows(records, (options.species or ("label",))[0])
 
@@ -190,8 +202,7 @@ def from_records(
         return read_grid(grid, options, RECORDS)
 
     with Scratch() as scratch:
-        survey = with_sites(read, lambda: as_grid(options).headings, options)
-    return finished(survey, options)
+        return finished(read, lambda: as_grid(options).headings, arguments)
 
 
 def _as_rows(records: Any, title: str) -> Any:

@@ -9,12 +9,16 @@ import numpy as np
 
 from unseen.arrays import Ints
 from unseen.errors import option
-from unseen.prose.wording import counted, quoted
+from unseen.prose.wording import counted, listed, quoted
 
 T = TypeVar("T")
 
-GENUS_ONLY = r"[ ._](?:spp?|indet)$"
-UNIDENTIFIED = rf"{GENUS_ONLY}|^(?:unknown|unidentified|undetermined|indet)(?: species)?$"
+NO_NAME = r"^(?:#?n/?a|nan|null|none|nil|0|\?|-)$"
+NO_SPECIES = (
+    "^(?:no (?:catch|captures?|species|birds|fish|animals?|records?)|nothing(?: .*)?|empty|blank"
+    "|na na)$"
+)
+UNIDENTIFIED = r"[ ._](?:spp?|indet|species)$|^(?:unknown|unidentified|undetermined|indet)$"
 LATIN = (
     r"(?:[A-Z][a-z]{2,}|[A-Z]\.|[a-z]{3,}(?=[ _][a-z]))[ ._]+(?:\(\w+\) )?"
     r"(?!area|savanna|tundra|taiga|interior|corridor|floor|moor|fauna|flora)"
@@ -23,10 +27,27 @@ LATIN = (
 SEQUENCE = r"(?i:[ACGTN]{20,})$"
 CODE = r"[A-Z]{4}$"  # two letters of the genus and two of the epithet
 LONG_CODE = r"[A-Z][a-z]{7}$"  # four of each, as in vegan
+SPECIES_ID = re.compile(
+    r"(?i:(?:z?otu|asv|e?sv|denovo|species|m?spp?|taxon|mor(?:ph|f)o[a-z]*)[ _.-]*(?:\d+|[a-z])$)"
+    rf"|(?i:z?otu|asv)[ _.-]*\d|[0-9a-f]{{32}}$|{SEQUENCE}"
+    r"|[dkpcofgs]__|(?:Bacteria|Archaea|Eukaryota);"
+    r"|[A-Z][a-z]+(?:idae|inae|aceae|ptera|oidea|poda|ales)(?![a-z])"
+)
+TAXON_NAME = re.compile(f"{LATIN}|{SPECIES_ID.pattern}")
+# A group, such as Acari; a binomial with an unusual ending; or a code, such as ACER2.
+MAYBE_TAXON = re.compile(
+    r"[A-Z][a-z]{2,}(?:a|ae|i|us|um|is|x|es|on|ops)(?![a-z])|[A-Z][a-z]+[ _.][a-z]{4}|[A-Z]{4}\d"
+    r"|(?i:other|un[ik]|indet|morph)"
+)
+SAMPLE_ID = (
+    r"(?i:(?:site|plot|sample|trap|quadrat|station|transect|releve|visit|replicate|unit|sitio"
+    r"|parcela|punto|ponto|muestra|amostra)"
+    r"(?:[ _.-]*(?:\d+[a-z]?|[a-z]\d*)$|[ _.-])|X?(?:19|20)\d\d(?:[-/.]\d\d?){0,2}$|[SED]RR\d+$)"
+)
 COMMON_WORDS = frozenset(("the", "of", "and", "to", "de", "la", "et", "que", "der", "und", "el"))
 
 
-def share(names: Sequence[str], pattern: str) -> float:
+def share(names: Sequence[str], pattern: str | re.Pattern[str]) -> float:
     """How many of the names, from 0 to 1, begin with a pattern. A few hundred are tried."""
     tried = [name for name in names[:: 1 + len(names) // 300] if name]
     tried = [name.capitalize() if name.isupper() and pattern == LATIN else name for name in tried]
@@ -78,6 +99,15 @@ def variants_note(spellings: Sequence[str], names: Sequence[str], codes: Ints) -
         f"Merged {counted(len(others), 'variants')} of a name, such as {quoted(variant)} into "
         f"{quoted(name)}. To keep them apart, give {option('exact_names', True)}."
     ]
+
+
+def unidentified_note(species: Sequence[str]) -> list[str]:
+    vague = re.compile(UNIDENTIFIED, re.IGNORECASE).search
+    found = [name for name in species if vague(name.rstrip("."))] if len(species) < 1e5 else []
+    return [
+        f"Counted as species, as the data list them: {listed(found, 2)}. To set such names aside, "
+        f"give {option('keep_unidentified', False)}."
+    ] * bool(found)
 
 
 def fill_down(labels: Sequence[str]) -> Sequence[str]:

@@ -4,13 +4,14 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
 from unseen.arrays import Floats, Ints
-from unseen.data.checks import whole_numbers
+from unseen.data.checks import denoised, whole_numbers
 from unseen.errors import AmbiguousInputError, InputError
-from unseen.prose.wording import either, quoted
+from unseen.prose.wording import quoted
 
 PRESENT = 2.0**-20  # stands for a mark of presence: above zero, and no count
 MARKS = dict.fromkeys(("x", "×", "✓", "+", "r", "2a", "2b", "2m", "<1"), PRESENT)
@@ -61,26 +62,34 @@ class Numbers(dict[str, float]):
             self[cell] = value
         return value
 
+    def or_nan(self, cell: str) -> float:
+        """For a first look, at which a cell that could be read in two ways may be either."""
+        try:
+            return self[cell]
+        except AmbiguousInputError:
+            return float(cell.replace(",", "."))
+
     def _parse(self, cell: str) -> float:
         if cell in MARKS:
             return MARKS[cell]
         if not is_number(cell):
             return math.nan
         if cell.endswith("%"):
-            return PRESENT if re.search("[1-9]", cell) else 0.0
+            return self._parse(cell[:-1].rstrip()) / 100
         decimal = _decimal_mark(cell)
         if unclear := EITHER_WAY.fullmatch(cell):
             decimal = self.decimal
             if not decimal and unclear[1] != self._grouping:
                 raise AmbiguousInputError(
-                    f"In {quoted(cell)}, the {unclear[1]!r} may mark thousands or decimals. "
-                    f"Name the decimal mark: {either('decimal', '.,')}."
+                    f"In {quoted(cell)}, the {unclear[1]!r} may mark thousands or decimals.",
+                    ({"decimal": mark} for mark in ".,"),
                 )
         digits = re.sub(rf"[^\de+\-{decimal or ''}]", "", cell).replace(",", ".")
         try:
-            return float(digits)
+            value = float(digits)
         except ValueError:
             return math.nan
+        return float(denoised(np.float64(value))) if value % 1 else value
 
 
 def _decimal_mark(number: str) -> str | None:
@@ -90,18 +99,31 @@ def _decimal_mark(number: str) -> str | None:
     return marks[-1] if marks else None
 
 
-def as_counts(values: Floats | Ints, place: Callable[[int], str], remedy: str = "") -> Ints:
-    """The values as counts. `remedy` says how to use them where they are only presences."""
+def as_counts(
+    values: Floats | Ints, place: Callable[[int], str], ways: Sequence[dict[str, Any]] = ()
+) -> Ints:
+    """The values as counts. `ways` are the options that would make use of other amounts."""
     as_amounts(values, place)
-    if (marked := values == PRESENT).any():
-        raise InputError(
-            f"{place(int(marked.argmax()))} is a mark or a percentage, not a count. Raw counts "
-            f"are needed, to tell which species were seen only once. {remedy}".rstrip()
-        )
+    marked = values == PRESENT
     try:
+        if marked.any():
+            raise InputError(
+                f"{place(int(marked.argmax()))} is a mark of presence, not a count. Raw counts "
+                "are needed, to tell which species were seen only once."
+            )
         return whole_numbers(values, place)
     except InputError as error:
-        raise type(error)(f"{error} {remedy}".rstrip()) from None
+        if not ways:
+            raise
+        # Percentages and cover are not to be rounded into counts.
+        is_stray = 2 * np.count_nonzero(values % 1) <= np.count_nonzero(values)
+        rounding = [{"round": True}] * (not marked.any() and bool(is_stray or values.max() > 100))
+        raise AmbiguousInputError(str(error), [*rounding, *ways]) from None
+
+
+def rounded(values: Floats) -> Floats:
+    """Halves go up, as in a spreadsheet. What is no amount stays, to be refused."""
+    return np.where(values > PRESENT, np.floor(values + 0.5), values)
 
 
 def as_amounts(values: Floats | Ints, place: Callable[[int], str]) -> None:

@@ -12,7 +12,9 @@ Columns: TypeAlias = str | Sequence[str] | None
 
 GENERAL = {"min_count", "sampling", "population", "sites", "detail", "memory"}  # for any input
 OPENING = {"layout", "sheet", "header", "decimal", "encoding"}  # how to get at the cells
-CHOICES = {"species_in": ("rows", "columns"), "decimal": (".", ",")}
+CHOICES = {"species_in": ("rows", "columns"), "decimal": (".", ","), "missing": (0, 1)}
+RANGES = {"species_columns": "columns", "species_rows": "rows", "sample_columns": "rows"}
+ROWS = "rows"  # in place of a column: each row is one individual, one sample or one visit
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,14 @@ class Options:
     layout: str | None = None
     species: tuple[str, ...] | None = None
     count: str | None = None
+    species_columns: tuple[str, ...] | None = None
+    species_rows: tuple[str, ...] | None = None
+    sample_columns: tuple[str, ...] | None = None
+    split: str | None = None
+    round: bool | None = None
+    missing: int | None = None
+    shares: bool | None = None
+    max_over: tuple[str, ...] | None = None
     by: tuple[str, ...] | None = None
     unit: tuple[str, ...] | None = None
     order: str | None = None
@@ -52,7 +62,7 @@ class Options:
         given = {
             f.name: arguments[f.name] for f in fields(cls) if arguments.get(f.name) is not None
         }
-        for name in given.keys() & {"species", "by", "unit", "ignore"}:
+        for name in given.keys() & {"species", "by", "unit", "ignore", "max_over", *RANGES}:
             several = given[name] if isinstance(given[name], list | tuple) else [given[name]]
             given[name] = tuple(map(str, several))
         if given.get("by") == ("none",):
@@ -86,7 +96,7 @@ class Options:
             given["order"] = str(given["order"])
         if "memory" in given:
             as_bytes(given["memory"])
-        return cls(**given)
+        return cls(**given | _implied(given))
 
     @property
     def asks_for_units(self) -> bool:
@@ -102,6 +112,25 @@ class Options:
         for name, value in vars(self).items():
             if value is not None and name not in GENERAL and name not in names:
                 raise OptionError(f"{option(name)} does not apply to {what}. Leave it out.")
+
+
+def _implied(given: dict[str, Any]) -> dict[str, Any]:
+    """What follows from other options."""
+    implied: dict[str, Any] = {}
+    for name in RANGES.keys() & given.keys():
+        side = RANGES[name]
+        if implied.setdefault("species_in", given.get("species_in", side)) != side:
+            raise OptionError(f"With {option(name)} the species are in {side}. Leave out the rest.")
+    for name in given.keys() & {"max_over", "shares"}:
+        clashing = given.keys() & {"unit", "units", "order", "max_over", "shares"} - {name}
+        if given[name] and (clashing or given.get("incidence")):
+            other = min(clashing, default="incidence")
+            raise OptionError(f"{option(name)} does not go with {option(other)}. Leave one out.")
+    if visits := given.get("max_over"):  # they are read as units, and then reduced
+        implied |= {"unit": None if visits == (ROWS,) else visits, "incidence": True}
+    if given.get("shares"):  # so are these
+        implied |= {"unit": given.get("by") or None, "by": (), "incidence": True}
+    return implied | ({"detail": True} if visits or given.get("shares") else {})
 
 
 def all_but(*names: str) -> set[str]:

@@ -12,7 +12,7 @@ from unseen.data.matrix import Matrix
 from unseen.data.sample import POOLED, Sample
 from unseen.data.spelling import fold
 from unseen.data.survey import Survey
-from unseen.errors import AmbiguousInputError, InputError, OptionError, UnseenError, option
+from unseen.errors import AmbiguousInputError, InputError, OptionError, UnseenError
 from unseen.io.containers.source import Source
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import together
@@ -73,10 +73,8 @@ def _unread(name: str, error: UnseenError, like: Sample) -> Sample:
 
 
 def _reason(error: UnseenError) -> str:
-    choices = error.choices[:4] if isinstance(error, AmbiguousInputError) else []
-    ways = " or ".join(" ".join(option(*pair) for pair in choice.items()) for choice in choices)
-    untold = bool(ways) and "`" not in str(error)
-    return f"Not read. {error}" + f" Read it by itself, with {ways}." * untold
+    is_question = isinstance(error, AmbiguousInputError)
+    return f"Not read. {error}" + " Read it by itself, to see the choices." * is_question
 
 
 def _as_one(errors: list[UnseenError]) -> UnseenError:

@@ -229,6 +229,8 @@ class Method:
 
     def objection(self, sample: Sample) -> str | None:
         """Why nothing can be said about this sample. If there is a reason, it is not asked."""
+        if not sample.species and any(own.size for own in sample.shares.values()):
+            return "Only shares are known. Raw counts are needed, to tell what was seen only once."
         if not sample.species:
             return sample.unread or "The sample is empty."
         if not sample.counts.size:

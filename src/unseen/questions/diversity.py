@@ -1,12 +1,14 @@
 """Hill numbers: the effective number of species."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from unseen.arrays import Floats, Seed
-from unseen.data.sample import Sample
+from unseen.data.sample import POOLED, Sample
+from unseen.data.survey import Survey
 from unseen.errors import OptionError, option
 from unseen.methods.base import Estimate
 from unseen.methods.diversity import hill
@@ -25,8 +27,13 @@ from unseen.questions.common.arguments import (
 from unseen.questions.common.ask import Data, as_survey, ask, effort_of
 from unseen.questions.common.choice import MethodChoice, choose
 from unseen.questions.common.kinds import as_kind
-from unseen.results import Columns, Result
+from unseen.questions.common.tables import of_rows
+from unseen.results import Columns, Result, Row
 
+OF_SHARES = "From shares alone, which say nothing of what was missed."
+BY_SITE = (
+    f"This is from presences. For each site's own, from its shares, give {option('shares', True)}."
+)
 PROFILE = np.arange(0, 3.1, 0.25)
 
 
@@ -141,9 +148,34 @@ def diversity(
         )
 
     notes = kind.remarks(methods)
-    return ask(
+    result = ask(
         "diversity", survey, methods, confidence, workers, points, estimate, notes, on_curve=True
     )
+    if kind.relation or amounts or shares is not None:
+        return result
+    return _with_shares(result, survey, kind.columns(orders), chosen)
+
+
+def _with_shares(result: Result, survey: Survey, asked: Columns, index: Index | None) -> Result:
+    """Cover, biomass and percentages give each site's observed value, with nothing to estimate."""
+    rows: list[Row] = []
+    for sample in survey.samples:
+        for site, amounts in sample.shares.items() if index or not sample.size else ():
+            name = site if sample.name in (site, POOLED) else f"{sample.name} / {site}"
+            for quantity, q in zip(asked["quantity"], asked["q"], strict=True):
+                number = np.array(hill.of_shares(amounts, float(q or 0)))
+                value = float(index.of(number) if index else number)
+                rows.append(
+                    {"sample": name, "quantity": index.quantity if index else quantity, "q": q}
+                    | {"method": "observed", "point": "observed", "size": np.nan, "note": OF_SHARES}
+                    | {"value": value, "low": np.nan, "high": np.nan, "observed": value}
+                )
+    if not rows:
+        more = [BY_SITE] * any(sample.shares for sample in survey.samples)
+        return replace(result, notes=(*result.notes, *more))
+    counted = [row for row in result if survey[str(row["sample"])].size]
+    table = of_rows([*counted, *rows])
+    return replace(result, columns={name: table[name] for name in result.columns if name in table})
 
 
 def _observed(sample: Sample, orders: Floats) -> Floats:

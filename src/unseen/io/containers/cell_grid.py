@@ -57,10 +57,22 @@ class Grid:
     def used(self) -> list[int]:
         """The columns that have a heading or any value."""
         return [
-            at
-            for at, heading in enumerate(self.headings)
-            if (heading and self.has_header) or any(row[at] for row in self.sample)
+            at for at in range(len(self.headings)) if at not in self.beside and self._is_filled(at)
         ]
+
+    @cached_property
+    def beside(self) -> range:
+        """Past the last heading and an empty column, cells are no part of the table."""
+        last = max((at for at, heading in enumerate(self.headings) if heading), default=-1)
+        width = len(self.headings)
+        gap = next((at for at in range(last + 1, width) if not self._is_filled(at)), width)
+        if last >= 0 and any(map(self._is_filled, range(gap, width))):
+            self.note(f"Set aside the cells beside the table, past the empty column {gap + 1}.")
+            return range(gap, width)
+        return range(0)
+
+    def _is_filled(self, at: int) -> bool:
+        return bool(self.headings[at] and self.has_header) or any(row[at] for row in self.sample)
 
     @cached_property
     def numeric(self) -> list[int]:

@@ -1,6 +1,7 @@
 """Arrays, mappings and frames as matrices, and plain Python records as a grid."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -12,19 +13,27 @@ from unseen.data.matrix import Matrix
 from unseen.data.spelling import spaced
 from unseen.errors import InputError, OptionError, option
 from unseen.io.containers.cell_grid import Grid, as_text, is_numeric
-from unseen.io.detect import vocabulary
+from unseen.io.detect import orientation, vocabulary
+from unseen.io.detect.block import dense, only_block
+from unseen.io.detect.value_columns import Preview, given_parts
 from unseen.io.options import Options
 from unseen.prose.wording import quoted
 
 
-def as_matrix(table: Any, options: Options) -> Matrix:
+def as_matrix(table: Any, options: Options) -> tuple[Matrix, str, list[str]]:
+    """The table, where its species are, and the columns of numbers that are labels."""
     if hasattr(type(table), "columns"):
         return _from_frame(table, options)
-    if options.ignore:
-        raise OptionError(f"{option('ignore')} names columns, which only a frame has.")
+    for name in ("ignore", "species_columns", "sample_columns"):
+        if getattr(options, name):
+            raise OptionError(f"{option(name)} names columns, which only a frame has.")
     if isinstance(table, Mapping):
-        return _from_mapping(table)
-    return _from_sparse(table) if hasattr(table, "tocsr") else _from_dense(as_array(table), {}, {})
+        matrix = _from_mapping(table)
+    else:
+        matrix = (
+            _from_sparse(table) if hasattr(table, "tocsr") else _from_dense(as_array(table), {}, {})
+        )
+    return matrix, options.species_in or "columns", []
 
 
 def headings_in(table: Any, *, index: bool = True) -> list[str]:
@@ -94,7 +103,7 @@ def _from_mapping(table: Mapping[Any, Any]) -> Matrix:
     return _from_dense(as_array(cells), rows, {"species": list(map(str, species))})
 
 
-def _from_frame(native: Any, options: Options) -> Matrix:
+def _from_frame(native: Any, options: Options) -> tuple[Matrix, str, list[str]]:
     import narwhals as nw
 
     from unseen.io.containers.frames import wrap
@@ -102,30 +111,49 @@ def _from_frame(native: Any, options: Options) -> Matrix:
     frame = wrap(native)
     frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
     index = nw.maybe_get_index(frame)
-    rows = {} if index is None else index_labels(index)
+    rows: Labels = {} if index is None else index_labels(index)
     titles = [spaced(str(column)) for column in frame.columns]
-    first = {titles[0]: list(map(as_text, frame[:1000, 0].to_list()))} if titles else {}
-    named = vocabulary.label_columns(
-        titles, options, of_samples=vocabulary.lists_species(rows or first, options)
-    )
-    ignored = {vocabulary.choose(titles, "ignore", wish) for wish in options.ignore or ()}
-    numeric = []
+    vocabulary.choose_range(titles, "ignore", options.ignore or ())
+    ignored, named = given_parts(titles, options)
     if index is None:
         numbers = [dtype.is_numeric() or dtype == nw.Boolean for dtype in frame.schema.dtypes()]
     else:  # quicker, and it knows pandas's sparse columns
         numbers = [dtype.kind in "biuf" for dtype in native.dtypes]
-    for at, title in enumerate(titles):
-        if title in ignored:
-            continue
-        if title not in named and numbers[at]:
-            numeric.append(at)
-            continue
-        texts = [spaced(as_text(cell)) for cell in frame[:, at].to_list()]
-        if title not in named and at and any(texts) and is_numeric(texts):
-            raise InputError(f"The column {quoted(title)} holds numbers as text. Convert it.")
-        rows[title] = texts
+    numeric = [at for at, is_one in enumerate(numbers) if is_one and at not in ignored | named]
+
+    def texts(at: int) -> list[str]:
+        return [spaced(as_text(cell)) for cell in frame[:, at].to_list()]
+
+    labels: dict[int, Sequence[str]] = {
+        at: texts(at) for at in sorted(set(range(len(titles))) - ignored - set(numeric))
+    }
+    for at in labels.keys() - named - {0}:
+        if any(labels[at]) and is_numeric(labels[at]) and not vocabulary.describing(titles[at]):
+            raise InputError(f"The column {quoted(titles[at])} holds numbers as text. Convert it.")
+    matrix = _numbers(native, frame, numeric, titles, rows)
+    first = dense(matrix, np.arange(matrix.width))
+    seen = Preview(
+        titles, labels, numeric, first, np.where(np.isnan(first).all(axis=0), 20.0, 0), named, rows
+    )
+    side = orientation.stated(list(seen.titled), options)
+    side = side or ("rows" if seen.for_rows(options, by_values=False) > 0 else "columns")
+    values = only_block(seen.blocks(side, options), titles, side)
+    described = sorted(set(numeric) - set(values))
+    if described or set(values) - set(numeric):
+        matrix = _numbers(native, frame, values, titles, rows)
+    labels |= {at: texts(at) for at in described}
+    rows = {**rows, **{titles[at]: labels[at] for at in sorted(labels)}}
+    names = next(iter(rows.values()), matrix.row_names)
+    return replace(matrix, row_labels=rows, row_names=names), side, [titles[at] for at in described]
+
+
+def _numbers(
+    native: Any, frame: Any, numeric: list[int], titles: list[str], rows: Labels
+) -> Matrix:
+    import narwhals as nw
+
     columns = {"": [titles[at] for at in numeric]}
-    if index is not None:
+    if nw.maybe_get_index(frame) is not None:
         columns = index_labels(native.columns[numeric])
         part = native if len(numeric) == len(titles) else native.iloc[:, numeric]
         if numeric and hasattr(part, "sparse"):

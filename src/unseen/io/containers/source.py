@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import IO, TYPE_CHECKING, Any
 
-from unseen.errors import InputError, LimitError, OptionError, option
+from unseen.errors import AmbiguousInputError, InputError, LimitError, OptionError, option
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
@@ -92,6 +92,12 @@ class Source:
     def _within(self, name: str, step: str, opener: Callable[[ExitStack], IO[bytes]]) -> "Source":
         packing = (*self.packing, step)
         return Source(name, self.path, self.scratch, self.given_encoding, packing, opener)
+
+    def in_encoding(self, encoding: str) -> "Source":
+        """The same bytes, read afresh."""
+        twin = Source(self.name, self.path, self.scratch, encoding, self.packing, self._open)
+        twin.within = self.within
+        return twin
 
     def unpacked(self) -> "Source":
         """The same input, decompressed."""
@@ -267,9 +273,10 @@ class Source:
         return codecs.lookup(min((match.encoding for match in found), key=candidates.index)).name
 
     def _not_text(self) -> InputError:
-        return InputError(
+        return AmbiguousInputError(
             f"{self.name} is in no known format, or is text in an unusual encoding. "
-            f"If it is text, name the encoding, as in {option('encoding', 'cp1252')}."
+            f"If it is text, name the encoding, as in {option('encoding', 'cp1252')}.",
+            [{"encoding": "latin-1"}] * (b"\0" not in self.head),
         )
 
     @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
+from unseen.io.detect.value_columns import given_parts
 from unseen.io.numbers import MISSING
 from unseen.io.options import Options
 
@@ -13,8 +14,8 @@ ROW_NUMBERS = ("", "x", "1", "unnamed0", "id", "no", "row", "index")  # headings
 
 def split(grid: Grid, options: Options) -> tuple[list[int], list[int]]:
     """The columns that name the rows, and those of values. Numbers of rows are neither."""
-    ignored = {vocabulary.choose(grid.headings, "ignore", wish) for wish in options.ignore or ()}
-    used = [at for at in grid.used if grid.headings[at] not in ignored]
+    ignored, _ = given_parts(grid.headings, options)
+    used = [at for at in grid.used if at not in ignored]
     if len(used) > 1 and (grid.has_header or options.layout):
         first, heading = [row[used[0]] for row in grid.sample], grid.headings[used[0]]
         counts_up = [cell.lstrip("VX") for cell in first] == [str(n + 1) for n in range(len(first))]

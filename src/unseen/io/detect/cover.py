@@ -6,7 +6,7 @@ from unseen.arrays import Floats
 from unseen.data.labels import Numbered
 from unseen.data.matrix import Matrix
 from unseen.data.sample import Sample, histogram
-from unseen.errors import AmbiguousInputError, option
+from unseen.errors import AmbiguousInputError
 from unseen.io.detect import vocabulary
 from unseen.io.numbers import PRESENT
 from unseen.io.reduce.assemble import pool
@@ -22,7 +22,7 @@ def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str
     )
     if matrix.height < 2:
         if measured:
-            raise _ask(MEASURED)
+            raise _ask(MEASURED, alone=True)
         return None
     values = matrix.counts
     if all((line == 1).all() for _, line in matrix.lines):  # a line at a time, to stop early
@@ -38,9 +38,13 @@ def why_not_counts(matrix: Matrix, hints: str, *, whole_is_counted: bool) -> str
         np.count_nonzero(values != np.floor(values)),
     )
     if broken:
-        # A stray fraction among counts is a slip, and is refused by its place.
-        if marks == values.size or (broken >= max(4, values.size / 10) and matrix.height > 2):
-            return "The values are marks or percentages" if marks else "The values are not whole"
+        # Fractions that are few, or in a few columns, are asked about by their place.
+        sides = (
+            np.unique(at[values % 1 > 0]).size / np.unique(at).size for at in matrix.entries[:2]
+        )
+        is_spread = min(sides) > 1 / 3 and broken >= values.size / 10
+        if marks == values.size or broken == values.size or (is_spread and broken >= 4):
+            return "The values are marks" if marks else "The values are not whole"
         return None
     if whole_is_counted:
         return None
@@ -74,9 +78,9 @@ def _has_ceiling(values: Floats, cells: int) -> bool:
     return bool(patchy and 4 <= top <= 10 and values.size * (1 - 1 / mean) ** top > 5)
 
 
-def _ask(evidence: str) -> AmbiguousInputError:
+def _ask(evidence: str, *, alone: bool = False) -> AmbiguousInputError:
     return AmbiguousInputError(
-        f"{evidence}. Raw counts are needed, to tell which species were seen only once. Give "
-        f"{option('incidence', True)} to use only presence in units, or "
-        f"{option('incidence', False)} if these are counts of individuals."
+        f"{evidence}. Raw counts are needed, to tell which species were seen only once. "
+        "Unless these are counts of individuals, only presences or shares can be used.",
+        [{"incidence": True}, {"incidence": False}, {"shares": True}][alone:],
     )

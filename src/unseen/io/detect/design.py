@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
+from unseen.data.labels import Labels
 from unseen.data.sample import CLUMPED, INDEPENDENT
+from unseen.data.spelling import fold
+from unseen.io.containers.cell_grid import Grid, is_numeric
 from unseen.io.detect import vocabulary
 from unseen.io.detect.vocabulary import find
 from unseen.io.names import SEQUENCE, are_latin, are_words, share
@@ -79,3 +83,47 @@ def are_enough(units: Sequence[int], *, nested: bool) -> bool:
     Plots that are `nested` in sites were laid out as replicates, so two will do.
     """
     return 2 * sum(n >= (2 if nested else FEWEST) for n in units) > len(units)
+
+
+def possible_units(grid: Grid, headings: Sequence[str], taken: Sequence[str | None]) -> list[str]:
+    """The columns that could name units: those headed as places first, then the finest."""
+    sizes = {t: len(set(grid.column(t))) for t in headings if t and t not in taken}
+    repeating = [title for title, size in sizes.items() if 1 < size <= len(grid.sample) / 2]
+    places = (*vocabulary.UNIT, *vocabulary.SITE, *vocabulary.VISIT, *vocabulary.DATE)
+    return sorted(repeating, key=lambda t: (-vocabulary.likeness(t, places), -sizes[t]))
+
+
+def plot_among(headings: Sequence[str], site: str | None) -> str | None:
+    """Within a site, a column headed "sample" names plots too."""
+    others = [heading for heading in headings if heading != site]
+    return find(others, vocabulary.UNIT) or (find(others, ["sample"]) if site else None)
+
+
+def holders(columns: Labels, plots: Sequence[str], times: Sequence[Sequence[str]]) -> list[str]:
+    """The columns within which plots are numbered anew: quadrat 1 of two regions is two quadrats.
+
+    Such a column is headed as a place; or else it changes only with the plot, and not just by date.
+    """
+
+    def changes(cells: Sequence[object]) -> int:
+        return sum(a != b for a, b in pairwise(cells))
+
+    def splits(keys: Sequence[object], cells: Sequence[str]) -> bool:
+        filled = {(key, fold(cell)) for key, cell in zip(keys, cells, strict=True) if cell}
+        return len(filled) > 1.05 * len(set(keys))
+
+    found: list[str] = []
+    keys: Sequence[object] = list(map(fold, plots))
+    places = (*vocabulary.SITE, *vocabulary.UNIT, *vocabulary.AREAS)
+    for title in sorted(columns, key=lambda title: not find([title], places)):
+        cells = columns[title]
+        is_level = changes(cells) <= max(min(len(cells) / 3, changes(plots)), len(cells) / 20)
+        is_unknown = not (vocabulary.describing(title) or is_numeric(cells))
+        dated = list(zip(keys, *times, strict=True))
+        is_place = vocabulary.likeness(title, places) > 0.5 * is_numeric(cells) or (
+            is_unknown and is_level and splits(dated, cells)
+        )
+        if is_place and 10 * list(cells).count("") < len(cells) and splits(keys, cells):
+            found.append(title)
+            keys = list(zip(keys, map(fold, cells), strict=True))
+    return found

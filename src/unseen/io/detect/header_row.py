@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import dropwhile, pairwise
 
 from unseen.data.spelling import fold, spaced
-from unseen.errors import AmbiguousInputError, InputError, option
+from unseen.errors import AmbiguousInputError, InputError
 from unseen.io.containers.cell_grid import Grid, Row, is_numeric, is_remark
 from unseen.io.detect import vocabulary
 from unseen.io.names import LATIN, are_latin
@@ -121,6 +121,8 @@ def _first_row(top: list[list[str]], lines: list[int], used: list[int], numeric:
         if named and (worded(top[at]) or len(numeric) != 1) and len(top) > at + 1:
             # Further down, such a word is a value, unless what stands over it is plainly no data.
             over = [top[earlier] for earlier in wide if earlier < at]
+            if numeric and any(map(worded, over)) and not worded(top[at]):
+                break
             if len(over) <= 3 or worded(top[at]) or lines[at] > lines[at - 1] + 1:
                 return at
     for at in wide[1:10]:
@@ -154,9 +156,13 @@ def _lacks_corner(first: list[str], rest: list[list[str]], width: int, numeric: 
 
 def _is_named(cells: list[str], options: Options) -> bool:
     """Whether a row holds a heading that the options name."""
-    wishes = (*(options.species or ()), *(options.by or ()), *(options.unit or ()), options.count)
-    names = {fold(str(wish)) for wish in wishes if wish and not str(wish).isdecimal()}
-    return bool(names) and not names.isdisjoint(map(fold, cells))
+    wishes = [*(options.species or ()), *(options.unit or ()), *filter(None, [options.count])]
+    wishes += (*(options.species_columns or ()), *(options.sample_columns or ()))
+    if 2 * len(set(cells)) > len(cells) + 2 or len(cells) == len(set(cells)):  # no row of groups
+        wishes += options.by or ()
+    texts = [fold(str(wish)) for wish in wishes if not str(wish).isdecimal()]
+    found = set(map(fold, cells)) if texts else set()
+    return any(text in found or found.issuperset(text.split(":")) for text in texts)
 
 
 def _is_header(
@@ -197,9 +203,8 @@ def _is_header(
 
 def _ask(name: str, cell: str, numeric: list[int]) -> AmbiguousInputError:
     return AmbiguousInputError(
-        f"{name}: the first row, which begins {quoted(cell)}, may be the header or data. "
-        f"Give {option('header', True)} or {option('header', False)}."
-        + ("" if numeric else f" For running text, give {option('layout', 'text')}.")
+        f"{name}: the first row, which begins {quoted(cell)}, may be the header or data.",
+        [{"header": True}, {"header": False}, *[{"layout": "text"}] * (not numeric)],
     )
 
 

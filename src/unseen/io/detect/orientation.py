@@ -1,75 +1,85 @@
-"""Which way round a table is. Its names decide, and never its shape."""
+"""Which way round a table is. Its names and its values tell, and never its shape."""
 
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
+from unseen.arrays import Floats
 from unseen.data.labels import Labels
-from unseen.data.matrix import Matrix
 from unseen.io.detect import vocabulary
-from unseen.io.names import CODE, LATIN, LONG_CODE, SEQUENCE, are_words, share
+from unseen.io.names import CODE, LONG_CODE, MAYBE_TAXON, SAMPLE_ID, TAXON_NAME, are_words, share
 from unseen.io.options import Options
 
-SPECIES_ID = (
-    r"(?i:(?:z?otu|asv|e?sv|denovo|species|spp?|taxon|morpho[a-z]*)[ _.-]*(?:\d+|[a-z])$)"
-    rf"|[0-9a-f]{{32}}$|{SEQUENCE}|[dk]__|(?:Bacteria|Archaea|Eukaryota);|[A-Z][a-z]+(?:idae|aceae)$"
-)
-SAMPLE_ID = (
-    r"(?i:(?:site|plot|sample|trap|quadrat|station|transect|releve|visit|replicate|unit)"
-    r"(?:[ _.-]*(?:\d+[a-z]?|[a-z]\d*)$|[ _.-])|X?(?:19|20)\d\d(?:[-/.]\d\d?){0,2}$|[SED]RR\d+$)"
-)
-SPECIES_NAME = "|".join((LATIN, CODE, LONG_CODE, SPECIES_ID))
-# A group, such as Acari; a binomial with an unusual ending; or a code, such as ACER2.
-TAXON = r"[A-Z][a-z]{2,}(?:a|ae|i|us|um|is|x)\b|[A-Z][a-z]+[ _.][a-z]{4}|[A-Z]{4}\d|(?i:other|un)"
+NUMBERED = r".*\d"
+ABBREVIATED = r"[A-Z][a-z]{0,4}[._ ] ?[a-z]{3,5}\.?$"  # as in Abax_ova
 
 
-def are_species(names: Sequence[str]) -> bool:
-    return len(names) >= 5 and share(names, SPECIES_NAME) >= 0.7
-
-
-def may_be_taxon(name: str) -> bool:
-    return bool(re.match(f"{SPECIES_NAME}|{TAXON}", name))
-
-
-def species_in(matrix: Matrix, options: Options) -> str | None:
-    """'rows' or 'columns'; None where the labels do not say."""
-    rows, columns = matrix.row_labels, matrix.column_labels
-    if options.species_in or not (rows or columns):
-        return options.species_in
+def stated(rows: Sequence[str], options: Options) -> str | None:
+    """Where the options put the species, given the headings of the rows' labels."""
     for wishes, side in (options.species, "rows"), (options.by or options.unit, "columns"):
         if wishes and vocabulary.squeezed(wishes[0]) in map(vocabulary.squeezed, rows):
-            return side
-    by_names = _names_vote(rows) - _names_vote(columns)
-    by_headings = _headings_vote(rows) - _headings_vote(columns)
-    if by_names * by_headings < 0:
-        # A corner cell may head its row rather than its column.
-        latin = matrix.row_names if by_names > 0 else matrix.names
-        sure = abs(by_names) > 1 or (len(latin) >= 5 and share(latin, LATIN) >= 0.7)
-        by_names, by_headings = by_names * sure, 0
-    vote = by_names or by_headings or _codes_vote(matrix.row_names, matrix.names)
-    return None if not vote else "rows" if vote > 0 else "columns"
+            return options.species_in or side
+    return options.species_in
 
 
-def _names_vote(labels: Labels) -> int:
-    """1 for the names of species, -1 for those of samples."""
-    for names in labels.values():
-        if share(names, LATIN) + share(names, SPECIES_ID) >= 0.5 or are_words(names):
-            return 1
-    return -any(share(names, SAMPLE_ID) >= 0.5 for names in labels.values())
+def for_rows(rows: Labels, columns: Labels, values: Floats | None = None) -> float:
+    """The evidence that the species are the rows, and not the columns."""
+    first, second = (next(iter(labels.values()), ()) for labels in (rows, columns))
+    codes = _are_codes(first, second) - _are_codes(second, first)
+    # Samples are more often numbered than species are.
+    numbered = int(share(second, NUMBERED) - share(first, NUMBERED) > 0.8) * bool(first)
+    numbered -= int(share(first, NUMBERED) - share(second, NUMBERED) > 0.8) * bool(second)
+    by_values = 0 if values is None else _by_values(values)
+    return _for_species(rows) - _for_species(columns) + 3 * codes + 1.5 * numbered + by_values
 
 
-def _headings_vote(labels: Labels) -> int:
-    if vocabulary.find(list(labels), vocabulary.SPECIES):
-        return 1
-    return -bool(vocabulary.find(list(labels), vocabulary.SITE + vocabulary.UNIT + vocabulary.DATE))
+def _for_species(labels: Labels) -> float:
+    """A corner cell may head its row and not its column, so many Latin names count for more."""
+    by_names = max(map(_as_species, labels.values()), default=0)
+    by_names = by_names or -5 * any(share(names, SAMPLE_ID) >= 0.5 for names in labels.values())
+    listing = (title for title, names in labels.items() if 4 * len(set(names)) >= len(names))
+    species = max((vocabulary.likeness(title, vocabulary.SPECIES) for title in listing), default=0)
+    sites = max(map(_as_place, labels), default=0)
+    # Sites recur, as on several dates; a species is listed once.
+    recur = bool(labels) and all(2 * len(set(names)) <= len(names) > 0 for names in labels.values())
+    return by_names + (2 + 2 * species if species else -4 * sites - 3 * recur)
 
 
-def _codes_vote(rows: Sequence[str], columns: Sequence[str]) -> int:
+def _as_species(names: Sequence[str]) -> float:
+    distinct = list(dict.fromkeys(names))
+    if 2 * len(distinct) < len(names):
+        return 0
+    taxa = 1 if are_words(distinct) else share(distinct, TAXON_NAME)
+    if taxa >= 0.5:
+        return 8 if len(distinct) >= 5 else 5
+    return 3 * (len(distinct) >= 10 and (taxa >= 0.25 or share(distinct, MAYBE_TAXON) >= 0.6))
+
+
+def _as_place(title: str) -> float:
+    """From 0 to 1, how plainly a label is that of a sample."""
+    if own := vocabulary.likeness(title, (*vocabulary.SITE, *vocabulary.UNIT, *vocabulary.DATE)):
+        return 0.5 + own / 2
+    return 0.6 * (vocabulary.describes(title) and not vocabulary.likeness(title, vocabulary.TRAITS))
+
+
+def _are_codes(names: Sequence[str], others: Sequence[str]) -> bool:
     """Codes that join a genus and an epithet: Poaannua, or against numbered plots, POAN too."""
+    codes = [LONG_CODE, ABBREVIATED]
+    if not others or share(others, NUMBERED) >= 0.9:
+        codes += [CODE, *(f"[A-Za-z]{{{letters}}}$" for letters in (6, 7, 8))]
+    return len(names) >= 6 and any(share(names, re.compile(code)) >= 0.8 for code in codes)
 
-    def coded(names: Sequence[str], others: Sequence[str]) -> bool:
-        codes = [LONG_CODE]
-        if share(others, r"X?\d+$") >= 0.9:
-            codes += [CODE, *(f"[A-Za-z]{{{letters}}}$" for letters in (6, 7, 8))]
-        return len(names) >= 10 and any(share(names, code) >= 0.8 for code in codes)
 
-    return coded(rows, columns) - coded(columns, rows)
+def _by_values(values: Floats) -> float:
+    """Species run from common to rare, while samples were taken with like effort."""
+    amounts = np.abs(np.nan_to_num(values, posinf=0, neginf=0))
+    spreads = []
+    for totals in amounts.sum(axis=1), amounts.sum(axis=0):
+        logs = np.log(totals[totals > 0])
+        if logs.size < 3:
+            return 0
+        spreads.append((logs.std(ddof=1) + 0.05, logs.size))
+    (of_rows, rows), (of_columns, columns) = spreads
+    ratio = float(np.log(of_rows / of_columns))
+    return float(np.clip(3 * ratio, -3, 3)) * min(1, (rows if ratio > 0 else columns) / 24)

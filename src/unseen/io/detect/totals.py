@@ -12,7 +12,7 @@ from unseen.data.spelling import fold
 from unseen.errors import InputError
 from unseen.io.detect.vocabulary import MAYBE_TOTAL, SUMMARY, TOTAL
 from unseen.io.names import LATIN, are_latin, are_words
-from unseen.io.numbers import PRESENT
+from unseen.io.numbers import PRESENT, is_number
 from unseen.prose.wording import listed
 
 PLAIN = re.compile(rf"(?:row|col|column)?[ _.]?{SUMMARY}|mean|average|evenness|%|percent(?:age)?")
@@ -21,7 +21,13 @@ LIKELY = re.compile(rf"{TOTAL}[ _.:(].*|.*[ _.]totals?|(?:shannon|simpson|pielou
 ACCIDENT = 1e-3  # each value of a row equals a given sum s by a chance of about 1 / (s + 1)
 
 
-def without_totals(matrix: Matrix) -> tuple[Matrix, list[str]]:
+def is_labelled_total(label: str) -> bool:
+    return len(label) < 60 and bool(PLAIN.fullmatch(label.lower().rstrip(".")))
+
+
+def without_totals(
+    matrix: Matrix, *, of_species: bool, of_samples: bool
+) -> tuple[Matrix, list[str]]:
     """The table without its totals, labelled or not, and a note of them."""
     dropped: list[str] = []
 
@@ -29,19 +35,20 @@ def without_totals(matrix: Matrix) -> tuple[Matrix, list[str]]:
         dropped.extend(_label(table.row_labels, at) or "(no name)" for at in rows)
         return table.without_rows(rows)
 
-    matrix = drop(matrix, _labelled(matrix))
-    if _candidates(matrix.column_labels):
+    matrix = drop(matrix, _labelled(matrix)) if of_samples else matrix
+    if of_species and _candidates(matrix.column_labels):
         turned = matrix.transposed()
         matrix = drop(turned, _labelled(turned)).transposed()
-    matrix = drop(matrix, _margin(matrix))
-    if _may_have_margin_column(matrix):
+    matrix = drop(matrix, _margin(matrix)) if of_samples else matrix
+    if of_species and _may_have_margin_column(matrix):
         turned = matrix.transposed()
         matrix = drop(turned, _margin(turned)).transposed()
     return matrix, [f"Set aside as totals: {listed(dropped)}."] if dropped else []
 
 
 def _label(labels: Labels, at: int) -> str:
-    return next((names[at] for names in labels.values() if names[at]), "")
+    first, *others = [names[at] for names in labels.values()] or [""]
+    return first or next((text for text in others if text and not is_number(text)), "")
 
 
 def _candidates(labels: Labels) -> dict[int, bool]:
@@ -115,7 +122,7 @@ def _has_fractions(values: Floats) -> bool:
 
 
 def _amounts(values: Floats) -> Floats:
-    return np.where(values == PRESENT, 1.0, values)
+    return np.where(values == PRESENT, 1.0, np.where(np.isnan(values), 0, values))
 
 
 def _may_have_margin_column(matrix: Matrix) -> bool:
@@ -135,7 +142,8 @@ def refuse_unnamed(matrix: Matrix) -> None:
     """Numbers without a name, among named ones, may be stale totals or anything else."""
     for kind, labels in (("species", matrix.column_labels), ("sample", matrix.row_labels)):
         names = next(iter(labels.values()), ())
-        for at in (at for at, name in enumerate(names) if not name and not _label(labels, at)):
+        blank = (at for at, name in enumerate(names) if not name)
+        for at in (at for at in blank if not any(texts[at] for texts in labels.values())):
             after = f"after {listed([names[at - 1]])}" if at else "that comes first"
             raise InputError(
                 f"The {kind} {after} has no name, and is not the sum of the others. "

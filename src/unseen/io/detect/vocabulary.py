@@ -3,14 +3,14 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import dropwhile
+from itertools import groupby
+from typing import Any
 
 from unseen.data.sample import Terms
 from unseen.errors import OptionError, option
-from unseen.io.names import CODE, are_latin, are_words, share
 from unseen.io.options import Options
 from unseen.prose.wording import listed, quoted
 
@@ -23,36 +23,60 @@ def words(text: str) -> tuple[str, ...]:
 SEQUENCE = words("otu asv zotu feature")
 WORD = words("word wordform lemma token ngram")
 ANSWER = words("answer answers response responses")
-SCIENTIFIC = words("""species scientific latin binomial taxon taxa morphospecies morphotype spp sp
-    spec especie especies espece especes art arten soort specie""")
+SCIENTIFIC = words("""species scientific latin binomial taxon taxa morphospecies morphotype spp
+    sp spec especie especies espece especes art arten soort specie taxons morfoespecie morphosp
+    nombrecientifico nomecientifico nomlatin nomscientifique artname gatunek laji druh spesies
+    specimen organism вид 种名 物种 種名 学名""")
 TAXON = (*SCIENTIFIC, "common", "vernacular")
 SPECIES = (*SEQUENCE, *SCIENTIFIC, *words("clonotype clone haplotype"), *WORD, *TAXON[-2:], *ANSWER)
 COUNT = words("""count counts abundance individuals individualcount nindividuals numindividuals
-    noofindividuals numberofindividuals noindividuals n number num freq frequency reads readcount
-    quantity qty howmany tally abund specimens occurrences copies anzahl abundancia abondance
-    totalcount individuos individus effectif nombre aantal antal cantidad quantidade
-    observationcount presence present""")
-SITE = words("""site locality location station assemblage community sample sitio standort fundort
-    localidad localidade localite local""")
-UNIT = words("""plot trap quadrat quadrate subplot transect pitfall replicate rep samplingunit
-    checklist parcela placette""")
+    noofindividuals numberofindividuals noindividuals n number num freq frequency reads
+    readcount quantity qty howmany tally abund specimens occurrences copies anzahl abundancia
+    abondance totalcount individuos individus effectif nombre aantal antal cantidad quantidade
+    observationcount presence present abundances abun abundanz individuen indiv inds nind
+    groupsize flocksize conteo contagem frecuencia frequencia nb captures catch detections 数量
+    个体数 個体数""")
+SITE = words("""site locality location station assemblage community sample sitio standort
+    fundort localidad localidade localite local estacion estacao sito stazione locatie 样地 地点""")
+UNIT = words("""plot trap quadrat quadrate subplot transect quadrant pitfall replicate rep
+    samplingunit checklist parcela placette""")
 VISIT = words("visit occasion session census week day")
+STAGES = words("""male males female females juvenile juveniles juv adult adults larva larvae
+    nymph nymphs immature worker workers queen queens unknown unsexed m f macho machos hembra
+    hembras femea femeas adultos juvenis""")
 RANKS = words("kingdom phylum class order superfamily family subfamily tribe genus taxonomy guild")
+GENUS = words("genus genero genre gattung genere")
 DATE = words("date eventdate observationdate observedon samplingdate collectiondate datum fecha")
 MEASURE = words("""cover coverage percent percentage pct proportion relative biomass density
-    basalarea importance""")
+    basalarea importance cobertura recouvrement deckung biomasa biomassa biomasse densidad
+    densidade densite porcentaje frac fraction perc prop""")
 # Columns that may hold numbers, yet are neither counts, nor a species, nor a sample.
-OTHER = words("""id index row record key unnamed0 year month time hour season lat
-    latitude lon long lng longitude decimallatitude decimallongitude easting northing elevation elev
-    altitude depth slope aspect ph temperature temp moisture humidity salinity rainfall area effort
-    duration distance weight mass length height width diameter dbh age sex stage tag block treatment
-    habitat observer note notes comment comments remarks confidence taxonomy rank label numotus
-    respondent code tsn soilph trapdays trapnights bodysize""")
-UNIT_OF_MEASURE = r"[_.](?:m|km|ha|mm|cm|g|kg|c)$"
+OTHER = words("""id index row record key unnamed0 year month time hour season lat latitude lon
+    long lng longitude decimallatitude decimallongitude easting northing elevation elev altitude
+    depth slope aspect ph temperature temp moisture humidity salinity rainfall area effort
+    duration distance weight mass length height width diameter dbh age sex stage tag block
+    treatment habitat observer note notes comment comments remarks confidence taxonomy rank
+    label numotus respondent code tsn soilph trapdays trapnights bodysize taxid group zone
+    region stand point camera deployment survey round period farm field patch fragment landscape
+    forest pond lake river stream nights days hours minutes julian doy yr alt dist utm coord
+    wind cloud precipitation conductivity oxygen canopy litter soil volume size score mean sd se
+    stdev average richness shannon simpson evenness diversity ano anio annee jahr mes mois monat
+    dia jour hora data punto ponto muestra amostra echantillon probe replica repeticion
+    repeticao tratamiento tratamento traitement bloque bloco transecto cuadrante trampa
+    armadilha piege falle campanha muestreo altitud altura profundidad profundidade profondeur
+    tiefe hohe temperatura humedad umidade peso distancia latitud longitud riqueza dap cap""")
 # Of all those, the ones that people also call their samples.
-PLACES = words(
-    "slope day season treatment habitat block area depth altitude community station long"
-)
+PLACES = words("""slope day season treatment habitat block area depth altitude community station
+    long farm field patch fragment forest pond lake river stream canopy litter soil camera
+    pitfall trap transect quadrat point survey""")
+# And the ones that also describe species.
+TRAITS = words("""id index row record key unnamed0 weight mass length height width size bodysize
+    group habitat code tsn taxid taxonomy rank label note notes comment comments remarks
+    confidence stage sex age mean sd se stdev average score""")
+# Places that hold plots.
+AREAS = words("""region zone block treatment habitat stand farm field patch fragment forest pond
+    lake river stream landscape area elevation altitude bloque bloco tratamiento tratamento
+    transecto""")
 # Usual headings of text, which show that a row is the header.
 LABEL = words("name label title work item type category family genus country region")
 
@@ -95,24 +119,57 @@ def find(headings: Sequence[str], words: Iterable[str]) -> str | None:
 
 
 _DESCRIBING = frozenset(SPECIES + SITE + UNIT + VISIT + DATE + OTHER)
-# "Wing mm" is a measurement, and "0-5 cm" a sample.
-_DESCRIBING_END = (
-    r"(?i:[ _.](?:id|length|weight)|_key|[a-z][ _.](?:mm|cm|kg))$|[a-z](?:ID|Key)$|^taxid$"
-)
 _KNOWN = _DESCRIBING | frozenset(COUNT + MEASURE + LABEL)
+_IN_NAMES = words("farm field forest pond lake river stream point")  # as in Field Sparrow
+_HINTS = _DESCRIBING.difference(SPECIES, _IN_NAMES).union(MEASURE, ["total", "tot", "sum"])
+_HINTS_OF_SAMPLES = _HINTS.difference(PLACES, SITE, UNIT, VISIT, ["key"])
+# "Wing mm" is a measurement, and "0-5 cm" a sample.
+_ENDING = re.compile(
+    r"(?i)[a-z)][ _.(\[]+(?:m|km|ha|mm|cm|g|kg|m2|min|deg|[°º]c)[ _.)\]]*$"
+    r"|^[a-z]{1,2}id$|[a-z](?:[ _.]id|_key|(?-i:ID|Key))$"
+)
+
+
+@lru_cache(maxsize=4096)
+def parts(heading: str) -> frozenset[str]:
+    """The words of a heading: 'avgDepth_m2' has avg, depth and m."""
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", heading))
+    return frozenset(re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", bare).lower()))
+
+
+def likeness(heading: str, words: Collection[str]) -> float:
+    """1 if a heading is one of the words, a half if it has one in it, and otherwise 0."""
+    if plain(heading) in words or squeezed(heading) in words:
+        return 1
+    return 0 if parts(heading).isdisjoint(words) else 0.5
 
 
 def describes(heading: str) -> bool:
-    """Whether a column says something about its row, and so holds no counts."""
-    return (
-        plain(heading) in _DESCRIBING
-        or plain(re.sub(UNIT_OF_MEASURE, "", heading)) in OTHER
-        or bool(re.search(_DESCRIBING_END, heading))
+    """Whether a heading is that of something said about a row, and not of counts."""
+    return plain(heading) in _DESCRIBING or squeezed(heading) in _DESCRIBING
+
+
+def describing(heading: str, *, of_samples: bool = False) -> float:
+    """How plainly it is, from 0 to 1. A unit of measure is as plain as the word itself."""
+    if of_samples and plain(heading) in PLACES:
+        return 0
+    if describes(heading) or _ENDING.search(heading):
+        return 1
+    return max(
+        likeness(heading, _HINTS_OF_SAMPLES if of_samples else _HINTS), 0.5 * ("%" in heading)
     )
 
 
+def says_count(heading: str) -> float:
+    """From 0 to 1. 'Plot number' numbers plots, and 'n_days' counts days."""
+    if re.fullmatch(TOTAL, heading.lower()):
+        return 0.8
+    said = likeness(heading, COUNT)
+    return said if said == 1 else said * (describing(heading.replace("otal", "")) == 0)
+
+
 def is_known(heading: str) -> bool:
-    return plain(heading) in _KNOWN or describes(heading)
+    return plain(heading) in _KNOWN or describing(heading) == 1
 
 
 def is_measure(text: str) -> bool:
@@ -138,11 +195,54 @@ def choose(headings: Sequence[str], name: str, wish: str) -> str:
     )
 
 
-def with_order_named(options: Options, headings: Sequence[str]) -> Options:
-    """A table's labels are known by heading, so an `order` by position is given its heading."""
-    if options.order and options.order.isdecimal():
-        return replace(options, order=choose(headings, "order", options.order))
-    return options
+def choose_range(headings: Sequence[str], name: str, wishes: Iterable[str]) -> list[int]:
+    """The places that an option names, each wish being a heading or "first:last"."""
+
+    def ends(text: str) -> list[int]:
+        try:
+            heading = choose(headings, name, text)
+        except OptionError:
+            return []
+        by_place = text.isdecimal() and squeezed(heading) != text
+        return [int(text) - 1 if by_place else headings.index(heading)]
+
+    places: set[int] = set()
+    for wish in wishes:
+        halves = [(wish[: c.start()], wish[c.end() :]) for c in re.finditer(":", wish)]
+        ways = [ends(wish) * 2] * (wish in headings or not halves)
+        ways += [ends(first) + ends(last) if first and last else [] for first, last in halves]
+        if not (way := next((way for way in ways if len(way) == 2), None)):
+            for text in halves[0] if halves else [wish]:
+                choose(headings, name, text or wish)  # names the one that is wrong
+            raise OptionError(f"{option(name, wish)} is no range. Give it as first:last.")
+        places.update(range(min(way), max(way) + 1))
+    return sorted(places)
+
+
+def spell_range(headings: Sequence[str], places: Sequence[int]) -> str | list[str]:
+    """What `choose_range` reads as these places."""
+
+    def spelled(at: int) -> str:
+        return headings[at] if headings[at] and headings.count(headings[at]) == 1 else str(at + 1)
+
+    runs = [[at for _, at in run] for _, run in groupby(enumerate(places), lambda p: p[1] - p[0])]
+    texts = [":".join(dict.fromkeys(map(spelled, (run[0], run[-1])))) for run in runs]
+    return texts[0] if len(texts) == 1 else texts
+
+
+def with_columns_named(options: Options, headings: Sequence[str]) -> Options:
+    """A table's labels are known by heading, so one named by position is given its heading."""
+
+    def named(name: str, wish: str) -> str:
+        return (wish.isdecimal() and choose(headings, name, wish)) or wish
+
+    given = {name: getattr(options, name) for name in ("species", "by", "unit")}
+    several: dict[str, Any] = {
+        n: own and tuple(named(n, w) for w in own) for n, own in given.items()
+    }
+    where = options.where and {named("where", str(c)): v for c, v in options.where.items()}
+    order = options.order and named("order", options.order)
+    return replace(options, **several, where=where, order=order)
 
 
 WORDS = Terms("distinct words", "words", "texts")
@@ -161,32 +261,3 @@ def terms_for(species: str, unit: str = "") -> Terms:
     if kind in SEQUENCE:
         return Terms("features" if kind == "feature" else f"{kind.upper()}s", "reads", units)
     return Terms(units=units)
-
-
-def lists_species(labels: Mapping[str, Sequence[str]], options: Options) -> bool:
-    """Whether the rows with these labels are plainly species."""
-    if options.species_in:
-        return options.species_in == "rows"
-    return bool(find(list(labels), SPECIES)) or any(map(are_latin, labels.values()))
-
-
-def label_columns(
-    headings: Sequence[str], options: Options, *, of_samples: bool = False
-) -> set[str]:
-    """The columns of a table that are labels even if they hold numbers."""
-    found = set() if are_words(headings) else set(filter(describes, headings))
-    if share(headings, CODE) >= 0.8 and len(headings) >= 8:
-        # Once the codes of species have begun, AREA is one of them.
-        coded = list(dropwhile(found.__contains__, headings))
-        found -= {heading for heading in coded if re.match(CODE, heading)}
-    measures = {heading for heading in headings[:50] if is_measure(heading)}
-    if 3 * len(measures) < len(headings) - 1:  # among counts, a column of canopy cover or the like
-        found |= measures
-    if of_samples:
-        found = {heading for heading in found if squeezed(heading) not in PLACES}
-    elif {"x", "y"} <= set(map(str.lower, headings)) and sum(len(h) > 3 for h in headings) >= 5:
-        found |= {"x", "y", "X", "Y"}
-    for name in ("species", "by", "unit"):
-        if wishes := set(map(squeezed, getattr(options, name) or ())):
-            found |= {heading for heading in headings if squeezed(heading) in wishes}
-    return found | {h for h in headings if options.order and squeezed(h) == squeezed(options.order)}

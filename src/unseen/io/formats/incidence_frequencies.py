@@ -55,7 +55,7 @@ def recognises(grid: Grid, options: Options) -> bool:
     label, *others = (_label(row, labels) for row in rows)
     if options.species_in == "columns" or _is_species(label, others) or names.are_words(others):
         return False
-    table = np.array([[grid.numbers[cells[at]] for at in values] for _, cells in rows])
+    table = np.array([[grid.numbers.or_nan(cells[at]) for at in values] for _, cells in rows])
     first, rest = table[0], np.nan_to_num(table[1:])
     fits = bool((first >= rest).all() and (first > 0).all() and (rest == np.floor(rest)).all())
     if named := re.fullmatch(UNITS, vocabulary.squeezed(label)):

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from unseen.arrays import Ints
+from unseen.arrays import Floats, Ints
 from unseen.data.checks import as_stated, checked, sampling_option, whole_numbers, whole_option
 from unseen.data.labels import Label, Labels
 from unseen.data.matrix import Matrix
@@ -84,6 +84,8 @@ def _to_dict(sample: Sample, held: Ints, pools: list[Sample]) -> dict[str, Any]:
     }
     if sample.unread:
         saved["unread"] = sample.unread
+    if sample.shares:
+        saved["shares"] = {name: amounts.tolist() for name, amounts in sample.shares.items()}
     if sample.pooled:
         saved["pool"] = pools.index(sample.pooled)
     if sample.blocks:
@@ -170,6 +172,7 @@ def _from_dict(
         name=_texts([saved["name"]])[0],
         terms=Terms(*_texts([terms.get(key, word) for key, word in vars(Terms()).items()])),
         notes=tuple(_texts(saved.get("notes", []))),
+        shares={name: _amounts(own) for name, own in saved.get("shares", {}).items()},
         unread=_texts([saved.get("unread", "")])[0],
         labels={title: value for title, [value] in own.items()},
     )
@@ -242,6 +245,13 @@ def _numbers(saved: Mapping[str, Any], key: str) -> Ints:
     if numbers.ndim != 1:
         raise InputError(f"{key} is not a list of numbers")
     return numbers
+
+
+def _amounts(values: Any) -> Floats:
+    amounts = np.array(values, float)
+    if amounts.ndim != 1 or not (np.isfinite(amounts) & (amounts > 0)).all():
+        raise ValueError("shares must be amounts above 0")
+    return amounts
 
 
 def _texts(values: Any) -> list[str]:

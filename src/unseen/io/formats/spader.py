@@ -23,15 +23,17 @@ SURE = 6  # so many values ascend by chance less than once in 720 times
 def _lists(grid: Grid, options: Options) -> list[Floats]:
     """The start of each list of numbers; none if the rows have names, or any value is no count."""
     labels, values = bare_columns.split(grid, options)
+    if labels:
+        return []
     lists = [[row[at] for row in grid.sample] for at in values]
     if counts.runs_on(grid) or len(grid.sample) == 1:
         lists = [[row[at] for row in grid.sample for at in values]]
     found = [
-        np.array([grid.numbers[c] if c else np.nan for c in bare_columns.unpadded(x)])
+        np.array([grid.numbers.or_nan(c) if c else np.nan for c in bare_columns.unpadded(x)])
         for x in lists
     ]
     whole = all(x.size and (x >= 0).all() and (x == np.floor(x)).all() for x in found)
-    return found if whole and not labels else []
+    return found if whole else []
 
 
 def _pairs(values: Floats) -> int:

@@ -14,7 +14,6 @@ from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import bare_columns, vocabulary
-from unseen.io.detect.orientation import SAMPLE_ID, SPECIES_ID
 from unseen.io.format_protocol import Format
 from unseen.io.numbers import as_counts
 from unseen.io.options import Options
@@ -110,7 +109,7 @@ def _verdict(grid: Grid) -> bool | None:
     is_id = not heads[0] or (vocabulary.describes(heads[0]) and first not in MAYBE_TIMES)
     if len(columns) > 2 or is_id:
         return False
-    if grid.has_header and names.share(heads, f"{SAMPLE_ID}|{SPECIES_ID}|{names.LATIN}"):
+    if grid.has_header and names.share(heads, f"{names.SAMPLE_ID}|{names.TAXON_NAME.pattern}"):
         return False
     if len(grid.sample) == 1 and not grid.has_header:
         return "hist" in grid.name.lower()

@@ -1,6 +1,5 @@
 """A table of samples by species, either way round, to a survey."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,24 +10,25 @@ import numpy as np
 from unseen.data.labels import Labels, LabelTable, Numbered
 from unseen.data.matrix import Matrix
 from unseen.data.sample import CLUMPED, INDEPENDENT, POOLED, Sample
-from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
 from unseen.io import dates, names
-from unseen.io.detect import design, orientation, vocabulary
+from unseen.io.detect import design, vocabulary
 from unseen.io.detect.cover import why_not_counts
 from unseen.io.detect.totals import refuse_unnamed, without_totals
+from unseen.io.layouts.table_cells import as_meant, place, selected
+from unseen.io.layouts.table_species import joined, kind_of, name_species, without_attributes
 from unseen.io.numbers import as_amounts, as_counts
-from unseen.io.options import Options
+from unseen.io.options import ROWS, Options
 from unseen.io.reduce.assemble import assemble, named_by
 from unseen.io.reduce.order import Timing
 from unseen.io.reduce.site_labels import labels_of, with_labels
 from unseen.io.reduce.table_rows import groups_of, samples_of_rows
-from unseen.prose.wording import counted, either, listed, quoted
+from unseen.prose.wording import counted, listed, quoted
 
 OPTIONS = {"species", "by", "unit", "units", "ignore", "species_in", "incidence", "order"}
-OPTIONS |= {"exact_names", "keep_unidentified"}
-AS_PRESENCES = f"To use them as presences in units, give {option('incidence', True)}."
+OPTIONS |= {"exact_names", "keep_unidentified", "where", "round", "missing", "max_over", "shares"}
+MOST_NAMED = 60  # columns that a note lists
 
 
 def read_matrix(
@@ -36,7 +36,8 @@ def read_matrix(
     options: Options,
     *,
     kind: str = "a table",
-    usual: str | None = None,
+    side: str = "columns",
+    described: Sequence[str] = (),
     hints: str = "",
     fixed: bool = False,
     filtered: str | None = None,
@@ -44,28 +45,25 @@ def read_matrix(
     """The survey in a table.
 
     Args:
-        usual: Where the species are if the labels do not say.
+        side: Where the species are.
+        described: The numbers that were already taken for labels.
         hints: Titles, which may say that the values are not counts.
         fixed: The format has species in columns, ids as its first labels, no totals, and counts
             if whole.
         filtered: What removed the singletons, if the format records it.
     """
-    side = "columns" if fixed else orientation.species_in(matrix, options) or usual
-    if side is None:
-        raise AmbiguousInputError(
-            f"The species may be the rows ({listed(matrix.row_names[:3])}) or the columns "
-            f"({listed(matrix.names[:3])}). "
-            f"Give {either('species_in', ('rows', 'columns'))}."
-        )
     matrix, notes = matrix.transposed() if side == "rows" else matrix, list[str]()
     if not fixed:
-        matrix, notes = without_totals(matrix)
+        matrix, notes = _counts_alone(matrix, options, side, described)
     if not (matrix.height and matrix.width):
         raise InputError("The table holds no counts. Give at least one sample and one species.")
     refuse_unnamed(matrix)
-    matrix, heading, naming = _name_species(matrix, options, fixed)
-    if not (fixed or options.species_in):
-        _refuse_readings(matrix, side)
+    matrix, chosen = selected(matrix, options)
+    matrix, filled = as_meant(matrix, options)
+    matrix, heading, naming = name_species(matrix, options, fixed)
+    notes += chosen + filled
+    if options.units and matrix.height == 1 and not options.unit:
+        return _occupancies(matrix, options, [*notes, *naming])
     sampling = INDEPENDENT
     if not (fixed or isinstance(matrix.names, Numbered)):
         titles = [*matrix.row_labels, *matrix.row_names[:100], *matrix.column_labels, hints]
@@ -86,8 +84,11 @@ def read_matrix(
             notes.append(no_units_note(unit, design.TOO_FEW))
         elif incidence := bool(unit):
             notes.append(units_note(unit))
-    terms = vocabulary.terms_for("asv" if filtered else _kind_of(matrix.names) or heading)
+    terms = vocabulary.terms_for("asv" if filtered else kind_of(matrix.names) or heading)
     if incidence:
+        options = replace(
+            options, shares=options.shares or bool(doubt and matrix.counts.max() != 1)
+        )
         samples, undated = _incidences(matrix, labels, by, unit, options)
         samples, notes = [named_by(sample, unit) for sample in samples], notes + undated
         across = unit[-1] if unit else next(iter(matrix.row_labels), "")
@@ -119,18 +120,35 @@ def read_matrix(
     )
 
 
-def _refuse_readings(matrix: Matrix, side: str) -> None:
-    """At either end of the species, rainfall or the like has no taxon's name and no zeros."""
-    for edge in (0, -1):
-        name, column = matrix.names[edge], edge % matrix.width
-        everywhere = all(found.size and found[edge] == column for found, _ in matrix.lines)
-        odd = everywhere and matrix.height > 1 and not orientation.may_be_taxon(name)
-        if odd and orientation.are_species(matrix.names):
-            remedy = f"give {option('ignore', name)}" if side == "columns" else "remove its row"
-            raise AmbiguousInputError(
-                f"{quoted(name)} is not named as the species are, and is never 0. If it describes "
-                f"the samples, {remedy}; if it is a species, give {option('species_in', side)}."
-            )
+def _counts_alone(
+    matrix: Matrix, options: Options, side: str, described: Sequence[str]
+) -> tuple[Matrix, list[str]]:
+    """The table without its totals, nor any rows that describe its samples."""
+    trim = partial(
+        without_totals,
+        of_species=not (options.species_columns or options.species_rows),
+        of_samples=not options.sample_columns,
+    )
+    matrix, notes = trim(matrix)
+    if side == "rows":
+        matrix, more = without_attributes(matrix, options)
+        if more:
+            matrix, further = trim(matrix)
+            notes, described = notes + further, [*described, *more]
+    elif options.ignore:
+        matrix = matrix.without_rows(
+            vocabulary.choose_range(matrix.row_names, "ignore", options.ignore)
+        )
+    if described:
+        notes.insert(0, f"Taken as labels, not counts: {listed(described, MOST_NAMED)}.")
+    return matrix, notes
+
+
+def _occupancies(matrix: Matrix, options: Options, notes: list[str]) -> Survey:
+    """One line of counts, in so many units: each is the number of units that held a species."""
+    [sample] = _abundances(matrix, {}, None, options)
+    read = f"Read as the number of units, of {options.units:,}, in which each species was found."
+    return assemble([replace(sample, units=options.units)], notes=[read, *notes])
 
 
 def units_note(columns: Sequence[str]) -> str:
@@ -175,71 +193,6 @@ def _are_enough(labels: Labels, by: list[str], unit: list[str], rows: int, *, ne
     return design.are_enough(list(Counter(at for at, _ in places).values()), nested=nested)
 
 
-def _kind_of(species: Sequence[str]) -> str:
-    if names.share(species, names.SEQUENCE) >= 0.9:
-        return "asv"
-    if isinstance(species, list) and names.are_words(species):
-        return "word"
-    return next((k for k in ("otu", "asv") if names.share(species, f"(?i)z?{k}") >= 0.9), "")
-
-
-def _name_species(matrix: Matrix, options: Options, fixed: bool) -> tuple[Matrix, str, list[str]]:
-    """The table with one column for each species and their labels; their heading; and notes."""
-    labels = matrix.column_labels
-    if not (labels or options.species):
-        return matrix, "", []
-    chosen = list(labels)[:1] if fixed else _species_labels(labels, options)
-    spellings = joined(labels, chosen)
-    exact = options.exact_names or (options.exact_names is None and names.are_words(spellings))
-    keys = spellings if exact else list(map(fold, spellings))
-    merged, codes = names.merge(spellings, keys)
-    notes = names.variants_note(spellings, merged, codes)
-    vague = [] if exact else [at for at, k in enumerate(keys) if re.search(names.UNIDENTIFIED, k)]
-    if len(merged) < len(spellings) and not notes:
-        notes.append(f"Added up {counted(len(spellings) - len(merged), 'repeated names')}.")
-    dropping = bool(vague) and options.keep_unidentified is False
-    if vague:
-        shown = listed((spellings[at] for at in vague), 2)
-        notes.append(
-            f"Set aside as not identified to species: {shown}."
-            if dropping
-            else f"Counted as species, as the table lists them: {shown}. To set such names aside, "
-            f"give {option('keep_unidentified', False)}."
-        )
-    rows, columns, values = matrix.entries
-    if len(merged) < len(spellings) or dropping:
-        as_amounts(values, partial(_place, matrix))
-        kept = ~np.isin(columns, vague if dropping else [])
-        cells, at = np.unique(rows[kept] * len(merged) + codes[columns[kept]], return_inverse=True)
-        (rows, columns), values = np.divmod(cells, len(merged)), np.bincount(at, values[kept])
-    described = labels_of(labels, chosen, codes.tolist(), len(merged), options.decimal)
-    named = replace(
-        matrix, names=merged, species=columns, counts=values, unit=rows, column_labels=described
-    )
-    return named, chosen[0], notes
-
-
-def _species_labels(labels: Labels, options: Options) -> list[str]:
-    """The headings that together name a species."""
-    titles = list(labels)
-    if options.species:
-        return [vocabulary.choose(titles, "species", wish) for wish in options.species]
-    first = titles[0]
-    best = vocabulary.find(titles, vocabulary.SPECIES)
-    best = best or next((title for title in titles if names.are_latin(labels[title])), first)
-    if vocabulary.plain(best) not in vocabulary.SEQUENCE and _kind_of(labels[first]):
-        return [first]
-    genus = vocabulary.find(titles, ["genus"])
-    if genus and genus != best and not names.are_latin(labels[best]):
-        unique = len(set(labels[first])) == len(labels[first]) and first not in (genus, best)
-        return [first] if unique else [genus, best]
-    return [best] if all(labels[best]) else [first, best][: 1 + (first != best)]
-
-
-def joined(labels: Labels, titles: Sequence[str], between: str = " ") -> Sequence[str]:
-    return names.joined([labels[title] for title in titles], between)
-
-
 def _site_first(labels: Labels) -> Labels:
     """The labels in every row, with that which is likeliest to name the rows at their head."""
     site = vocabulary.find(list(labels), vocabulary.SITE + vocabulary.UNIT)
@@ -250,25 +203,27 @@ def _grouping(labels: Labels, options: Options, guess: bool) -> tuple[list[str],
     """The labels that group the rows into samples, and those that name the units within them."""
     titles = list(labels)
     unit = [vocabulary.choose(titles, "unit", wish) for wish in options.unit or ()]
-    by = [vocabulary.choose(titles, "by", wish) for wish in options.by or ()]
+    by = [vocabulary.choose(titles, "by", wish) for wish in options.by or () if wish != ROWS]
     if not guess:
         return by, unit
     if options.by is None:
         site = vocabulary.find([title for title in titles if title not in unit], vocabulary.SITE)
         by = [site] if site and len(set(labels[site])) < len(labels[site]) else []
-    plot = vocabulary.find([title for title in titles if title not in by], vocabulary.UNIT)
+    within = vocabulary.find(by, vocabulary.SITE) if options.by is None else None
+    plot = design.plot_among([title for title in titles if title not in by], within)
     if plot and by and not unit:
         places = joined(labels, [*by, plot], "\0")
-        unit = [plot] if len(set(places)) > len(set(joined(labels, by, "\0"))) else []
+        if len(set(places)) > len(set(joined(labels, by, "\0"))):
+            times = {title for way in design.times(titles) for title in way}
+            others = {t: labels[t] for t in titles if t.strip() and t not in (*by, plot, *times)}
+            unit = [*design.holders(others, places, [labels[title] for title in times]), plot]
     return by, unit
 
 
 def _incidences(
     matrix: Matrix, labels: Labels, by: list[str], unit: list[str], options: Options
 ) -> tuple[list[Sample], list[str]]:
-    as_amounts(matrix.counts, partial(_place, matrix))
-    if (matrix.counts != np.floor(matrix.counts)).any():
-        matrix = replace(matrix, counts=np.ones_like(matrix.counts))
+    as_amounts(matrix.counts, partial(place, matrix))
     if unit:
         units = groups_of(labels, unit, matrix.height, options.exact_names)
     else:
@@ -287,13 +242,13 @@ def _incidences(
 def _abundances(
     matrix: Matrix, labels: Labels, by: Sequence[str] | None, options: Options
 ) -> list[Sample]:
-    remedy = AS_PRESENCES if matrix.height > 1 else ""
+    ways = [*[{"incidence": True}] * (matrix.height > 1), {"shares": True}]
     if matrix.counts.dtype != np.int64 or matrix.counts.min(initial=0) < 0:
-        matrix = replace(matrix, counts=as_counts(matrix.counts, partial(_place, matrix), remedy))
-    if by is not None:
+        matrix = replace(matrix, counts=as_counts(matrix.counts, partial(place, matrix), ways))
+    if by is not None and tuple(by) != (ROWS,):
         titles = [vocabulary.choose(list(matrix.row_labels), "by", wish) for wish in by]
         return samples_of_rows(_filled(matrix, labels, titles), titles, options)[0]
-    titles, sites = _sample_names(matrix, labels)
+    titles, sites = _sample_names(matrix, labels, each_row=bool(by))
     samples = [
         Sample.of_detail(Matrix(matrix.names, *line, None, matrix.column_labels), name=name)
         for name, line in zip(sites, matrix.lines, strict=True)
@@ -318,25 +273,21 @@ def _telling(labels: Labels) -> list[str] | None:
     return None
 
 
-def _sample_names(matrix: Matrix, labels: Labels) -> tuple[list[str], Sequence[str]]:
-    """The headings that name the rows, and the names."""
+def _sample_names(
+    matrix: Matrix, labels: Labels, *, each_row: bool
+) -> tuple[list[str], Sequence[str]]:
+    """The headings that name the rows, and the names. Rows that share a name are numbered."""
     if not labels:
         return [], matrix.row_names if matrix.height > 1 else [POOLED]
     if titles := _telling(labels):
         return titles, joined(labels, titles, " / ")
-    titles = list(labels)
-    [(twice, _)] = Counter(joined(labels, titles, " / ")).most_common(1)
-    raise OptionError(
-        f"Several samples are named {quoted(twice)}. Rename them, or give "
-        f"{option('by', titles[0] or '1')} to add up all that share that label. A column of "
-        f"numbers counts as a species unless it is named in {option('by')} or {option('ignore')}."
-    )
-
-
-def _place(matrix: Matrix, at: int) -> str:
-    species, sample = matrix.names[matrix.species[at]], matrix.row_names[matrix.entries[0][at]]
-    named = not isinstance(matrix.names, Numbered)
-    return (
-        f"The count of {quoted(species) if named else f'species {species}'} "
-        f"in {quoted(sample) if matrix.row_labels else f'sample {sample}'}"
-    )
+    title, texts = next(iter(labels.items()))
+    times = Counter(joined(labels, list(labels), " / "))
+    # One or two that recur may be slips, while many are the labels of groups.
+    if not each_row and (matrix.height < 4 or len(times) >= 0.9 * matrix.height):
+        raise AmbiguousInputError(
+            f"Several samples are named {quoted(times.most_common(1)[0][0])}. They may be kept "
+            "apart, or added up.",
+            [{"by": ROWS}, {"by": title if title.strip() else "1"}],
+        )
+    return [], [f"{text} ({at})".strip() for at, text in enumerate(texts, start=1)]

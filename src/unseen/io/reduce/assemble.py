@@ -8,15 +8,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from unseen.arrays import Ints
-from unseen.data.checks import checked, drop_below, refuse_common_factor, whole_numbers
+from unseen.arrays import Floats, Ints
+from unseen.data.checks import checked, denoised, drop_below, refuse_common_factor, whole_numbers
 from unseen.data.labels import Labels
 from unseen.data.matrix import Entries, Matrix
 from unseen.data.sample import CHANCE, INDEPENDENT, Sample, Terms
 from unseen.data.survey import Survey
-from unseen.errors import InputError, OptionError, option
+from unseen.data.units import Units
+from unseen.errors import AmbiguousInputError, InputError, OptionError, option
+from unseen.io.numbers import PRESENT
 from unseen.io.reduce.order import Arranged
 
+SCALED: list[dict[str, object]] = [{"incidence": True}, {"by": "none"}, {"shares": True}]
 REPEATED = (
     "The counts share a factor, as if the data were repeated. If so, remove the copies: they hide "
     "what was seen only once."
@@ -46,10 +49,12 @@ def samples_of(
     entries: Entries,
     units: Arranged | None = None,
     described: Labels | None = None,
+    measured: bool | None = None,
 ) -> list[Sample]:
     """The samples, not yet checked, from (sample, species, count) entries, which may repeat.
 
     For incidence, `units` has each entry's unit. `described` are the labels of the species.
+    Amounts in units are `measured`, and not counts, if any is not whole.
     """
     sample, species, counts = entries
     keys = np.stack([sample, species] if units is None else [sample, units.unit, species])
@@ -58,8 +63,16 @@ def samples_of(
     keys = keys[:, order]
     firsts = np.flatnonzero(np.diff(keys, prepend=-1).any(axis=0))
     keys, sums = keys[:, firsts], np.add.reduceat(counts[order].astype(float), firsts)
-    counts = whole_numbers(sums, lambda at: f"The count of {names[keys[-1, at]]}")
+    measured = bool(units and (measured or (denoised(sums) % 1).any()))
+    counts = np.ones_like(sums) if measured else sums
+    counts = whole_numbers(counts, lambda at: f"The count of {names[keys[-1, at]]}")
     ends = keys[0].searchsorted(np.arange(len(samples) + 1)).tolist()
+    has_shares = measured and not (entries[2] == PRESENT).any()
+
+    def shares(design: Units, a: int, b: int) -> dict[str, Floats]:
+        cuts = keys[1, a:b].searchsorted(np.arange(1, len(design.names)))
+        return dict(zip(design.names, np.split(sums[a:b], cuts), strict=True))
+
     return [
         Sample.of_detail(
             Matrix(
@@ -68,6 +81,7 @@ def samples_of(
             units.designs[at] if units else None,
             name=name,
             notes=units.caveats[at] if units else (),
+            shares=shares(units.designs[at], a, b) if units and has_shares else {},
         )
         for at, (name, (a, b)) in enumerate(zip(samples, pairwise(ends), strict=True))
     ]
@@ -108,9 +122,10 @@ def assemble(
     if samples and samples[0].units is None:
         try:
             _refuse_scaled(samples)
-        except InputError:
+        except InputError as error:
             if not own_count:
-                raise
+                ways = SCALED * (len(samples) > 1)
+                raise (AmbiguousInputError(str(error), ways) if ways else error) from None
             caveats += (REPEATED,)
     else:
         sampling = INDEPENDENT

@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 import narwhals as nw
 import numpy as np
 
+from unseen.data.checks import NOISE
 from unseen.io.containers.cell_grid import as_text
 from unseen.io.containers.source import Scratch
 from unseen.io.numbers import MARKS, MISSING
@@ -206,24 +207,31 @@ class Records:
         groups = self.engine.frame.select(**texts, **counts).group_by(*texts).agg(**sums)
         return groups.with_columns(nw.col(*texts).fill_null(""))
 
-    def _count(self) -> tuple[nw.Expr, nw.Expr]:
-        """Each record's count, and whether it can be used."""
+    def _amount(self) -> nw.Expr:
         heading = self.plan.count or ""
         if self.engine.types[heading] in (*TEXT, nw.Object):
-            count = _parsed(self.text(heading), self.plan.blank_count)
-        else:
-            count = nw.col(self.engine.columns[heading]).cast(nw.Float64)
-            if not math.isnan(self.plan.blank_count):
-                count = count.fill_null(self.plan.blank_count)
-        if "unit" in self.plan.keys or self.engine.types[heading].is_integer():
+            return _parsed(self.text(heading), self.plan.blank_count)
+        count = nw.col(self.engine.columns[heading]).cast(nw.Float64)
+        return (
+            count if math.isnan(self.plan.blank_count) else count.fill_null(self.plan.blank_count)
+        )
+
+    def _count(self) -> tuple[nw.Expr, nw.Expr]:
+        """Each record's count, and whether it can be used."""
+        count = self._amount()
+        if self.engine.types[self.plan.count or ""].is_integer():
             return count, count >= 0
-        return count, (count >= 0) & (count == count.floor())
+        whole = (count + 0.5).floor()
+        if "unit" in self.plan.keys and not self.plan.rounding:
+            return count, count >= 0
+        is_whole = (count - whole).abs() <= (whole * NOISE).clip(upper_bound=1e-3)
+        return whole, count >= 0 if self.plan.rounding else (count >= 0) & is_whole
 
     def refuse_count(self, species: Sequence[str]) -> str:
         """Go back for the value that spoiled the sum of a species, given by its cells."""
         [name] = self.labels([species], "species")["species"]
         place = f"In the column {quoted(self.plan.count or '')}, a count of {quoted(name)}"
-        count, sound = self._count()
+        count, sound = self._amount(), self._count()[1]
         texts = zip(self.texts("species").values(), species, strict=True)
         spoiling = self.engine.frame.filter(
             ~(sound & count.is_finite()).fill_null(False),

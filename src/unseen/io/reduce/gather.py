@@ -51,6 +51,7 @@ def gather(
     counts = np.where(broken == 0, records, 0)
     if totals is not None:
         kept = np.flatnonzero(broken == 0)
+        counts = counts.astype(float)
         counts[kept] = as_record_counts(totals[kept], plan, lambda at: place(kept[at]))
     found, visited = counts > 0, show_a_visit(broken, plan)
     species_names, species, notes = judged["species"].named(broken == 0, records, by_name=True)
@@ -70,7 +71,7 @@ def gather(
         units, notes = units._replace(unit=unit[found]), notes + units.notes
     entries = sample[found], species[found], counts[found]
     described = _described(keys, plan, np.where(broken == 0, species, -1), len(species_names))
-    samples = samples_of(sample_names, species_names, entries, units, described)
+    samples = samples_of(sample_names, species_names, entries, units, described, plan.measured)
     return Counted(samples, int(records.sum()), set_aside(broken, records, plan), notes)
 
 

@@ -3,10 +3,12 @@
 A plan is data, so that a format states its rules once, wherever the counting then runs.
 """
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from unseen.data.sample import INDEPENDENT, Terms
 from unseen.data.spelling import fold
@@ -15,21 +17,18 @@ from unseen.io import dates, names
 from unseen.io.containers.cell_grid import Grid, is_numeric
 from unseen.io.detect import design, vocabulary
 from unseen.io.numbers import is_number
+from unseen.io.options import ROWS as ROWS
 from unseen.io.options import Options
 from unseen.io.reduce.site_labels import constants
-from unseen.prose.wording import either, listed, quoted
+from unseen.prose.wording import listed, quoted
 
 OPTIONS = {"species", "count", "by", "unit", "units", "where", "ignore", "incidence", "order"}
-OPTIONS |= {"exact_names", "keep_unidentified"}
+OPTIONS |= {"exact_names", "keep_unidentified", "round", "missing", "max_over"}
 NAMING = ("species", "sample", "unit")  # the keys whose variants are merged
-ROWS = "rows"  # as the count: one individual a row
 VAGUE = "not identified to species"
 TOTALS = "of totals"
 NO_UNIT = "with no unit named"
 NAMELESS = "with no species named"
-EMPTY_UNIT = (
-    "^(?:no (?:catch|captures?|species|birds|fish|animals|records?)|nothing(?: .*)?|empty)$"
-)
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,8 @@ class Plan:
         ordered: The user named the column of the key "date", which may also hold numbers.
         labels: Columns that may prove constant within each site.
         traits: The keys whose columns may prove constant within each species.
-        numbers: Columns of numbers that the user may have meant to be used.
+        spare: Columns that the user may have meant to be used.
+        measured: The amounts are not counts, even if they are whole.
     """
 
     kind: str
@@ -79,14 +79,16 @@ class Plan:
     rules: tuple[Rule, ...] = ()
     terms: Terms = field(default_factory=Terms)
     sampling: str = INDEPENDENT
-    blank_count: float = float("nan")
+    blank_count: float = math.nan
     binomial: bool = False
     exact: bool = False
     daily: bool = False
     ordered: bool = False
     labels: tuple[str, ...] = ()
     traits: tuple[str, ...] = ()
-    numbers: tuple[str, ...] = ()
+    spare: tuple[str, ...] = ()
+    measured: bool = False
+    rounding: bool = False
     decimal: str | None = None
     notes: tuple[str, ...] = ()
 
@@ -162,8 +164,8 @@ def make_plan(
     named = chosen("species", options.species) if options.species else tuple(filter(None, species))
     if not named:
         raise AmbiguousInputError(
-            f"{grid.name}: which column names the species? Give "
-            f"{either('species', (grid.headings[at] or str(at + 1) for at in grid.used))}."
+            f"{grid.name}: which column names the species?",
+            ({"species": grid.headings[at] or str(at + 1)} for at in grid.used),
         )
     if options.count is not None:
         is_rows = options.count == ROWS and ROWS not in grid.headings
@@ -176,7 +178,10 @@ def make_plan(
     asked = options.asks_for_units
     if asked and not unit:
         if options.by is not None or not by:
-            raise OptionError(f"Name the column that holds the units, with {option('unit')}.")
+            raise AmbiguousInputError(
+                f"{grid.name}: name the column that holds the units, with {option('unit')}.",
+                ({"unit": t} for t in design.possible_units(grid, free, [*named, *by, count])),
+            )
         by, unit = (), Key(by)
     keys = {"species": Key(named, " ")} | ({"sample": Key(by)} if by else {})
     if unit and (asked or (in_units and options.incidence is None)):
@@ -210,15 +215,24 @@ def make_plan(
         labels=_spare(free, keys, count),
         traits=tuple(traits),
         decimal=grid.decimal_mark,
+        blank_count=math.nan if options.missing is None else options.missing,
+        measured=bool(options.shares),
+        rounding=bool(options.round),
     )
     for wish, values in (options.where or {}).items():
         [column] = chosen("where", [str(wish)])
-        values = [values] if isinstance(values, str | int | float) else values
-        kept = [fold(str(value)) + point for value in values for point in ("", ".0")]
-        reason = f"where {quoted(column)} is not {listed(map(str, values))}"
-
-        plan = plan.with_rule(column, one_of(*kept), reason, unless=True, wholly=True)
+        reason = f"where {quoted(column)} is not {listed(_texts(values))}"
+        plan = plan.with_rule(column, wanted(values), reason, unless=True, wholly=True)
     return plan
+
+
+def _texts(values: Any) -> list[str]:
+    return list(map(str, [values] if isinstance(values, str | int | float) else values))
+
+
+def wanted(values: Any) -> str:
+    """The pattern of a value of `where`, or of any of several, in a folded label."""
+    return one_of(*(fold(text) + point for text in _texts(values) for point in ("", ".0")))
 
 
 def one_of(*texts: str) -> str:
@@ -270,11 +284,10 @@ def _rules(
         numbered = is_numeric(grid.column(last)) or vocabulary.find([last], vocabulary.DATE)
         blank = "^(?:n/?a|nan|null|#.*[!?]|#n/a)?$" if numbered else "^$"
         rules.append(Rule("unit", blank, NO_UNIT, wholly=True))
-    if not (wordy or options.keep_unidentified or options.exact_names):
-        rules.append(Rule("species", names.UNIDENTIFIED if taxa else names.GENUS_ONLY, VAGUE))
-        if taxa:
-            rules.append(Rule("species", EMPTY_UNIT, NAMELESS))
+    if taxa and not (wordy or options.exact_names):
+        rules.append(Rule("species", names.NO_SPECIES, NAMELESS))
         if latin:  # among codes, NA may well be a species
-            missing = r"^(?:#?n/?a|nan|null|none|nil|0|\?|-|\S+ species)$"
-            rules.append(Rule("species", missing, VAGUE))
+            rules.append(Rule("species", names.NO_NAME, NAMELESS))
+    if options.keep_unidentified is False:
+        rules.append(Rule("species", names.UNIDENTIFIED, VAGUE))
     return tuple(rules)

@@ -14,8 +14,8 @@ from unseen.errors import InputError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import design, vocabulary
-from unseen.io.layouts.labelled_matrix import no_units_note, units_note
-from unseen.io.numbers import MISSING
+from unseen.io.layouts.labelled_matrix import MOST_NAMED, no_units_note, units_note
+from unseen.io.numbers import MISSING, rounded
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble, named_by, with_units
 from unseen.io.reduce.gather import Counted, gather
@@ -53,10 +53,14 @@ def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Pla
             )
     if labels:
         each = "site" if "sample" in plan.keys else singular(plan.terms.units)
-        notes.append(f"Kept as labels, with one value for each {each}: {listed(labels, 20)}.")
+        notes.append(
+            f"Kept as labels, with one value for each {each}: {listed(labels, MOST_NAMED)}."
+        )
     used = {*labels, *replace(plan, labels=()).columns}
-    if unused := [heading for heading in plan.numbers if heading not in used]:
-        notes.append(f"Did not use the numbers in {listed(unused)}.")
+    if unused := [heading for heading in plan.spare if heading not in used]:
+        notes.append(f"Did not use {listed(unused, MOST_NAMED)}.")
+    if detail := next((s.detail for s in samples if s.detail and not plan.exact), None):
+        notes += names.unidentified_note(detail.names)
     headings = plan.keys["unit"].columns if "unit" in plan.keys else ()
     return assemble(
         [named_by(with_units(sample, options.units), headings) for sample in samples],
@@ -178,6 +182,7 @@ def count_rows(grid: Grid, plan: Plan) -> Counted:
     totals = None
     if plan.count:
         totals = np.array([plan.blank_count if v == "" else v for v in columns[plan.count]], float)
+        totals = rounded(totals) if plan.rounding else totals
 
     def place(at: int) -> str:
         line, column = numbered[at][0], grid.headings.index(plan.count or "")

@@ -47,7 +47,9 @@ def samples_of_rows(
     arranged = units and arrange(found, sample, *units, timing)
     arranged = arranged and arranged._replace(unit=arranged.unit[rows])
     entries = sample[rows], species, counts
-    samples = samples_of(found, matrix.names, entries, arranged, matrix.column_labels)
+    samples = samples_of(
+        found, matrix.names, entries, arranged, matrix.column_labels, options.shares
+    )
     sites, site = units if units and not by else (found, sample)
     labels = labels_of(matrix.row_labels, by or unit, site.tolist(), len(sites), options.decimal)
     samples = with_labels(samples, LabelTable(sites, labels), of_units=bool(units and not by))

@@ -12,7 +12,7 @@ import numpy as np
 
 from unseen.arrays import Bools, Floats, Ints
 from unseen.data.spelling import fold, spaced
-from unseen.errors import option
+from unseen.errors import AmbiguousInputError
 from unseen.io import names
 from unseen.io.numbers import as_amounts, as_counts
 from unseen.io.reduce.plan import ROWS, Plan
@@ -66,16 +66,15 @@ def set_aside(broken: Ints, records: Ints, plan: Plan) -> Counter[str]:
     return +aside
 
 
-def as_record_counts(totals: Floats, plan: Plan, place: Callable[[int], str]) -> Ints:
+def as_record_counts(totals: Floats, plan: Plan, place: Callable[[int], str]) -> Floats | Ints:
     """The totals as counts. In units, any amount is a presence."""
-    if np.isnan(totals).any():
-        remedy = f"To count rows instead, give {option('count', ROWS)}."
-    elif "unit" in plan.keys:
-        as_amounts(totals, place)
-        return np.where(totals % 1 == 0, totals, 1).astype(np.int64)
-    else:
-        remedy = f"To use them as presences, name the column of units with {option('unit')}."
-    return as_counts(totals, place, remedy)
+    if (missing := np.isnan(totals)).any():
+        ways: list[dict[str, object]] = [{"missing": 1}, {"missing": 0}, {"count": ROWS}]
+        raise AmbiguousInputError(f"{place(int(missing.argmax()))} is missing.", ways)
+    if "unit" not in plan.keys:
+        return as_counts(totals, place, [{"incidence": True}, {"shares": True}])
+    as_amounts(totals, place)
+    return totals
 
 
 @dataclass(frozen=True)

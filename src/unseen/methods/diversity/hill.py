@@ -41,6 +41,14 @@ def observed(h: Histograms, q: float) -> Floats:
     return _hill(q, h.frequencies @ _power(h.counts / h.counts[-1], q), h.size / h.counts[-1])
 
 
+def of_shares(amounts: Floats, q: float) -> float:
+    """The same, from amounts on any scale."""
+    if not (q and amounts.size):
+        return amounts.size or np.nan
+    scaled = amounts / amounts.max()
+    return float(_hill(q, _power(scaled, q).sum(), scaled.sum()))
+
+
 def _power(x: Floats, q: float) -> Floats:
     return np.asarray(xlogy(x, x) if abs(q - 1) < 1e-7 else x**q)
 

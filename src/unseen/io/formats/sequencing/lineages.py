@@ -76,7 +76,7 @@ def _amounts(grid: Grid) -> tuple[int | None, dict[str, Floats]]:
     """The column of lineages, or None if they are the headings; and each one's numbers."""
 
     def numbers(cells: Sequence[str]) -> Floats:
-        return np.nan_to_num([grid.numbers[cell] for cell in cells])
+        return np.nan_to_num(list(map(grid.numbers.or_nan, cells)))
 
     if are_lineages([grid.headings[at] for at in grid.numeric]):
         taxa = (at for at in grid.numeric if not vocabulary.describes(grid.headings[at]))

@@ -1,0 +1,219 @@
+"""The few ways in which a plain grid can be read, each with the doubt that its signs raise."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from unseen.io import names
+from unseen.io.containers.cell_grid import Grid
+from unseen.io.detect import orientation, record_columns, vocabulary
+from unseen.io.detect.block import PRESUMED, RANGE_OF
+from unseen.io.detect.evidence import Guess, contenders
+from unseen.io.detect.record_columns import Amount
+from unseen.io.detect.value_columns import Preview, preview
+from unseen.io.options import ROWS, Options
+
+SIDES = ("rows", "columns")
+
+
+class Table(NamedTuple):
+    species_in: str
+    values: list[int]
+
+    def as_options(self, headings: list[str]) -> dict[str, Any]:
+        return {RANGE_OF[self.species_in]: vocabulary.spell_range(headings, self.values)}
+
+
+class Records(NamedTuple):
+    species: tuple[str, ...]
+    amount: str
+    is_measure: bool = False
+
+    def as_options(self, headings: list[str]) -> dict[str, Any]:
+        species = self.species[0] if len(self.species) == 1 else list(self.species)
+        return {"species": species, "count": self.amount}
+
+
+Reading = Table | Records
+
+
+def readings(grid: Grid, options: Options, layout: str | None) -> list[Guess[Reading]]:
+    """The best reading, and those that it does not stand clear of."""
+    seen = preview(grid, options)
+    species = _species(grid, seen, options)
+    found: list[Guess[Reading]] = []
+    only_records = layout == "records" or options.count or options.split
+    if not only_records:
+        found += _tables(grid, seen, species, options)
+    if layout != "table" and not options.species_in:
+        found += _records(grid, seen, species, options, alone=bool(only_records))
+    return contenders(found)
+
+
+def _species(grid: Grid, seen: Preview, options: Options) -> list[Guess[tuple[str, ...]]]:
+    """The guesses at the columns that name a row's species."""
+    if options.species:
+        return [
+            Guess(0, tuple(vocabulary.choose(grid.headings, "species", w) for w in options.species))
+        ]
+    wishes = (*(options.by or ()), *(options.unit or ()), options.order or "")
+    taken = {vocabulary.squeezed(wish) for wish in wishes if wish}
+    free = {
+        at: c
+        for at, c in seen.labels.items()
+        if vocabulary.squeezed(grid.headings[at]) not in taken
+    }
+    for at in seen.numeric:  # species may be numbered
+        title = grid.headings[at]
+        is_only = not free and (
+            vocabulary.plain(title) in record_columns.NAMING or len(grid.used) == 1
+        )
+        if vocabulary.find([title], vocabulary.SPECIES) or is_only:
+            free[at] = grid.column(title)
+    titles = [grid.headings[at] for at in free]
+    genus = vocabulary.find(titles, vocabulary.GENUS)
+
+    def named(at: int) -> tuple[str, ...]:
+        title = grid.headings[at]
+        is_epithet = vocabulary.likeness(title, vocabulary.SCIENTIFIC) and not names.are_latin(
+            free[at]
+        )
+        return (genus, title) if genus and genus != title and is_epithet else (title,)
+
+    guesses = record_columns.species_guesses(free, grid.headings)
+    if guesses and guesses[0].value in seen.numeric and not free.keys() & seen.labels.keys():
+        guesses = [Guess(0, guesses[0].value)]
+    return [Guess(doubt, named(at)) for doubt, at in guesses]
+
+
+def _names_in(grid: Grid, species: tuple[str, ...]) -> list[str]:
+    return list(filter(None, names.joined(list(map(grid.column, species)), " ")))
+
+
+def _repeat(cells: list[str]) -> bool:
+    return len(set(cells)) < 0.75 * len(cells)
+
+
+def _tables(
+    grid: Grid, seen: Preview, species: list[Guess[tuple[str, ...]]], options: Options
+) -> Iterator[Guess[Reading]]:
+    stated = orientation.stated(list(seen.titled), options)
+    is_sure = bool(species) and species[0].doubt == 0
+    named = _names_in(grid, species[0].value) if is_sure else []
+    lean = 0 if stated else seen.for_rows(options)
+    for side in [stated] if stated else SIDES:
+        blocks = seen.blocks(side, options)
+        values = blocks[0].value
+        if not values or not (
+            options.species_in or seen.cells[:, np.isin(seen.numeric, values)].any()
+        ):
+            continue
+        titles = [grid.headings[at] for at in values]
+        doubt = max(0, lean if side == "columns" else -lean)
+        if not options.species_in:
+            are_taxa = names.share(titles, names.TAXON_NAME) >= 0.5
+            doubt += max(0, PRESUMED - float(seen.evidence(side)[values].mean()))
+            doubt += 5 * (values[-1] - values[0] > max(3, 1.5 * len(values)) and len(values) > 2)
+            doubt += 4 * _are_parts(titles) * (side == "columns" or len(values) > 1)
+            others = (grid.headings[at] for at in seen.numeric if at not in values)
+            doubt += 3 * (
+                side == "rows"
+                and not _has_ids(seen)
+                and len(seen.numeric) > 2 * len(values)
+                and _has_count(list(others))
+            )
+            doubt += 3 * (_has_count(titles) and len(values) <= 4)
+            if side == "columns":
+                # A few species that recur against many columns are hosts, or the like.
+                are_hosts = len(values) > 8 and len(set(named)) < min(8, len(named) / 2)
+                doubt += 5 * (is_sure and not (are_taxa or are_hosts)) + 6 * (len(values) == 1)
+            elif len(grid.sample) == 1 or (len(values) == 1 and not grid.has_header):
+                doubt += 3
+            elif is_sure and _repeat(named) and not _has_ids(seen):
+                is_placed = options.by or options.unit or _places(seen)
+                doubt += (
+                    5 if is_placed or len(values) <= 8 or 4 * len(set(named)) < len(named) else 0.5
+                )
+            elif len(values) == 1:
+                doubt += 3 * bool(options.by or options.unit or _places(seen) or not seen.labels)
+        for more, places in blocks:
+            if places:
+                yield Guess(doubt + more, Table(side, places))
+
+
+def _has_count(titles: list[str]) -> bool:
+    """N is north beside S, and Present is now beside Past."""
+    if len(titles) > 1 and (set(titles) <= set("NESW") or vocabulary.find(titles, ["past"])):
+        return False
+    return bool(vocabulary.find(titles, vocabulary.COUNT))
+
+
+def _are_parts(titles: list[str]) -> bool:
+    """Whether columns hold parts of one count, such as males and females."""
+    numbered = len({re.sub(r"\d+$", "", title) for title in titles}) == 1
+    words = (*vocabulary.STAGES, *vocabulary.COUNT * numbered)
+    return all(vocabulary.squeezed(re.sub(r"\d+$", "", title)) in words for title in titles)
+
+
+def _has_ids(seen: Preview) -> bool:
+    """Whether the rows are OTUs or the like, several of which may be of one taxon."""
+    titles = [seen.headings[at] for at in (*seen.labels, *seen.numeric[:1])]
+    distinct = (cells for cells in seen.labels.values() if len(set(cells)) == len(cells))
+    is_headed = vocabulary.find(titles, vocabulary.SEQUENCE)
+    return bool(is_headed) or any(names.share(cells, names.SPECIES_ID) >= 0.9 for cells in distinct)
+
+
+def _places(seen: Preview) -> bool:
+    words = (*vocabulary.SITE, *vocabulary.UNIT, *vocabulary.DATE)
+    return bool(vocabulary.find([seen.headings[at] for at in (*seen.labels, *seen.numeric)], words))
+
+
+def _records(
+    grid: Grid,
+    seen: Preview,
+    species: list[Guess[tuple[str, ...]]],
+    options: Options,
+    *,
+    alone: bool,
+) -> Iterator[Guess[Reading]]:
+    for doubt, columns in species:
+        cells = names.joined(list(map(grid.column, columns)), " ")
+        if options.count:
+            yield Guess(doubt, Records(columns, str(options.count)))
+            continue
+        amounts = record_columns.amount_guesses(seen, cells)
+        amounts = [g for g in amounts if _title(grid, g.value) not in columns]
+        amounts = amounts or [Guess(0, Amount(None))]
+        unused, block = _unexplained(grid, seen, columns, options)
+        is_named = vocabulary.says_count(_title(grid, amounts[0].value)) > 0.5
+        are_parts = len(block) > 1 and _are_parts([grid.headings[at] for at in block])
+        titles = [grid.headings[at] for at in block]
+        if alone or (is_named and (are_parts or (len(block) <= 4 and _has_count(titles)))):
+            unused = 0
+        for more, amount in amounts:
+            reading = Records(columns, _title(grid, amount), amount.is_measure)
+            yield Guess(doubt + more + unused + 4 * (are_parts and not is_named), reading)
+        is_row = 1 < len(block) <= 12 and block[-1] - block[0] < len(block)
+        if is_row and not is_named and (are_parts or _repeat(list(cells))):
+            together = str(vocabulary.spell_range(grid.headings, block))
+            yield Guess(doubt + 1.5 * (not are_parts), Records(columns, together))
+
+
+def _title(grid: Grid, amount: Amount) -> str:
+    return ROWS if amount.column is None else grid.headings[amount.column] or str(amount.column + 1)
+
+
+def _unexplained(
+    grid: Grid, seen: Preview, species: tuple[str, ...], options: Options
+) -> tuple[float, list[int]]:
+    """Records have one column of counts. The doubt from several, and which they are."""
+    block = seen.blocks("rows", options)[0].value
+    titles = [grid.headings[at] for at in seen.blocks("columns", options)[0].value]
+    if len(titles) > 1 and names.share(titles, names.TAXON_NAME) >= 0.5:
+        return 10, []
+    if not _repeat(_names_in(grid, species)):
+        return 4 * (len(block) > 1), block
+    plain = [at for at in block if seen.evidence("rows")[at] >= PRESUMED + 1]
+    return min(6, 0.75 * max(0, len(plain) - 1)), plain
