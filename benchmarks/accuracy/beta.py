@@ -45,6 +45,7 @@ CASES = {
     "Different, wrongly taken as clumped": Case(taken="clumped"),
     "Different, 12 sites": Case((300,) * 12),
     "Different, shallow, at 95%": Case((150,) * 4, coverage=0.95),
+    "Different, 12 sites, shallow, at 95%": Case((150,) * 12, coverage=0.95),
     "Different, deep, at 95%": Case((3000,) * 4, coverage=0.95),
     "Pair, half replaced": Case((400, 1000), 0.3, own=0.5),
     "Pair, nested": Case((500, 500), 0, kept=(1, 0.3)),

@@ -179,6 +179,17 @@ def test_shallow_sites_are_named_and_set_aside():
     assert set(unseen.beta(survey, min_size=2)["sites"]) == {7}
 
 
+def test_presences_read_as_counts_get_no_estimate():
+    result = unseen.beta(survey_of(TABLE > 0), quantity="beta")
+    assert np.isnan(result.value)
+    assert "incidence=True" in result.note
+
+
+def test_workers_change_nothing():
+    survey = unseen.from_table(np.vstack([TABLE, TABLE[:3] + 1]), min_count=1)
+    assert unseen.beta(survey, pairs=True, workers=2) == unseen.beta(survey, pairs=True, workers=1)
+
+
 def test_filtered_counts_get_no_estimate():
     result = unseen.beta(survey_of(TABLE * (TABLE > 1), min_count=2), quantity="beta")
     assert np.isnan(result.value)

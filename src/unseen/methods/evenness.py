@@ -18,6 +18,7 @@ from unseen.methods.numerics.resample import REPLICATES
 from unseen.methods.protocols import EstimatesRichness, ReachesCoverage
 
 CLASSES = ("E1", "E2", "E3", "E4", "E5")
+CENSORED = "This order rests on the commonest species, whose counts are censored."
 MOST_CORRELATED = 0.9  # a method's limits hold errors that the replicates do not show
 
 
@@ -106,6 +107,6 @@ def completeness(
         seen = (1 - f0 * by_chao).clip(0) * ((1 - share) / (1 - own)) ** q.clip(max=1)
         value, high, low = seen / (seen + unseen)
     low = np.where(open_ended & (q == 0), 0, low)
-    notes = [total.notes[0] if order < 1 else covered.notes[0] for order in q]
-    found = Estimate.of(value, np.fmin(low, value), np.fmax(high, value), notes).within(0, 1)
+    found = Estimate.of(value, np.fmin(low, value), np.fmax(high, value), covered.notes[0])
+    found = found.within(0, 1).without((q != 0) & (q != 1) & bool(sample.censored), CENSORED)
     return found.without(np.isnan(value), "Too few species recur to estimate this order.")

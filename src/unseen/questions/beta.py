@@ -116,7 +116,7 @@ def beta(
         raise LimitError(f"The limit is {MOST_ROWS:,} rows. Ask for fewer orders or coverages.")
     assert survey.samples[0].detail
     rank = np.argsort(np.argsort(np.array(survey.samples[0].detail.names, object)))
-    sites, objections = [Site.of(sample, rank) for sample in samples], [*map(_objection, samples)]
+    sites = [Site.of(sample, rank) for sample in samples]
     asked = grid_of(names, orders, shares)
     cells = zip(asked["quantity"], asked["q"], strict=True)
     kept = np.flatnonzero([name not in SPLIT or order == 0 for name, order in cells])
@@ -124,10 +124,7 @@ def beta(
     split = not set(asked["quantity"]).isdisjoint(SPLIT)
 
     def tables(each: Any, batch: Sequence[Set]) -> Iterator[Columns]:
-        refused = [
-            next(filter(None, (objections[at] for at in own.places)), ALONE * (len(own.places) < 2))
-            for own in batch
-        ]
+        refused = [_objection([samples[at] for at in own.places]) for own in batch]
         able = [own for own, why in zip(batch, refused, strict=True) if not why]
         members = [[sites[at] for at in own.places] for own in able]
         answers = partitions(each, members, orders, shares, split, confidence)
@@ -205,11 +202,18 @@ def _pairs(names: Sequence[str]) -> list[Set]:
     return [Set(names[a], (a, b), {"other": names[b]}) for a, b in places]
 
 
-def _objection(sample: Sample) -> str:
-    if sample.plain_floor == 1:
-        return ""
-    remedy = f" If they were not, give {option('min_count', 1)}." * (sample.min_count == 1)
-    return f"Coverage rests on the singletons, which a site seems to have had filtered out.{remedy}"
+def _objection(samples: Sequence[Sample]) -> str:
+    if len(samples) < 2:
+        return ALONE
+    if filtered := [sample for sample in samples if sample.plain_floor > 1]:
+        remedy = f" If they were not, give {option('min_count', 1)}." * (filtered[0].min_count == 1)
+        return f"Coverage rests on the singletons, which seem filtered out at a site.{remedy}"
+    if all(sample.size == sample.species for sample in samples):
+        return (
+            "Nothing was seen twice at a site, so there is no coverage. For lists of presences, "
+            f"read the table with {option('incidence', True)}."
+        )
+    return ""
 
 
 def _stacked(estimates: dict[str, Floats], names: Sequence[str]) -> Estimate:
@@ -235,7 +239,10 @@ def _noted(answer: Partition, names: Sequence[str], sites: int) -> Estimate:
             "The formula puts beta outside 1 to the number of sites. The default does not.",
         ),
         (np.isnan(beta), "Too few species recur to estimate this order."),
-        (np.isnan(beta) & np.isinf(answer.stretch), "This coverage may never be reached."),
+        (
+            np.isnan(beta) & np.isinf(answer.stretch),
+            f"This coverage may never be reached. {option('method', 'chao')} gives a limit.",
+        ),
     ):
         found = found.with_note(each(chosen), note) if chosen.any() else found
     return found.with_columns(size_ratio=each(answer.stretch))

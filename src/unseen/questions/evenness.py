@@ -84,7 +84,8 @@ def completeness(
 
     methods = choose(method, formulas.EstimatesCompleteness, survey)
     note = (
-        f"Below order 1 the values may be too high: {survey.terms.species} can be too rare to show."
+        f"Orders below 1 rest on the {survey.terms.species} in all, of which any number may be too "
+        "rare to show. At order 0, quote the upper limit."
     )
     notes = [note] * bool(orders.min() < 1)
     return ask("completeness", survey, methods, confidence, workers, points, estimate, notes)

@@ -29,7 +29,6 @@ DISSIMILARITIES = ("1-C", "1-U", "1-V", "1-S")
 SPLIT = ("turnover", "nestedness")
 QUANTITIES = ("alpha", "gamma", "beta", *DISSIMILARITIES, *SPLIT)
 
-MOST_CELLS = 10**7  # in all the replicates of a set of sites
 MODEL_ERROR = 0.07  # of a log Hill number of order 0, times log(size/effort)^1.5
 CLUMP_VARIANCE = 3  # of a clumped count, over its mean: that of geometric clumps of mean 2
 CLUMP_BIAS = 3  # the most that such clumps hide of a log Hill number, over its elasticity
@@ -117,10 +116,16 @@ class Region:
     @cached_property
     def tables(self) -> list[tuple[Table, ...]]:
         """The sites' tables as they are used, and with a part left out."""
-        efforts = [site.whole.effort for site in self.sites]
-        efforts = [min(efforts)] * len(efforts) if self.even else efforts
-        how = self.replicates, self.confidence.seed
-        parts = [site.parts(n, *how) for site, n in zip(self.sites, efforts, strict=True)]
+        least, how = (
+            min(s.whole.effort for s in self.sites),
+            (self.replicates, self.confidence.seed),
+        )
+        parts = [
+            site.parts(least, *how)
+            if self.even and site.whole.effort > least
+            else site.own_parts(*how)
+            for site in self.sites
+        ]
         return list(zip(*parts, strict=True))
 
     @cached_property
@@ -229,8 +234,8 @@ class Region:
 
 def _replicates(sites: Sequence[Site], wanted: int | None = None) -> int:
     """Fewer for a pair, of which there may be thousands, and for a table that would fill memory."""
-    room = MOST_CELLS // sum(site.whole.species.size for site in sites)
-    return max(min(wanted or (50 if len(sites) == 2 else 150), room), 20)
+    usual, cells = (50, 50_000) if len(sites) == 2 else (150, 10**7)
+    return max(min(wanted or usual, cells // sum(site.whole.species.size for site in sites)), 20)
 
 
 def partitions(

@@ -2,15 +2,18 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from unseen.arrays import Floats, Ints
 from unseen.data.sample import Sample
+from unseen.methods.base import remembered
 from unseen.methods.histograms import Histograms
+from unseen.methods.numerics.cooccurrence import has_units
 
 MOST_EFFORT = 10**9 - 1  # of NumPy's hypergeometric draws
+SHUFFLED = 150_000  # individuals in all the replicates, up to which shuffling them is faster
 LEFT_OUT = 0.2  # the share of the effort that a replicate leaves out
 
 
@@ -29,7 +32,6 @@ class Site:
 
     sample: Sample
     whole: Table
-    _own: dict[tuple[int, int], tuple[Table, Table]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, sample: Sample, rank: Ints) -> "Site":
@@ -40,47 +42,49 @@ class Site:
         whole = Table(species[order], counts[None, order].astype(np.int64), sample.effort)
         return cls(sample, whole)
 
+    @remembered
+    def own_parts(self, replicates: int, seed: int) -> tuple[Table, Table]:
+        return self.parts(self.whole.effort, replicates, seed)
+
     def parts(self, effort: int, replicates: int, seed: int) -> tuple[Table, Table]:
         """Random parts of this effort (at the site's own, just itself), and each less a fifth."""
-        if effort < self.whole.effort:
-            return self._drawn(effort, replicates, seed)
-        if (replicates, seed) not in self._own:
-            self._own[replicates, seed] = self.whole, self._drawn(effort, replicates, seed)[1]
-        return self._own[replicates, seed]
-
-    def _drawn(self, effort: int, replicates: int, seed: int) -> tuple[Table, Table]:
-        name = zlib.crc32(self.sample.name.encode(errors="replace"))
-        rng, n, detail = np.random.default_rng([seed, name]), self.whole.effort, self.sample.detail
         less = effort - max(round(LEFT_OUT * effort), 1)
-        [counts] = self.whole.counts
-        if self.sample.units is None:
-            kept = _subsamples(counts, effort, replicates, rng)
+        [counts], n = self.whole.counts, self.whole.effort
+        if has_units(self.sample) or (self.sample.units is None and n * replicates <= SHUFFLED):
+            turn, starts = _turns(self, replicates, seed), counts.cumsum() - counts
+            kept, rest = (np.add.reduceat(turn < m, starts, 1, int) for m in (effort, less))
+        elif self.sample.units is None:
+            draw = self.rng(seed).multivariate_hypergeometric
             if effort == n:
-                rest = kept - _subsamples(counts, n - less, replicates, rng)
+                kept, rest = counts[None], draw(counts, less, replicates)
             else:
-                rest = kept - np.vstack([_subsamples(row, effort - less, 1, rng) for row in kept])
-        elif detail and detail.unit is not None:  # whole units go, with all that they hold
-            order = detail.species.argsort(stable=True)
-            found, starts = np.unique(detail.species[order], return_index=True)
-            turn = rng.permuted(np.tile(np.arange(n), (replicates, 1)), axis=1)[
-                :, detail.unit[order]
-            ]
-            places = found.searchsorted(self.whole.species)
-            kept, rest = (
-                np.add.reduceat(turn < m, starts, 1, int)[:, places] for m in (effort, less)
-            )
+                kept = draw(counts, effort, replicates)
+                rest = np.array([draw(row, less) for row in kept])
         else:
+            rng = self.rng(seed)
             kept = rng.hypergeometric(counts, n - counts, effort, (replicates, counts.size))
             rest = rng.hypergeometric(kept, effort - kept, less)
-        return Table(self.whole.species, kept, effort), Table(self.whole.species, rest, less)
+        used = (
+            self.whole if effort == n else Table(self.whole.species, kept.astype(np.int32), effort)
+        )
+        return used, Table(self.whole.species, rest.astype(np.int32), less)
+
+    def rng(self, seed: int) -> np.random.Generator:
+        """Its own, so that its draws do not depend on the sites that it is compared with."""
+        return np.random.default_rng([seed, zlib.crc32(self.sample.name.encode(errors="replace"))])
 
 
-def _subsamples(counts: Ints, size: int, times: int, rng: np.random.Generator) -> Ints:
-    if size == counts.sum():
-        return np.tile(counts, (times, 1))
-    if counts.sum() < 20 * counts.size:  # listing the individuals is then the faster way
-        return rng.multivariate_hypergeometric(counts, size, times, method="count")
-    return rng.multivariate_hypergeometric(counts, size, times)
+@remembered
+def _turns(site: Site, replicates: int, seed: int) -> Ints:
+    """In each of some random orders, when each record comes. Those of a unit come together."""
+    n, detail = site.whole.effort, site.sample.detail
+    places = np.arange(n, dtype=np.min_scalar_type(n))
+    turn: Ints = site.rng(seed).permuted(np.tile(places, (replicates, 1)), axis=1)
+    if not (detail and detail.unit is not None and site.sample.units):
+        return turn
+    order = site.whole.species.argsort()
+    column = order[site.whole.species.searchsorted(detail.species, sorter=order)]
+    return turn[:, detail.unit[column.argsort(stable=True)]]
 
 
 def pooled(tables: Sequence[Table], incidence: bool) -> Histograms:
