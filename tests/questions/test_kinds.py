@@ -202,10 +202,21 @@ def test_what_is_refused(options, message):
         observed(**options)
 
 
-def test_the_limit_on_traits(monkeypatch):
-    monkeypatch.setattr(kinds, "MAX_WITH_TRAITS", 4)
-    with pytest.raises(unseen.LimitError, match="up to 4 species, and these data have 5"):
-        observed(traits=COUNTS)
+@pytest.mark.parametrize(("keyword", "given"), [("tree", TREE), ("traits", COUNTS)])
+def test_the_limits(monkeypatch, keyword, given):
+    monkeypatch.setattr(kinds, f"MAX_WITH_{keyword.upper()}", 4)
+    with pytest.raises(unseen.LimitError, match=r"up to 4 species.* 5\."):
+        observed(**{keyword: given})
+
+
+def test_a_deep_sample_has_the_spread_of_the_delta_method():
+    counts = np.array([4_000_001, 900_000, 2_500_000, 70_000, 1_300_000])
+    p = counts / counts.sum()
+    apart = np.array([[faith(a + b) / 4 - 1 for a in COUNTS] for b in COUNTS])
+    error = np.sqrt(np.cov(2 * apart @ p, aweights=p, ddof=0) / counts.sum()) / (1 - p @ apart @ p)
+    sample = unseen.from_counts(dict(zip(COUNTS, counts.tolist(), strict=True)))
+    found = observed(sample, q=2, tree=TREE, method="chao:replicates=2000")
+    assert np.log(found.high / found.low) / 3.92 == pytest.approx(error, rel=0.1)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """A rooted tree, as the run of tips that lies under each branch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,6 +31,14 @@ class Tree:
         starts = np.flatnonzero(np.diff(first, prepend=-1) | np.diff(end, prepend=-1))
         tips = [self.tips[at] for at in kept.tolist()]
         return Tree(tips, first[starts], end[starts], np.add.reduceat(self.lengths[live], starts))
+
+    def with_stem(self, length: float) -> "Tree":
+        return replace(self, lengths=np.r_[length, self.lengths[1:]])
+
+    def with_root_moved(self, back: float) -> "Tree":
+        """With a longer stem; or for a negative distance, cut across that far from the root."""
+        cut = replace(self, lengths=(self.depths + back).clip(0, self.lengths))
+        return cut.with_stem(max(self.lengths[0] + back, 0))
 
     @property
     def depths(self) -> Floats:

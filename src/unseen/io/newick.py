@@ -1,4 +1,4 @@
-"""A tree from Newick or Nexus (Maddison, Swofford and Maddison 1997)."""
+"""A tree from Newick or Nexus."""
 
 import io
 import math
@@ -82,10 +82,10 @@ class _Parser:
         raise self.fault(start, "has a comment that is never closed")
 
     def only_tree(self) -> Tree:
-        nexus = self.text.lstrip()[:6].lower() == "#nexus"
-        trees, names = [], {}
+        trees, names, nexus = [], {}, False
         for command in self.commands():
             words = [token for token, _ in command]
+            nexus |= words[0].lower() in ("#nexus", "begin")
             keyword = words[0].lower() if nexus else ""
             if keyword == "taxlabels":
                 names = {str(number): word for number, word in enumerate(words[1:], 1)}

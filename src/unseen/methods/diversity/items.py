@@ -127,7 +127,7 @@ class Draws:
 class Branches:
     """Each branch weighs its length over the `depth`, and counts what its descendants do.
 
-    This gives mean phylogenetic diversity (Chao, Chiu and Jost 2010).
+    This gives mean phylogenetic diversity (Chao et al. 2015).
     """
 
     tree: Tree

@@ -144,7 +144,8 @@ class Related:
         items, (power, uneven), n = self._items, self._power, self.sample.effort
         factor = confidence.z**2
         if has_units(self.sample):  # the spread of few units is itself uncertain
-            factor = stdtrit(max(n - 1, 1), confidence.tails[1]) ** 2 * n / max(n - 1, 1)
+            freedom = max(n - 1, 1)
+            factor = float(stdtrit(freedom, confidence.tails[1])) ** 2 * n / freedom
         factor *= 1 - n / self._population
         drawn = hill.at_size(items.drawn, q, size, rough=True)
         drawn = np.tensordot(items.shares, drawn.reshape(items.shares.size, -1, size.size), 1)
