@@ -103,13 +103,12 @@ def hill_at(p, coverage):
     m, total = max(size_at(p, coverage), 1), p.sum()
 
     def entropy(whole):
-        k = np.round(whole * p)[:, None] + np.arange(-150, 151)
-        share = k.clip(0) / (whole * total)
-        wide = whole * p > 500
-        exact = -(binom.pmf(k, whole, p[:, None]) * xlogy(share, share)).sum(axis=1)
-        return np.where(
-            wide, -xlogy(p / total, p / total) - (1 - p) / (2 * whole * total), exact
-        ).sum()
+        """Term by term for the rare species, and by a series for the rest."""
+        rare, common, k = p[whole * p < 15], p[whole * p >= 15], np.arange(1, 46)
+        share, size = k / (whole * total), whole * total
+        exact = -binom.pmf(k, whole, rare[:, None]).sum(axis=0) @ xlogy(share, share)
+        bias = (1 - common) / (2 * size) + (1 - common**2) / (12 * size * whole * common)
+        return exact - (xlogy(common / total, common / total) + bias).sum()
 
     first = np.interp(m % 1, [0, 1], np.exp([entropy(m // 1), entropy(m // 1 + 1)]))
     return np.array([(1 - (1 - p) ** m).sum(), first, total**2 / (total / m + (1 - 1 / m) * p @ p)])

@@ -177,6 +177,7 @@ def test_shallow_sites_are_named_and_set_aside():
     assert result["value"] == unseen.beta(SURVEY)["value"]
     assert any("'tiny', 'bare'" in note for note in result.notes)
     assert set(unseen.beta(survey, min_size=2)["sites"]) == {7}
+    assert set(unseen.beta({name: survey[name] for name in ("f", "tiny")})["sites"]) == {2}
 
 
 def test_presences_read_as_counts_get_no_estimate():

@@ -99,7 +99,9 @@ def completeness(
         count[2] = np.maximum(count[2], count[0])
         bend = count - mass + np.log(typical)
         logs = mass + (q - 1) * np.log(typical) + bend * (1 - q).clip(0) * (1 - q / 2)
-        doubt = confidence.z * (q - 1).clip(0) * (2 / (sample.f(2) + 1)) ** 0.5
+        # The error of f2, and the scatter of the unseen species' own Σ p², which f4 measures.
+        f2, f4 = sample.f(2) + 1, sample.f(4) + 1
+        doubt = confidence.z * (q - 1).clip(0) * (1 / f2 + 6 * f4 / f2**2) ** 0.5
         logs[1:] = logs[0] + [[-1], [1]] * np.hypot(logs[1:] - logs[0], doubt)
         limit = np.array([hill.at_size(h, order, np.full(1, np.inf))[0, 0] for order in q])
         # Each is a share of Chao's estimate of the whole sum.

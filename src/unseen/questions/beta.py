@@ -37,7 +37,6 @@ from unseen.results import Columns, Result
 ALL = "all sites"
 MOST_PAIRED = 500  # sites
 MOST_ROWS = 2_000_000
-SHALLOW = 0.1  # of the median effort, below which a site would cost the others most of their data
 FAR = 3  # times the effort
 ALONE = "Beta diversity needs two sites or more."
 
@@ -81,7 +80,7 @@ def beta(
         pairs: Compare every pair of sites. `Result.to_matrix` then gives the square table.
         quantity: Those to give, or `all`. By default all; for pairs, `1-C`.
         min_size: Sites with fewer individuals or units are set aside. By default a tenth of the
-            median where all are rarefied to the least, and otherwise 2.
+            median, or up to a quarter of it while that is under 30; for pairs or `chao`, 2.
     """
     survey, confidence = as_survey(data).with_one_list(), as_confidence(level, rng)
     at_most_one(group=group, pairs=pairs or None)
@@ -106,6 +105,9 @@ def beta(
     samples, sets, notes = _arranged(survey, group, pairs, min_size, even)
     if coverage is None:
         members = [[samples[at] for at in own.places] for own in sets if len(own.places) > 1]
+        if pairs:  # a shallow site keeps its row, but does not drag the others down
+            least = _least_effort(samples)
+            members = [own for own in members if min(s.effort for s in own) >= least]
         coverage, note = min(
             shared_coverage(each, members, confidence, even=isinstance(each, Mixture))
             for each in methods
@@ -170,8 +172,7 @@ def _arranged(
         if min_size is not None:
             least = whole_option("min_size", min_size, least=2)
         else:
-            usual = np.median([sample.effort for sample in part.samples])
-            least = max(int(np.ceil(SHALLOW * usual * (even and not pairs))), 2)
+            least = _least_effort(part.samples) if even and not pairs else 2
         kept = [sample for sample in part.samples if sample.species and sample.effort >= least]
         if len(kept) < len(part):
             aside = listed((s.name for s in part.samples if s not in kept), 20)
@@ -184,6 +185,12 @@ def _arranged(
     if group is None and len(samples) < 2:
         raise InputError(" ".join([ALONE, *notes]))
     return samples, _pairs([sample.name for sample in samples]) if pairs else sets, notes
+
+
+def _least_effort(samples: Sequence[Sample]) -> int:
+    """Below this, rarefying the other sites to one would cost them nearly all their data."""
+    usual = sorted(sample.effort for sample in samples)[(len(samples) - 1) // 2]
+    return max(usual // 10, min(usual // 4, 30), 2)
 
 
 def _groups(survey: Survey, group: Names | None) -> dict[str, Survey]:
