@@ -145,9 +145,9 @@ def test_groups_and_pairs_are_their_own_sites_alone():
 
 def test_the_command_prints_the_matrix(cli, tmp_path):
     names = ["note", "=sum", "a, b"]
-    with (path := tmp_path / "counts.csv").open("w") as file:
-        rows = ([f"s{at}", *counts] for at, counts in enumerate(TABLE[:3].T))
-        csv.writer(file).writerows([["species", *names], *rows])
+    with (path := tmp_path / "records.csv").open("w") as file:
+        rows = ([names[site], f"s{at}", x] for (site, at), x in np.ndenumerate(TABLE[:3]) if x)
+        csv.writer(file).writerows([["site", "species", "count"], *rows])
     how = "beta", path, "--matrix"
     printed = cli(*how, "--format", "csv", "--plot", tmp_path / "m.svg")
     head, *rows = csv.reader(io.StringIO(printed.stdout))
