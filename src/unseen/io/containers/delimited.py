@@ -92,6 +92,12 @@ def find_dialect(source: Source) -> Dialect:
     best = max(scores.values())
     enough = 0.3 if source.suffix in TABLE_SUFFIXES else 0.7
     separator = next((s for s in SEPARATORS if scores[s] >= max(enough, 0.85 * best)), "")
+    if separator in (";", "|") and scores[","] >= 0.85 * best:
+        # Lists and lineages in cells may be as regular as columns, but the header has none.
+        header = next((line for line in lines if separator in line or line.count(",") > 1), "")
+        full = Counter(line.count(",") for line in lines).most_common(1)[0][0]
+        if separator not in header and 0.5 * full <= header.count(",") > 1:
+            separator = ","
     if separator not in ("\t", ""):
         return Dialect(separator)
     # Tab-separated exports, such as GBIF's, leave quotes in the text as they are. In a large

@@ -10,11 +10,12 @@ from unseen.data.spelling import fold
 from unseen.io.containers.cell_grid import Grid, is_numeric
 from unseen.io.detect import vocabulary
 from unseen.io.detect.vocabulary import find
-from unseen.io.names import SEQUENCE, are_latin, are_words, share
+from unseen.io.names import SEQUENCE, are_latin, are_words, joined, share
 
 FEWEST = 3  # units that nobody asked for; with fewer, individuals are counted
 TOO_FEW = "there are too few in the typical sample"
 
+REPLICATES = ("replicate", "rep", "sample")
 MOLECULES = vocabulary.words("clonotype clone haplotype sequence junction cdr3 barcode umi")
 MOLECULE_ID = (
     rf"(?i:z?otu|asv|e?sv|denovo|clone|clonotype)[ _.-]*\d|[0-9a-f]{{32}}$|{SEQUENCE}"
@@ -99,10 +100,11 @@ def plot_among(headings: Sequence[str], site: str | None) -> str | None:
     return find(others, vocabulary.UNIT) or (find(others, ["sample"]) if site else None)
 
 
-def holders(columns: Labels, plots: Sequence[str], times: Sequence[Sequence[str]]) -> list[str]:
+def holders(columns: Labels, plot: str, within: Sequence[str]) -> list[str]:
     """The columns within which plots are numbered anew: quadrat 1 of two regions is two quadrats.
 
     Such a column is headed as a place; or else it changes only with the plot, and not just by date.
+    A plot may be revisited, while a replicate belongs to its visit.
     """
 
     def changes(cells: Sequence[object]) -> int:
@@ -113,13 +115,23 @@ def holders(columns: Labels, plots: Sequence[str], times: Sequence[Sequence[str]
         return len(filled) > 1.05 * len(set(keys))
 
     found: list[str] = []
+    plots = joined([columns[title] for title in (*within, plot)], " / ")
     keys: Sequence[object] = list(map(fold, plots))
+    visits = times([title for title in columns if title not in (*within, plot)])
+    when = {title: columns[title] for way in visits for title in way}
+    if (
+        visits
+        and find([plot], REPLICATES)
+        and splits(keys, visit := joined([when[t] for t in visits[0]], "-"))
+    ):
+        found, keys = list(visits[0]), list(zip(keys, visit, strict=True))
     places = (*vocabulary.SITE, *vocabulary.UNIT, *vocabulary.AREAS)
-    for title in sorted(columns, key=lambda title: not find([title], places)):
+    others = (t for t in columns if t.strip() and t not in (*within, plot, *when))
+    for title in sorted(others, key=lambda title: not find([title], places)):
         cells = columns[title]
         is_level = changes(cells) <= max(min(len(cells) / 3, changes(plots)), len(cells) / 20)
         is_unknown = not (vocabulary.describing(title) or is_numeric(cells))
-        dated = list(zip(keys, *times, strict=True))
+        dated = list(zip(keys, *when.values(), strict=True))
         is_place = vocabulary.likeness(title, places) > 0.5 * is_numeric(cells) or (
             is_unknown and is_level and splits(dated, cells)
         )

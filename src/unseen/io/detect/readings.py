@@ -100,47 +100,40 @@ def _tables(
     grid: Grid, seen: Preview, species: list[Guess[tuple[str, ...]]], options: Options
 ) -> Iterator[Guess[Reading]]:
     stated = orientation.stated(list(seen.titled), options)
-    is_sure = bool(species) and species[0].doubt == 0
-    named = _names_in(grid, species[0].value) if is_sure else []
+    named = _names_in(grid, species[0].value) if species and species[0].doubt == 0 else []
     lean = 0 if stated else seen.for_rows(options)
     for side in [stated] if stated else SIDES:
-        blocks = seen.blocks(side, options)
-        values = blocks[0].value
-        if not values or not (
-            options.species_in or seen.cells[:, np.isin(seen.numeric, values)].any()
-        ):
-            continue
-        titles = [grid.headings[at] for at in values]
+        blocks = [guess for guess in seen.blocks(side, options) if guess.value]
         doubt = max(0, lean if side == "columns" else -lean)
-        if not options.species_in:
-            are_taxa = names.share(titles, names.TAXON_NAME) >= 0.5
-            doubt += max(0, PRESUMED - float(seen.evidence(side)[values].mean()))
-            doubt += 5 * (values[-1] - values[0] > max(3, 1.5 * len(values)) and len(values) > 2)
-            doubt += 4 * _are_parts(titles) * (side == "columns" or len(values) > 1)
-            others = (grid.headings[at] for at in seen.numeric if at not in values)
-            doubt += 3 * (
-                side == "rows"
-                and not _has_ids(seen)
-                and len(seen.numeric) > 2 * len(values)
-                and _has_count(list(others))
-            )
-            doubt += 3 * (_has_count(titles) and len(values) <= 4)
-            if side == "columns":
-                # A few species that recur against many columns are hosts, or the like.
-                are_hosts = len(values) > 8 and len(set(named)) < min(8, len(named) / 2)
-                doubt += 5 * (is_sure and not (are_taxa or are_hosts)) + 6 * (len(values) == 1)
-            elif len(grid.sample) == 1 or (len(values) == 1 and not grid.has_header):
-                doubt += 3
-            elif is_sure and _repeat(named) and not _has_ids(seen):
-                is_placed = options.by or options.unit or _places(seen)
-                doubt += (
-                    5 if is_placed or len(values) <= 8 or 4 * len(set(named)) < len(named) else 0.5
-                )
-            elif len(values) == 1:
-                doubt += 3 * bool(options.by or options.unit or _places(seen) or not seen.labels)
-        for more, places in blocks:
-            if places:
-                yield Guess(doubt + more, Table(side, places))
+        if blocks and not options.species_in:
+            doubt += _against_table(grid, seen, Table(side, blocks[0].value), named, options)
+        yield from (Guess(doubt + more, Table(side, places)) for more, places in blocks)
+
+
+def _against_table(
+    grid: Grid, seen: Preview, table: Table, named: list[str], options: Options
+) -> float:
+    """`named` are the rows' species, if a column plainly has them."""
+    side, values = table
+    titles, width = [grid.headings[at] for at in values], len(values)
+    others = [grid.headings[at] for at in seen.numeric if at not in values]
+    kinds, is_placed = len(set(named)), bool(options.by or options.unit or _places(seen))
+    is_empty = not seen.cells[:, np.isin(seen.numeric, values)].any()
+    is_riddled = width > 2 and values[-1] - values[0] > max(3, 1.5 * width)
+    doubt = max(0, PRESUMED - float(seen.evidence(side)[values].mean()))
+    doubt += 10 * is_empty + 5 * is_riddled + 3 * (width <= 4 and _has_count(titles))
+    doubt += 4 * (_are_parts(titles) and (side == "columns" or width > 1))
+    if side == "columns":
+        # Against many columns, a few species that recur are hosts or the like.
+        are_hosts = width > 8 and 2 * kinds < min(max(width, 16), len(named))
+        are_taxa = names.share(titles, names.TAXON_NAME) >= 0.5
+        return doubt + 5 * bool(named and not (are_taxa or are_hosts)) + 6 * (width == 1)
+    if not _has_ids(seen):
+        doubt += 3 * (len(others) > width and _has_count(others))
+        if _repeat(named):
+            return doubt + (5 if is_placed or width <= 8 or 4 * kinds < len(named) else 0.5)
+    is_list = width == 1 and (is_placed or not (seen.labels and grid.has_header))
+    return doubt + 3 * (is_list or len(grid.sample) == 1)
 
 
 def _has_count(titles: list[str]) -> bool:

@@ -214,9 +214,7 @@ def _grouping(labels: Labels, options: Options, guess: bool) -> tuple[list[str],
     if plot and by and not unit:
         places = joined(labels, [*by, plot], "\0")
         if len(set(places)) > len(set(joined(labels, by, "\0"))):
-            times = {title for way in design.times(titles) for title in way}
-            others = {t: labels[t] for t in titles if t.strip() and t not in (*by, plot, *times)}
-            unit = [*design.holders(others, places, [labels[title] for title in times]), plot]
+            unit = [*design.holders(labels, plot, by), plot]
     return by, unit
 
 
@@ -284,7 +282,8 @@ def _sample_names(
     title, texts = next(iter(labels.items()))
     times = Counter(joined(labels, list(labels), " / "))
     # One or two that recur may be slips, while many are the labels of groups.
-    if not each_row and (matrix.height < 4 or len(times) >= 0.9 * matrix.height):
+    are_names = len(labels) == 1 and (matrix.height < 4 or len(times) >= 0.9 * matrix.height)
+    if are_names and not each_row:
         raise AmbiguousInputError(
             f"Several samples are named {quoted(times.most_common(1)[0][0])}. They may be kept "
             "apart, or added up.",

@@ -52,10 +52,11 @@ def read(grid: Grid, options: Options, way: Records) -> Survey:
     # The same plot in another site is another unit.
     within = (site,) if site and options.by is not None else ()
     times = design.times(free)
-    plots: list[tuple[str, ...]] = (
-        [(*within, *_holders(grid, options, site, plot), plot)] if plot else []
-    )
-    plots += [(site,)] if site and options.shares else []
+    plots: list[tuple[str, ...]] = []
+    if plot and plot != options.count:
+        plots.append((*within, *_holders(grid, options, site, plot), plot))
+    if site and options.shares:
+        plots.append((site,))
     guesses = []
     if options.asks_for_units:
         made = planned([*plots, *([] if site and not within else times), ()][0])
@@ -79,13 +80,10 @@ def read(grid: Grid, options: Options, way: Records) -> Survey:
 
 
 def _holders(grid: Grid, options: Options, site: str | None, plot: str) -> list[str]:
-    free = free_columns(grid, options)
     by = [vocabulary.choose(grid.headings, "by", wish) for wish in options.by or ()]
-    own = [*by, *filter(None, [site]), plot]
-    times = {title for way in design.times(free) for title in way}
-    plots = names.joined(list(map(grid.column, own)), " / ")
-    others = {t: grid.column(t) for t in free if t and t not in (*own, *times, options.count)}
-    return design.holders(others, plots, list(map(grid.column, times)))
+    titles = (title for title in (*free_columns(grid, options), *by) if title != options.count)
+    columns = {title: grid.column(title) for title in titles}
+    return design.holders(columns, plot, [*by, *filter(None, [site])])
 
 
 def _are_checklists(survey: Survey) -> bool:

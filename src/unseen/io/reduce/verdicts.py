@@ -70,6 +70,8 @@ def as_record_counts(totals: Floats, plan: Plan, place: Callable[[int], str]) ->
     """The totals as counts. In units, any amount is a presence."""
     if (missing := np.isnan(totals)).any():
         ways: list[dict[str, object]] = [{"missing": 1}, {"missing": 0}, {"count": ROWS}]
+        if (totals == 0).any():  # records of none show that a record need not be a find
+            ways = [{"missing": 0}, {"missing": 1}]
         raise AmbiguousInputError(f"{place(int(missing.argmax()))} is missing.", ways)
     if "unit" not in plan.keys:
         return as_counts(totals, place, [{"incidence": True}, {"shares": True}])
