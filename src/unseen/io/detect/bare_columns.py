@@ -23,8 +23,8 @@ def split(grid: Grid, options: Options) -> tuple[list[int], list[int]]:
         if (counts_up and is_id and len(first) > 2) or (not heading and used[0] in grid.numeric):
             del used[0]
     named = [h for h in grid.headings[:1] if vocabulary.find([h], vocabulary.SPECIES)]
-    values = [at for at in used if at in grid.numeric and grid.headings[at] not in named]
-    return [at for at in used if at not in values], values
+    values = {at for at in set(used).intersection(grid.numeric) if grid.headings[at] not in named}
+    return sorted(set(used) - values), sorted(values)
 
 
 def unpadded(cells: Sequence[str]) -> Sequence[str]:

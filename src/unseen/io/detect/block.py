@@ -7,6 +7,7 @@ its name and from its values, that it belongs; one that plainly does not is a ho
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -140,7 +141,7 @@ def stand_out(headings: Sequence[str]) -> Bools:
 
 def _names(headings: Sequence[str], of_species: bool) -> _Names:
     def matching(test: Callable[[str], object]) -> Bools:
-        return np.array([bool(test(heading)) for heading in headings], bool)
+        return np.fromiter(map(bool, map(test, headings)), bool, len(headings))
 
     nothing = np.zeros(len(headings), bool)
     if names.are_words(headings):
@@ -162,7 +163,8 @@ def _names(headings: Sequence[str], of_species: bool) -> _Names:
     is_alike = np.array([shape in shared for shape in shapes], bool)
     is_taxon = matching(names.TAXON_NAME.match) if of_species else nothing
     is_taxon &= (describes == 0) | (matching(lambda h: h[:1].isupper()) & (is_taxon.mean() > 0.5))
-    is_measure = matching(lambda h: "%" in h or vocabulary.likeness(h, vocabulary.MEASURE))
+    is_measure = describes > 0
+    is_measure[is_measure] = list(map(vocabulary.is_measure, compress(headings, is_measure)))
     describes[is_alike | is_taxon] = 0
     unnamed = describes == 0
     least = 2 if is_taxon[unnamed].all() else 4

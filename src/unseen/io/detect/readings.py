@@ -15,6 +15,7 @@ from unseen.io.detect.record_columns import Amount
 from unseen.io.detect.value_columns import Preview, preview
 from unseen.io.options import ROWS, Options
 
+TAXA = 10.0  # against records, where columns are headed by taxa
 SIDES = ("rows", "columns")
 
 
@@ -116,9 +117,10 @@ def _against_table(
     """`named` are the rows' species, if a column plainly has them."""
     side, values = table
     titles, width = [grid.headings[at] for at in values], len(values)
-    others = [grid.headings[at] for at in seen.numeric if at not in values]
+    others = [grid.headings[at] for at in sorted(set(seen.numeric) - set(values))]
     kinds, is_placed = len(set(named)), bool(options.by or options.unit or _places(seen))
-    is_empty = not seen.cells[:, np.isin(seen.numeric, values)].any()
+    found = seen.profile.values[:, np.isin(seen.numeric, values)] != 0
+    is_empty, is_full = not found.any(), len(found) >= 20 and width > 1 and found.mean() > 0.97
     is_riddled = width > 2 and values[-1] - values[0] > max(3, 1.5 * width)
     doubt = max(0, PRESUMED - float(seen.evidence(side)[values].mean()))
     doubt += 10 * is_empty + 5 * is_riddled + 3 * (width <= 4 and _has_count(titles))
@@ -127,6 +129,7 @@ def _against_table(
         # Against many columns, a few species that recur are hosts or the like.
         are_hosts = width > 8 and 2 * kinds < min(max(width, 16), len(named))
         are_taxa = names.share(titles, names.TAXON_NAME) >= 0.5
+        doubt += 3 * (is_full and not are_taxa)  # as a table of measurements is
         return doubt + 5 * bool(named and not (are_taxa or are_hosts)) + 6 * (width == 1)
     if not _has_ids(seen):
         doubt += 3 * (len(others) > width and _has_count(others))
@@ -183,7 +186,8 @@ def _records(
         is_named = vocabulary.says_count(_title(grid, amounts[0].value)) > 0.5
         are_parts = len(block) > 1 and _are_parts([grid.headings[at] for at in block])
         titles = [grid.headings[at] for at in block]
-        if alone or (is_named and (are_parts or (len(block) <= 4 and _has_count(titles)))):
+        is_settled = are_parts or (len(block) <= 4 and _has_count(titles)) or _repeat(list(cells))
+        if alone or (is_named and is_settled and unused < TAXA):
             unused = 0
         for more, amount in amounts:
             reading = Records(columns, _title(grid, amount), amount.is_measure)
@@ -205,7 +209,7 @@ def _unexplained(
     block = seen.blocks("rows", options)[0].value
     titles = [grid.headings[at] for at in seen.blocks("columns", options)[0].value]
     if len(titles) > 1 and names.share(titles, names.TAXON_NAME) >= 0.5:
-        return 10, []
+        return TAXA, []
     if not _repeat(_names_in(grid, species)):
         return 4 * (len(block) > 1), block
     plain = [at for at in block if seen.evidence("rows")[at] >= PRESUMED + 1]

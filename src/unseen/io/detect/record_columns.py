@@ -15,6 +15,7 @@ from unseen.io.detect.vocabulary import likeness
 from unseen.io.numbers import NO_LABEL
 
 SURE = 3.0  # the evidence that leaves no doubt that a column is of species
+MOST_COLUMNS = 500  # of numbers, among which the count is looked for
 COARSE = (*vocabulary.GENUS, *vocabulary.RANKS, "familia", "famille", "orden", "ordem", "ordre")
 NAMING = vocabulary.words("name nombre nome nom code item id")
 
@@ -91,7 +92,7 @@ def amount_guesses(seen: Preview, species: Sequence[str]) -> list[Guess[Amount]]
     listed = len(set(species)) >= 0.8 * size > 1 and len(seen.labels) + len(titles) <= 3
     guesses = [Guess(5.0 if listed else 2.0 * (summed and size >= 20), Amount(None))]
     measures = []
-    for at, title in enumerate(titles):
+    for at, title in enumerate(titles[:MOST_COLUMNS]):
         if not p.found[at]:
             continue
         counted, measured = vocabulary.says_count(title), vocabulary.is_measure(title)

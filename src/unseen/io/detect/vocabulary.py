@@ -95,12 +95,13 @@ MAYBE_TOTAL = words("""all n s count abundance individuals taxa overall pooled s
     suma somme summa soma""")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**15)
 def squeezed(heading: str) -> str:
     """A heading without its case, accents, spaces and punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", heading).lower())
 
 
+@lru_cache(maxsize=2**15)
 def plain(heading: str) -> str:
     """A heading without its unit or its ending: 'Plot ID' is 'plot'."""
     bare = squeezed(heading.partition("(")[0] or heading)
@@ -130,7 +131,7 @@ _ENDING = re.compile(
 )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**15)
 def parts(heading: str) -> frozenset[str]:
     """The words of a heading: 'avgDepth_m2' has avg, depth and m."""
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", heading))
@@ -149,6 +150,7 @@ def describes(heading: str) -> bool:
     return plain(heading) in _DESCRIBING or squeezed(heading) in _DESCRIBING
 
 
+@lru_cache(maxsize=2**15)
 def describing(heading: str, *, of_samples: bool = False) -> float:
     """How plainly it is, from 0 to 1. A unit of measure is as plain as the word itself."""
     if of_samples and plain(heading) in PLACES:

@@ -27,7 +27,8 @@ def read(grid: Grid, options: Options, way: Table) -> Survey:
     labels = sorted(set(grid.used) - ignored - set(way.values))
     options = vocabulary.with_columns_named(options, grid.headings)
     matrix = as_matrix(grid, options, labels, way)
-    numbers = [at for at in labels if at in grid.numeric and (at != labels[0] or grid.headings[at])]
+    numeric = set(grid.numeric)
+    numbers = [at for at in labels if at in numeric and (at != labels[0] or grid.headings[at])]
     described = [grid.headings[at] or f"column {at + 1}" for at in numbers]
     described += [title for title in matrix.column_labels if title.strip()]
     of_rows = tuple(
@@ -56,7 +57,7 @@ def as_matrix(grid: Grid, options: Options, labels: list[int], way: Table) -> Ma
         if any(cells[at].strip() for at in unnamed):
             raise InputError(f"{grid.name}, line {line:,} has a value under no heading. Add one.")
         row = np.fromiter(map(grid.numbers.__getitem__, map(cells.__getitem__, values)), float)
-        odd = (values[at] for at in np.flatnonzero(np.isnan(row)))
+        odd = (values[at] for at in np.isnan(row).nonzero()[0].tolist())
         if words := [at for at in odd if cells[at].strip().lower() not in MISSING]:
             is_worded = len(words) > max(1, 0.8 * np.count_nonzero(row)) and not lines
             if (is_worded or vocabulary.describing(label)) and not names.TAXON_NAME.match(label):
