@@ -7,6 +7,7 @@ Welch's t-test (adjusted by Šidák for several groups), the paired t-test or le
 """
 
 import sys
+import warnings
 import zlib
 from dataclasses import dataclass, field, replace
 from itertools import combinations
@@ -34,6 +35,7 @@ class Scenario:
     noise: float = 0.5  # of each species' log abundance at each site
     clump: float = 1
     geometric: bool = True
+    field_counts: bool = False  # they are read as clumped, as they are wherever clumps are drawn
     floor: int = 1
     units: bool = False
     design: str = "groups"
@@ -69,6 +71,7 @@ NULL = {
 REAL = {
     "Richer, equal depths": Scenario(depth=EQUAL, share=RICHER),
     "The deeper group is richer": Scenario(share=RICHER),
+    "The same, read as field counts": Scenario(share=RICHER, field_counts=True),
     "The shallower group is richer": Scenario(share=POORER),
     "Richer, in pairs": Scenario(share=RICHER, design="pairs"),
     "Richer along a gradient": Scenario(share=RICHER, **ALONG),
@@ -113,7 +116,9 @@ def ours(s, sites, place):
     if s.units:
         made = [unseen.from_counts(x.sum(axis=0), units=len(x)) for *_, x in sites]
     else:
-        made = unseen.from_table(np.array([x for *_, x in sites]), min_count=s.floor).samples
+        sampling = "clumped" if s.field_counts or s.clump > 1 else "independent"
+        table = np.array([x for *_, x in sites])
+        made = unseen.from_table(table, min_count=s.floor, sampling=sampling).samples
     labels = [{"x": x, "pair": at} for x, (_, at, _) in zip(place.tolist(), sites, strict=True)]
     survey = {str(at): replace(sample, labels=labels[at]) for at, sample in enumerate(made)}
     found = unseen.compare(
@@ -162,6 +167,7 @@ def rejections(name, s, trials):
 
 
 def main(trials="1000", *words):
+    warnings.filterwarnings("ignore", "Precision loss")  # SciPy's, where a group's values tie
     print("| Scenario | `compare`, q = 0, 1, 2 | Rarefying and a t-test |\n|---|---|---|")
     for name, scenario in (NULL | REAL).items():
         if not words or any(word in name for word in words):

@@ -1,12 +1,13 @@
 """unseen compare"""
 
+from functools import reduce
+
 from click import Choice, option
 
 import unseen
-from unseen.cli.flags import asks, orders_option, related_options
+from unseen.cli.flags import Function, asks, orders_option, related_options
 from unseen.methods import protocols
 
-# The report takes these too.
 DESIGN = (
     option(
         "--group",
@@ -36,10 +37,15 @@ DESIGN = (
 )
 
 
+def design_options(run: Function) -> Function:
+    """The report takes these too."""
+    return reduce(lambda command, flag: flag(command), reversed(DESIGN), run)
+
+
 @asks(
     unseen.compare,
     protocols.EstimatesDiversity,
-    *DESIGN,
+    design_options,
     orders_option(),
     option("--coverage", metavar="SHARE", help="The coverage to compare at, such as 95%."),
     option("--size", metavar="AMOUNT", help="Instead, the individuals or units to compare at."),

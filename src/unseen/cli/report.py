@@ -12,6 +12,7 @@ import unseen
 from unseen.bounds import BUNDLED, Model
 from unseen.cli import flags
 from unseen.cli.bounds import open_model
+from unseen.cli.compare import design_options
 from unseen.cli.printing import FILE, as_flags, remark
 from unseen.cli.reading import reads_survey
 from unseen.data.survey import Survey
@@ -47,6 +48,11 @@ def _reads_survey_or_model(command: Callable[..., None]) -> Callable[..., None]:
 @flags.extra_option
 @flags.so_far_option
 @flags.cost_option
+@click.option(
+    "--method", metavar="NAME", help="mixture or chao.  [default: mixture; for groups, chao]"
+)
+@design_options
+@flags.related_options
 @flags.level_option
 @flags.workers_option
 @click.option("--title", help="The page's title, and not the name of the file.")
@@ -59,6 +65,7 @@ def report(data: Survey | Model, output: Path, title: str | None, **options: Any
 
     \b
       unseen report beetles.xlsx --coverage 95% -o report.html
+      unseen report bees.csv --sites sites.csv --group treatment --block farm -o paper.html
       unseen report corbet --so-far "2 years" --extra 3 --cost 12000 -o corbet.html
       unseen report hamilton-2013 -o arthropods.html
     """

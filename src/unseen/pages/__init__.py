@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from unseen.errors import OptionError, option
+from unseen.io.options import Columns
 from unseen.output import write_whole
 from unseen.questions.common.arguments import Given
 from unseen.questions.common.ask import Data, as_survey
+from unseen.questions.common.choice import MethodChoice
 
 if TYPE_CHECKING:
     from unseen.bounds import Model
@@ -24,6 +27,22 @@ def report(
     extra: Given = None,
     so_far: float | str | None = None,
     cost: float | None = None,
+    method: MethodChoice | None = None,
+    group: Columns = None,
+    block: Columns = None,
+    reference: str | float | None = None,
+    categorical: bool = False,
+    base: str | None = None,
+    min_size: float | str | None = None,
+    min_coverage: float | str | None = None,
+    clump: float | None = None,
+    tree: Any = None,
+    tree_depth: float | None = None,
+    equal_lengths: bool = False,
+    traits: Any = None,
+    trait_columns: Columns = None,
+    threshold: float | str | None = None,
+    drop_missing: bool = False,
     level: float | None = None,
     title: str | None = None,
     workers: int | None = None,
@@ -38,11 +57,15 @@ def report(
             2, 5 and 10 times the effort in all too.
         so_far: The effort so far in a unit of your own, such as "2 years". `extra` is then in it.
         cost: Of one of whatever `extra` counts. Adds the cost of each new species.
+        method: `mixture` or `chao`, throughout. By default the mixture, and for groups `chao`.
+        group: Compare these groups of sites. It and the next seven are as in `compare`.
+        tree: Add phylogenetic diversity, and with `traits` functional. They and their options are
+            as in `diversity`, but both may be given.
         level: Of the intervals; by default 0.95.
         title: By default the name of the file or of the model.
     """
-    options = {"coverage": coverage, "extra": extra, "so_far": so_far, "cost": cost, "level": level}
-    return write(data, path, title, options | {"workers": workers})
+    options = {name: x for name, x in locals().items() if name not in ("data", "path", "title")}
+    return write(data, path, title, options)
 
 
 def write(
@@ -62,12 +85,15 @@ def write(
         raise OptionError(
             f"Cannot write a report to {path}. End its name in .html; for a PDF, print that page."
         )
-    given = {name: value for name, value in options.items() if value is not None}
+    given = {name: value for name, value in options.items() if not _unset(value)}
     if isinstance(data, Model):
         if given:
             raise OptionError(f"{option(next(iter(given)))} is for samples, and this is a model.")
-        page, inputs = model_page(data), data.paths
+        page = replace(model_page(data), inputs=data.paths)
     else:
-        survey = as_survey(data)
-        page, inputs = survey_page(survey, **given), survey.paths
-    return write_whole(path, render(page, title or page.title, spell), inputs=inputs)
+        page = survey_page(as_survey(data), **given)
+    return write_whole(path, render(page, title or page.title, spell), inputs=page.inputs)
+
+
+def _unset(value: object) -> bool:
+    return value is None or value is False or (isinstance(value, tuple) and not value)

@@ -33,4 +33,6 @@ def model_page(model: Model) -> Page:
     }
     methods = manuscript.of_model(model, ranking is not None)
     references = sorted([*manuscript.references(methods), *filter(None, [model.citation])])
-    return Page(model.title, list(scenarios.answers(model, ranking)), sections, methods, references)
+    return Page(
+        model.title, list(scenarios.answers(model, ranking)), sections, [methods], references
+    )

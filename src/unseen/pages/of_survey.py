@@ -2,35 +2,34 @@
 
 from typing import Any
 
-import numpy as np
-
 from unseen.data.survey import Survey
-from unseen.methods import METHODS, Fit, Mixture
+from unseen.errors import OptionError, option
+from unseen.methods import METHODS, Chao, Fit, Method, Mixture
+from unseen.methods.protocols import ReachesCoverage
+from unseen.pages.of_diversity import MOST_CURVED, Diversity
 from unseen.pages.page import Download, Figure, Notes, Page, Part
 from unseen.plot.canvas.rows import spread, survey_of
-from unseen.plot.series import WITHIN, multiples
 from unseen.prose import manuscript, tables
 from unseen.prose.captions import PARAGRAPHS, filled
 from unseen.prose.outlook import MULTIPLES, depth_answer, is_sequencing, outlook_table
 from unseen.prose.summary import answers
 from unseen.prose.wording import percent, row_notes
 from unseen.questions.backtest import backtest
-from unseen.questions.common.amounts import as_amounts
+from unseen.questions.common.amounts import OwnUnit, as_amounts
 from unseen.questions.common.arguments import Given
-from unseen.questions.compare import compare
-from unseen.questions.curve import curve
+from unseen.questions.common.choice import MethodChoice, choose
 from unseen.questions.describe import describe
 from unseen.questions.effort import effort
 from unseen.questions.fit import fit
 from unseen.questions.outlook import outlook
 from unseen.questions.predict import new_rare_species, new_species
 from unseen.questions.richness import richness
-from unseen.questions.summary import summary
+from unseen.questions.summary import rare_by, summary_by
 from unseen.results import Result
 
 ESTIMATORS = ("mixture", "chao1", "chao2", "ace", "ice", "jackknife1", "jackknife2")
 PREDICTORS = ("mixture", "chao", "smoothed-good-toulmin", "log-series", "pitman-yor")
-MOST_CURVED, MOST_TESTED = 40, 12  # samples in the slower figures
+MOST_TESTED = 12  # samples
 MOST_KEPT = 2000  # fits, of about 50 kB each; past that, each question fits for itself
 
 
@@ -41,60 +40,93 @@ def survey_page(
     extra: Given = None,
     so_far: float | str | None = None,
     cost: float | None = None,
+    method: MethodChoice | None = None,
     level: float = 0.95,
     workers: int | None = None,
+    **comparing: Any,
 ) -> Page:
+    by, *others = choose("mixture" if method is None else method, ReachesCoverage, survey)
+    if others or not isinstance(by, Mixture | Chao):
+        raise OptionError(f"A report takes one {option('method')}: mixture or chao.")
     common: dict[str, Any] = {"level": level, "workers": workers}
     amounts = as_amounts("extra", extra, so_far=so_far)
     first = f"{float(amounts.numbers[0])!r}{'x' if amounts.is_ratio[0] else ''}"
     if len(survey) <= MOST_KEPT and not any(isinstance(s, Fit) for s in survey.samples):
-        survey = fit(survey, workers=workers)
-    headline = summary(survey, extra=first, coverage=coverage, so_far=so_far, cost=cost, **common)
-    ahead, opening = outlook(survey, extra, so_far, cost, **common), answers(headline)
-    able = [sample for sample in survey.samples if not Mixture().objection(sample)]
+        apart = isinstance(by, Mixture) and by != Mixture()
+        survey = (
+            survey.with_samples(by.fit(survey.samples)) if apart else fit(survey, workers=workers)
+        )
+    diversity = Diversity(
+        survey, None if method is None else by, comparing, common, OwnUnit.of(so_far)
+    )
+    inputs = [
+        path for own in (survey, *(s for s, _ in diversity.kinds.values())) for path in own.paths
+    ]
+    sections, asked = diversity.groups(), common | {"method": by}
+    headline = summary_by(by, survey, first, coverage, so_far, cost, **common)
+    ahead, opening = outlook(survey, extra, so_far, cost, **asked), answers(headline)
+    able = [sample for sample in survey.samples if not by.objection(sample)]
     if not able:
+        said = [" ".join([manuscript.of_counts(survey), *diversity.of_groups])]
+        sections |= _reading(survey, False)
         return Page(
-            _title(survey), opening, _reading(survey, False), manuscript.of_counts(survey), []
+            _title(survey),
+            diversity.answers + opening,
+            sections,
+            said,
+            manuscript.references(*said),
+            inputs,
         )
     known, goal = Survey(able), headline.where(quantity="extra_effort")["goal"][0]
     if deeper := is_sequencing(survey):
         opening.insert(1, depth_answer(survey, ahead))
         extra = [f"{multiple - 1}x" for multiple in MULTIPLES] if extra is None else extra
     some, few = (Survey(spread(able, most)) for most in (MOST_CURVED, MOST_TESTED))
-    new = new_species(known, extra=extra, so_far=so_far, **common)
-    needed = effort(known, coverage=goal, so_far=so_far, **common)
-    rare = new_rare_species(some, extra=first, times=range(1, 7), **common)
-    totals = richness(known, method=_suitable(ESTIMATORS, known), **common)
-    tested = backtest(few, method=_suitable(PREDICTORS, known), **common)
-    sections: dict[str, list[Part]] = {}
+    new = new_species(known, extra=extra, so_far=so_far, **asked)
+    needed = effort(known, coverage=goal, so_far=so_far, **asked)
+    rare = new_rare_species(
+        some, extra=first, times=range(1, 7), so_far=so_far, method=rare_by(by), **common
+    )
+    totals = richness(known, method=_suitable(ESTIMATORS, known, by), **common)
+    tested = backtest(few, method=_suitable(PREDICTORS, known, by), **common)
+    figure = diversity.figure
     if len(survey) > 1:
         sections["Sample by sample"] = [
             Download("summary", tables.summary(survey, headline), headline)
         ]
     sections["Deeper sequencing" if deeper else "More effort"] = [
-        Figure.of("discovery", known, new),
+        figure("discovery", known, new),
         Download("outlook", outlook_table(survey, ahead), ahead),
         _notes(new),
     ]
     sections[f"Reaching {percent(goal)} coverage"] = [
-        Figure.of("coverage", known, needed),
+        figure("coverage", known, needed),
         Download("effort", tables.effort(survey, needed), needed),
         _notes(needed),
     ]
-    sections[f"Rare {survey.terms.species}"] = [Figure.of("rare", known, rare)]
+    sections[f"Rare {survey.terms.species}"] = [figure("rare", known, rare)]
+    own = totals.where(method=by.label) or richness(known, **asked)
     bounded = all(sample.population for sample in able)
     sections["How many in all"] = [
         filled(PARAGRAPHS["population" if bounded else "richness"], known, totals),
-        Figure.of("richness", known, totals if len(known) <= 3 else totals.where(method="mixture")),
+        figure("richness", known, totals if len(known) <= 3 else own),
         Download("richness", tables.richness(known, totals), totals),
     ]
-    sections["Diversity"] = _diversity(known, some, common)
+    sections |= diversity.species(known) | diversity.relatives()
     sections["Backtest"] = _backtest(
-        known, tested, backtest(few, times=1, method="mixture", **common)
+        known, tested, backtest(few, times=1, method=rare_by(by), **common)
     )
     sections |= _reading(survey, True)
-    methods = manuscript.of_survey(survey, goal, level, totals, tested)
-    return Page(_title(survey), opening, sections, methods, manuscript.references(methods))
+    paragraphs = [
+        [manuscript.of_counts(survey), *diversity.of_groups, *diversity.of_relatives],
+        [manuscript.of_survey(survey, goal, level, totals, tested, by), *diversity.of_samples],
+    ]
+    methods = list(map(" ".join, paragraphs))
+    methods = methods if diversity.of_groups else [" ".join(methods)]
+    opening = diversity.answers + opening
+    return Page(
+        _title(survey), opening, sections, methods, manuscript.references(" ".join(methods)), inputs
+    )
 
 
 def _title(survey: Survey) -> str:
@@ -102,29 +134,14 @@ def _title(survey: Survey) -> str:
     return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more"
 
 
-def _suitable(names: tuple[str, ...], survey: Survey) -> list[str]:
-    return [n for n in names if not all(METHODS[n].objection(s) for s in survey.samples)]
+def _suitable(names: tuple[str, ...], survey: Survey, by: Method) -> list[Method]:
+    """With the options of the report's own method."""
+    methods = [by if name == by.name else METHODS[name] for name in names]
+    return [each for each in methods if not all(map(each.objection, survey.samples))]
 
 
 def _notes(result: Result) -> Notes:
     return Notes.of(row_notes(result))
-
-
-def _diversity(survey: Survey, some: Survey, common: dict[str, Any]) -> list[Part]:
-    sizes = None
-    if min(sample.effort for sample in some.samples) * WITHIN[0] >= 1:
-        sizes = multiples(np.r_[WITHIN, np.linspace(1, 2, 9)[1:]])
-    parts: list[Part] = []
-    for base in ("size", "coverage"):
-        curves = curve(
-            some, q=[0, 1, 2], size=sizes, points=None if sizes else 30, base=base, **common
-        )
-        parts.append(Figure.of(f"hill-by-{base}", survey, curves))
-    if len(survey) > 1:
-        ranked = compare(survey, **common)
-        table = Download("compare", tables.compare(survey, ranked), ranked)
-        parts += [Figure.of("compare", survey, ranked), table]
-    return [filled(PARAGRAPHS["diversity"], survey, curves), *parts]
 
 
 def _backtest(survey: Survey, tested: Result, rare: Result) -> list[Part]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import jinja2
@@ -16,7 +17,7 @@ from unseen.bounds import Model
 from unseen.data.survey import Survey
 from unseen.plot import painter_of
 from unseen.plot.canvas.sheet import Sheet
-from unseen.prose.captions import CAPTIONS, filled
+from unseen.prose.captions import caption
 from unseen.prose.summary import Answer
 from unseen.results import Entry, Result, Table, printable
 from unseen.version import __version__
@@ -37,8 +38,14 @@ class Figure:
     tips: list[tuple[float, float, str]]
 
     @classmethod
-    def of(cls, name: str, about: Survey | Model, shown: Result | Model) -> "Figure":
-        sheet = Sheet(Canvas(layout="constrained", dpi=POINTS), narrow=True)
+    def of(
+        cls,
+        name: str,
+        about: Survey | Model,
+        shown: Result | Model,
+        groups: Mapping[str, str] | None = None,
+    ) -> "Figure":
+        sheet = Sheet(Canvas(layout="constrained", dpi=POINTS), narrow=True, groups=groups or {})
         sheet.paint(painter_of(shown))
         svg = sheet.render("svg", salt=name).decode()
         tips = []
@@ -47,7 +54,7 @@ class Figure:
             if ax.bbox.padded(1).contains(across, up):
                 lines = "\n".join(map(printable, text.split("\n")))
                 tips.append((round(across, 1), round(sheet.figure.bbox.height - up, 1), lines))
-        return cls(name, filled(CAPTIONS[name], about, shown), Markup(_inline(svg)), tips)
+        return cls(name, caption(name, about, shown), Markup(_inline(svg)), tips)
 
 
 def _inline(svg: str) -> str:
@@ -106,8 +113,9 @@ class Page:
     title: str
     answers: Sequence[Answer]
     sections: Mapping[str, Sequence[Part]]
-    methods: str
+    methods: Sequence[str]
     references: Sequence[str]
+    inputs: Sequence[Path] = ()  # which it must not replace
 
 
 def render(page: Page, title: str, spell: Callable[[str], str]) -> str:

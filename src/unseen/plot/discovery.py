@@ -103,6 +103,8 @@ def curve(result: Result, sheet: Sheet) -> None:
     """A panel for each order, against effort or, where that was the base, against coverage."""
     survey, rows = survey_of(result), result.to_dicts()
     along, x = "size", Scale.of(effort_term(survey), "whole")
+    if unit := rows[0].get("own_unit"):
+        along, x = "size_own", Scale.of(unit)
     if rows[0].get("base") == "coverage" and "coverage" in rows[0]:
         along, x = "coverage", Scale.of("coverage", "share")
     counted = set(result["quantity"]) <= {"species", "seen_at_least"}

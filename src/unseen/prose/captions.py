@@ -2,6 +2,7 @@
 
 from unseen.bounds import Model
 from unseen.data.survey import Survey
+from unseen.prose import groups
 from unseen.prose.wording import capital, interval_name, percent
 from unseen.results import Result
 
@@ -15,7 +16,9 @@ CAPTIONS = {
     "richness": "{Species} in all, seen and unseen, by {estimators}.",
     "hill-by-size": f"Hill numbers against effort. {LINES}{{which}}",
     "hill-by-coverage": f"Hill numbers against coverage. {LINES}{{which}}",
-    "compare": "The samples at equal coverage, which is fair to the richer ones.",
+    "curves": f"Its Hill numbers against effort. {LINES}{{which}}",
+    "compare": "The samples side by side. This compares these samples and no more: the intervals "
+    "show their sampling error, and not how sites of one kind vary.",
     "backtest": "How far each method missed, and how often its interval held the truth. The "
     "split that is most like further sampling comes first.",
     "histogram": "How many {species} were seen once, twice and so on, with the model's fit.",
@@ -41,6 +44,12 @@ PARAGRAPHS = {
 }
 
 
+def caption(name: str, about: Survey | Model, shown: Result | Model) -> str:
+    if isinstance(shown, Result) and shown.question == "compare_groups":
+        return groups.caption(shown)
+    return filled(CAPTIONS[name.removeprefix("tree-").removeprefix("traits-")], about, shown)
+
+
 def filled(text: str, about: Survey | Model, shown: Result | Model) -> str:
     """One of these texts, for what is shown of a survey or a model."""
     if isinstance(about, Model) or isinstance(shown, Model):
@@ -56,6 +65,11 @@ def filled(text: str, about: Survey | Model, shown: Result | Model) -> str:
         Species=capital(species),
         prediction=interval_name(shown.level, "prediction"),
         goal=percent(shown["goal"][0]) if "goal" in shown.columns else "",
-        estimators="several estimators" if several else "the mixture",
+        estimators="several estimators" if several else _estimator(shown),
         which=which if some < len(about) else "",
     )
+
+
+def _estimator(shown: Result) -> str:
+    by_chao = any(method.name == "chao" for method in shown.methods.values())
+    return "Chao's estimator" if by_chao else "the mixture"

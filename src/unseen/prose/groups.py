@@ -7,21 +7,23 @@ from collections.abc import Iterator, Sequence
 from unseen.data.labels import label_text
 from unseen.data.survey import Survey
 from unseen.errors import option
-from unseen.prose.wording import counted, joined, listed, percent, quoted, roughly
-from unseen.results import Row, show
+from unseen.prose.wording import counted, interval_name, joined, listed, percent, quoted, roughly
+from unseen.results import Result, Row, show
+from unseen.results.groups import measure_of
+from unseen.results.headings import KINDS
 
 WELCH, PAIRED, BLOCKED = "Welch's t-test", "paired t-test", "t-test within blocks"
 SLOPE, ANOVA, LEAST = "t-test of the slope", "Welch's analysis of variance", "least adjusted p"
 OF_BLOCKS = "on the means of the blocks, "
 ROBUST = (
-    "a standard error that allows for unequal variances (HC2, with the degrees of freedom of Bell "
+    "the HC2 standard error and its degrees of freedom, which allow for unequal variances (Bell "
     "and McCaffrey 2002)"
 )
 TESTS = {
     WELCH: "Welch's t-test (Welch 1947)",
     PAIRED: "a paired t-test",
-    BLOCKED: f"least squares, with {ROBUST}",
-    SLOPE: f"least squares, with {ROBUST}",
+    BLOCKED: f"least squares, using {ROBUST}",
+    SLOPE: f"least squares, using {ROBUST}",
     ANOVA: "Welch's analysis of variance (Welch 1951)",
     LEAST: "the smallest of the adjusted p-values",
 }
@@ -118,7 +120,7 @@ def _adjusted(rows: Sequence[Row]) -> Iterator[str]:
         yield f"Intervals and p-values are adjusted for the {among} comparisons{each} (Šidák 1967)."
 
 
-def methods(rows: Sequence[Row], measure: str, estimator: str) -> Iterator[str]:
+def methods(rows: Sequence[Row], measure: str, estimator: str, level: float) -> Iterator[str]:
     """Sentences for the methods paragraph. `measure` is what was compared."""
     kept, first = _kept(rows), rows[0]
     base, factor, block = first["base"], first["factor"], first["blocked_by"]
@@ -157,6 +159,7 @@ def methods(rows: Sequence[Row], measure: str, estimator: str) -> Iterator[str]:
         )
     inside = f" within each {block}" * bool(block and not nested)
     yield f"{what}{inside} by {how}, with {replicates} as the replicates."
+    yield f"Tests are two-sided, and intervals are at the {percent(level)} level."
     yield from _adjusted(rows)
     for row in of_kind(rows, "overall")[:1]:
         yield f"The overall test was {TESTS[row['test'].removeprefix(OF_BLOCKS)]}."
@@ -178,8 +181,31 @@ def _figures(number: float) -> str:
     return show(float(f"{number:.3g}"))
 
 
-def findings(rows: Sequence[Row], measure: str, level: float) -> str:
-    """The result of one order, as a paper would give it."""
+def caption(result: Result) -> str:
+    rows = result.to_dicts()
+    first, interval = rows[0], interval_name(result.level)
+    text = f"Each point is a site, at {standard(rows)}. "
+    if is_gradient(rows):
+        return f"{text}The line is the slope along {first['factor']}, and the fan its {interval}."
+    joins = f" Grey lines join the sites of one {first['blocked_by']}."
+    paired = any(row["test"] == PAIRED for row in of_kind(rows, "difference"))
+    test = "the overall test" if of_kind(rows, "overall") else "the difference"
+    return f"{text}Bars are the means, with {interval}s, and p is that of {test}.{joins * paired}"
+
+
+def findings(result: Result) -> list[str]:
+    """For each order, the result as a paper would give it."""
+    assert isinstance(result.source, Survey)
+    said = []
+    for q in dict.fromkeys(result["q"]):
+        rows = result.where(q=q).to_dicts()
+        measure = measure_of(rows[0], result.source.terms.species)
+        measure = measure if rows[0]["measure"] in KINDS else f"the number of {measure}"
+        said.append(_found(rows, f"{measure} (q = {q:g})", result.level or 0))
+    return said
+
+
+def _found(rows: Sequence[Row], measure: str, level: float) -> str:
 
     def amount(row: Row) -> str:
         value, low, high = (_figures(row[name]) for name in ("value", "low", "high"))
@@ -200,7 +226,7 @@ def findings(rows: Sequence[Row], measure: str, level: float) -> str:
     text = (
         f"At {at}, {measure} averaged {joined(each)}."
         if len(means) <= 8
-        else f"At {at}, {measure} were compared in {len(means):,} groups."
+        else f"At {at}, {measure} was compared in {len(means):,} groups."
     )
     for row in of_kind(rows, "overall"):
         text += f" Over all the groups, {p_value(row['p'])}."

@@ -2,20 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from unseen.bounds import Model
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
-from unseen.methods import METHODS, Fit
+from unseen.methods import METHODS, Chao, Fit, Method
 from unseen.methods.mixture.filters import may_be_filtered
 from unseen.methods.numerics.cooccurrence import has_order
+from unseen.prose import groups
 from unseen.prose.backtest import IN_ORDER, RANDOM
 from unseen.prose.wording import capital, counted, effort_term, joined, percent, ranging
-from unseen.results import Result
+from unseen.results import Result, show
 from unseen.version import __version__
 
 PROGRAM = f"the Python package unseen, version {__version__}"
+OWN_MODEL = "the package's own model"
+HILL = "Hill numbers (Hill 1973) of orders {}"
 NAMES = {
     "ace": "ACE",
     "chao": "Chao's extrapolation",
@@ -29,6 +32,9 @@ NAMES = {
     "smoothed-good-toulmin": "the smoothed Good–Toulmin estimator",
 }
 WORKS = {
+    "Bell and McCaffrey 2002": "Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in "
+    "standard errors for linear regression with multi-stage samples. Survey Methodology "
+    "28:169–181.",
     "Burnham and Overton 1978": "Burnham, K. P. and Overton, W. S. (1978). Estimation of the size "
     "of a closed population when capture probabilities vary among animals. Biometrika 65:625–633.",
     "Chao 1984": "Chao, A. (1984). Nonparametric estimation of the number of classes in a "
@@ -43,12 +49,14 @@ WORKS = {
     "Colwell, R. K. and Ellison, A. M. (2014). Rarefaction and extrapolation with Hill numbers: a "
     "framework for sampling and estimation in species diversity studies. Ecological Monographs "
     "84:45–67.",
+    "Chao et al. 2021": "Chao, A., Henderson, P. A., Chiu, C.-H., Moyes, F., Hu, K.-H., Dornelas, "
+    "M. and Magurran, A. E. (2021). Measuring temporal change in alpha diversity: a framework "
+    "integrating taxonomic, phylogenetic and functional diversity and the iNEXT.3D "
+    "standardization. Methods in Ecology and Evolution 12:1926–1940.",
     "Colwell et al. 2012": "Colwell, R. K., Chao, A., Gotelli, N. J., Lin, S.-Y., Mao, C. X., "
     "Chazdon, R. L. and Longino, J. T. (2012). Models and estimators linking individual-based and "
     "sample-based rarefaction, extrapolation and comparison of assemblages. Journal of Plant "
     "Ecology 5:3–21.",
-    "Efron and Thisted 1976": "Efron, B. and Thisted, R. (1976). Estimating the number of unseen "
-    "species: how many words did Shakespeare know? Biometrika 63:435–447.",
     "Favaro, Lijoi, Mena and Prünster 2009": "Favaro, S., Lijoi, A., Mena, R. H. and Prünster, I. "
     "(2009). Bayesian non-parametric inference for species variety with a two-parameter "
     "Poisson–Dirichlet process prior. Journal of the Royal Statistical Society B 71:993–1008.",
@@ -71,6 +79,14 @@ WORKS = {
     "Orlitsky, Suresh and Wu 2016": "Orlitsky, A., Suresh, A. T. and Wu, Y. (2016). Optimal "
     "prediction of the number of unseen species. Proceedings of the National Academy of Sciences "
     "113:13283–13288.",
+    "Shen and Chen 2018": "Shen, T.-J. and Chen, Y. (2018). A Bayesian-weighted approach to "
+    "predicting the number of newly discovered rare species. Conservation Biology 33:444–455.",
+    "Šidák 1967": "Šidák, Z. (1967). Rectangular confidence regions for the means of multivariate "
+    "normal distributions. Journal of the American Statistical Association 62:626–633.",
+    "Welch 1947": "Welch, B. L. (1947). The generalization of Student's problem when several "
+    "different population variances are involved. Biometrika 34:28–35.",
+    "Welch 1951": "Welch, B. L. (1951). On the comparison of several mean values: an alternative "
+    "approach. Biometrika 38:330–336.",
     "Williamson and Downs 1990": "Williamson, R. C. and Downs, T. (1990). Probabilistic "
     "arithmetic. I. Numerical methods for calculating convolutions and dependency bounds. "
     "International Journal of Approximate Reasoning 4:89–158.",
@@ -89,7 +105,8 @@ def _cited(name: str) -> str:
 
 
 def _others(result: Result) -> list[str]:
-    used = [name for name in dict.fromkeys(result["method"]) if name != "mixture"]
+    names = dict.fromkeys(label.partition(":")[0] for label in result["method"])
+    used = [name for name in names if name != "mixture"]
     return [f"{NAMES.get(name, name)} ({_cited(name)})" for name in used]
 
 
@@ -104,42 +121,94 @@ def of_counts(survey: Survey) -> str:
     )
 
 
-def of_survey(survey: Survey, goal: float, level: float, totals: Result, tested: Result) -> str:
+def of_groups(result: Result) -> list[str]:
+    """What a result of `compare` did with its groups."""
+    rows = result.to_dicts()
+    estimator = f"the estimators of Chao and colleagues ({_cited('chao')})"
+    if rows[0]["method"].startswith("mixture"):
+        estimator = f"{OWN_MODEL} at order 0, and at higher orders {estimator}"
+    return list(groups.methods(rows, HILL.format("0, 1 and 2"), estimator, result.level or 0))
+
+
+def of_ranking(result: Result) -> list[str]:
+    assert isinstance(result.source, Survey)
+    at = f"{show(result['size'][0])} {effort_term(result.source)}"
+    if "coverage" in result.columns:
+        at = f"a coverage of {percent(result['coverage'][0])} (Chao and Jost 2012)"
+    return [
+        f"The samples' {result.source.terms.species} were compared at {at}. The samples are not "
+        "replicated, so this compares them and no more."
+    ]
+
+
+def of_kind(key: str, notes: Sequence[str]) -> list[str]:
+    """With the notes that say how the tree or the traits were used."""
+    kind = "phylogenetic" if key == "tree" else "functional"
+    return [
+        f"Hill numbers were also found for {kind} diversity (Chao et al. 2021), in the same way.",
+        *(re.sub(r" [^.]*`[^`]*`[^.]*\.", "", note) for note in notes),
+    ]
+
+
+def of_survey(
+    survey: Survey,
+    goal: float,
+    level: float,
+    totals: Result,
+    tested: Result,
+    method: Method = METHODS["mixture"],
+) -> str:
     species, samples = survey.terms.species, survey.samples
-    beside = f", beside {joined(others)}" if (others := _others(totals)) else ""
-    total = (
-        f"Total richness is that of the population, with both limits{beside}"
-        + (", which ignore it." if others else ".")
-        if all(sample.population for sample in samples)
-        else f"Total richness is given as a one-sided {percent(level)} lower limit, with the "
-        f"{species} that 100 times the effort in all is expected to find (more effort for a very "
-        f"shallow sample){beside}."
-    )
     kernels = dict.fromkeys(
         "Poisson rates" if sample.units is None else "binomial detection probabilities"
         for sample in samples
     )
-    sentences = [
-        of_counts(survey),
+    model = (
+        f"{OWN_MODEL}, a mixture of {' or '.join(kernels)}, fitted to the frequency counts and "
+        "averaged over shapes by their evidence"
+    )
+    chao = f"the estimators of Chao and colleagues ({_cited('chao')})"
+    estimated = (
         f"Sample coverage (Good 1953; Chao and Jost 2012), the new {species} expected from further "
-        f"sampling and the effort needed to reach {percent(goal)} coverage were estimated by the "
-        f"package's own model: a mixture of {' or '.join(kernels)}, fitted to the frequency counts "
-        "and averaged over shapes by their evidence. It builds on earlier Poisson mixtures (Efron "
-        "and Thisted 1976), and is not those authors' estimator.",
-        *_sampling(survey),
-        f"The {species} expected in smaller samples were found by rarefaction "
-        f"({_cited('rarefaction')}), bent where needed to join the model's prediction.",
+        f"sampling and the effort needed to reach {percent(goal)} coverage were estimated by"
+    )
+    intervals = (
         f"Intervals are at the {percent(level)} level. Those for new {species} are prediction "
         "intervals, and those for effort are where the limits of coverage reach the target. All "
-        "assume that further sampling is done in the same way.",
-        total,
-        "Hill numbers (Hill 1973) of orders 1 and 2 were rarefied and extrapolated by the "
-        f"estimators of Chao and colleagues ({_cited('chao')}), held below the model's richness"
-        + (", and samples were compared at equal coverage." if len(survey) > 1 else "."),
-    ]
+        "assume that further sampling is done in the same way."
+    )
+    beside = f", beside {joined(others)}" if (others := _others(totals)) else ""
+    if isinstance(method, Chao):
+        sentences = [
+            f"{estimated} {chao}, as were {HILL.format('0, 1 and 2')}. These take the "
+            f"{effort_term(survey)} as independent draws from an endless population, and their "
+            f"intervals come from {method.replicates} bootstrap replicates.",
+            f"New {species} that are rare were predicted without weights (Shen and Chen 2018).",
+            intervals,
+            f"Total richness was estimated by {joined([*others, model])}.",
+        ]
+    else:
+        total = (
+            f"Total richness is that of the population, with both limits{beside}"
+            + (", which ignore it." if others else ".")
+            if all(sample.population for sample in samples)
+            else f"Total richness is given as a one-sided {percent(level)} lower limit, with the "
+            f"{species} that 100 times the effort in all is expected to find (more effort for a "
+            f"very shallow sample){beside}."
+        )
+        sentences = [
+            f"{estimated} {model}.",
+            *_sampling(survey),
+            f"The {species} expected in smaller samples were found by rarefaction "
+            f"({_cited('rarefaction')}), bent where needed to join the model's prediction.",
+            intervals,
+            total,
+            f"{HILL.format('1 and 2')} were rarefied and extrapolated by {chao}, held below the "
+            "model's richness.",
+        ]
     answered = [row for row in tested if row["value"] == row["value"]]
     if hidden := sorted({row["hidden"] for row in answered}):
-        rivals = f", and compared with {joined(others)}" if (others := _others(tested)) else ""
+        rivals = f" by {joined([OWN_MODEL, *_others(tested)])}"
         some, kinds = len(set(tested["sample"])), {row["split"] for row in answered}
         where = f"of each of {some} samples" if len(survey) > 1 else "of the sample"
         ways = {IN_ORDER: "from its end", RANDOM: "at random"}

@@ -26,6 +26,7 @@ HEADINGS = (
     "What a target would take",
 )
 FAR = "100 times the effort in all (more effort for a very shallow sample)"
+BY_CHAO = "That is Chao's estimate, which is a lower bound: very rare ones may always remain."
 NO_CEILING = "No sample can set an upper limit, as very rare ones may always remain."
 
 
@@ -174,8 +175,14 @@ def _bounded(rows: Rows) -> bool:
     return math.isfinite(rows["richness"]["high"])
 
 
+def _by_chao(rows: Rows) -> bool:
+    return str(rows["richness"]["method"]).startswith("chao")
+
+
 def _in_all(sample: Sample, rows: Rows, floor: str) -> str:
     total, species = rows["richness"], sample.terms.species
+    if _by_chao(rows):
+        return f"About {about(total, species)}. {BY_CHAO}"
     if sample.population and _bounded(rows):
         whole = f"in the whole population of {counted(sample.population, sample.effort_term)}"
         if total["high"] == sample.species:
@@ -284,7 +291,9 @@ def _of_many(answered: Sequence[tuple[Sample, Rows]], floor: str) -> list[str]:
             f"{_once(first)}."
         )
     term = first.terms.species
-    if all(_bounded(rows) for _, rows in answered):
+    if _by_chao(answered[0][1]):
+        in_all = f"About {ranging(column('richness'), term)}, depending on the sample. {BY_CHAO}"
+    elif all(_bounded(rows) for _, rows in answered):
         limits = ranging([*column("richness", "low"), *column("richness", "high")], term)
         in_all = (
             f"About {ranging(column('richness'), term)} in the whole population, depending on the "

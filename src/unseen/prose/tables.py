@@ -8,6 +8,7 @@ from unseen.prose import wording
 from unseen.prose.summary import by_sample
 from unseen.prose.wording import capital, effort_term, interval_name, percent
 from unseen.results import Entry, Result, Row, Table, show
+from unseen.results.headings import KINDS
 
 
 def whole(row: Row) -> Entry:
@@ -99,12 +100,13 @@ def richness(survey: Survey, result: Result) -> Table:
 
 
 def compare(survey: Survey, result: Result) -> Table:
-    species, term = capital(survey.terms.species), capital(effort_term(survey))
+    species = KINDS.get(result["quantity"][0], [survey.terms.species])[0]
+    species, term = capital(species), capital(effort_term(survey))
     rows: list[dict[str, Entry]] = [
         {
             "Rank": row.get("rank"),
             "Sample": row["sample"],
-            species: whole(row) if row["rank"] else None,
+            species: (amount if row["quantity"] in KINDS else whole)(row) if row["rank"] else None,
         }
         | {f"{term} that it takes": _finite(row.get("size"))}
         for row in result

@@ -3,6 +3,7 @@
 from typing import Any
 
 from unseen.data.survey import Survey
+from unseen.methods import Method
 from unseen.methods.mixture.filters import may_be_filtered
 from unseen.prose.outlook import MULTIPLES
 from unseen.prose.wording import ESTIMATE
@@ -18,6 +19,7 @@ def outlook(
     extra: Given,
     so_far: float | str | None,
     cost: float | None,
+    method: Method,
     level: float,
     workers: int | None,
 ) -> Result:
@@ -27,13 +29,14 @@ def outlook(
         "extra": extra,
         "extra_ratio": ratios,
         "so_far": so_far,
+        "method": method,
         "workers": workers,
     }
     new = new_species(survey, **asked, cost=cost, level=level)
     covered = coverage(survey, **asked, level=level)
     seen = {sample.name: float(sample.species) for sample in survey.samples}
     if filtered := [sample for sample in survey.samples if may_be_filtered(sample)]:
-        now = curve(Survey(filtered), size="1x", workers=workers)
+        now = curve(Survey(filtered), size="1x", method=method, workers=workers)
         seen |= {row["sample"]: row["value"] for row in now}
     rows: dict[str, dict[float, Row]] = {}
     for row, share in zip(new, covered, strict=True):

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from unseen.data.survey import Survey
-from unseen.methods import Mixture
+from unseen.methods import ChaoUnweighted, Method, Mixture
+from unseen.methods.protocols import PredictsRareSpecies
 from unseen.questions.common.amounts import as_amounts
 from unseen.questions.common.arguments import Given, as_confidence, as_shares, only_one
 from unseen.questions.common.ask import Data, as_result, as_survey
@@ -46,25 +47,45 @@ def summary(
         so_far: The effort so far in a unit of your own, such as "2 years". `extra` is then in it.
         cost: Of one of whatever `extra` counts.
     """
-    survey, confidence = as_survey(data), as_confidence(level)
+    return summary_by(Mixture(), as_survey(data), extra, coverage, so_far, cost, level, workers)
+
+
+def rare_by(method: Method) -> Method:
+    """What predicts the rare species beside this method."""
+    return method if isinstance(method, PredictsRareSpecies) else ChaoUnweighted()
+
+
+def summary_by(
+    method: Method,
+    survey: Survey,
+    extra: Given,
+    coverage: Given,
+    so_far: float | str | None,
+    cost: float | None,
+    level: float,
+    workers: int | None,
+) -> Result:
+    confidence, by = as_confidence(level), dict[str, Any](method=method, level=level)
     only_one("extra", as_amounts("extra", extra, so_far=so_far))
     if coverage is not None:
         only_one("coverage", as_shares("coverage", coverage))
     if len(survey) <= KEPT:
-        survey = survey.with_samples(Mixture().fit(survey.samples))
-    now = coverage_now(survey, level=level, workers=workers)
+        survey = survey.with_samples(method.fit(survey.samples))
+    now = coverage_now(survey, workers=workers, **by)
     if coverage is None:
         lacking = 1 - np.median([value for value in now["value"] if not math.isnan(value)] or 0)
         coverage = next((goal for goal in TARGETS if 1 - goal < 0.8 * lacking), TARGETS[-1])
 
     def later(samples: Batch) -> list[tuple[dict[str, Any], ...]]:
         """In batches, so that each fit serves every question and is then let go."""
-        batch = Survey(Mixture().fit(samples))
+        batch = Survey(method.fit(samples))
         answers = (
-            new_species(batch, extra=extra, so_far=so_far, cost=cost, level=level),
-            new_rare_species(batch, extra=extra, so_far=so_far, level=level),
-            richness(batch, level=level),
-            effort(batch, coverage=coverage, so_far=so_far, level=level),
+            new_species(batch, extra=extra, so_far=so_far, cost=cost, **by),
+            new_rare_species(
+                batch, extra=extra, so_far=so_far, method=rare_by(method), level=level
+            ),
+            richness(batch, **by),
+            effort(batch, coverage=coverage, so_far=so_far, **by),
         )
         return list(zip(*answers, strict=True))
 
@@ -75,4 +96,4 @@ def summary(
         for row in (seen | dict.fromkeys(COLUMNS[-3:], sample.species), covered, *others):
             asked_for = [name for name in row if "own" in name or "cost" in name]
             rows.append({name: row.get(name) for name in (*COLUMNS, *asked_for, "note")})
-    return as_result("summary", of_rows(rows), survey, confidence, methods=[Mixture()])
+    return as_result("summary", of_rows(rows), survey, confidence, methods=[method])

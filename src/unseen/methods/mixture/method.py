@@ -34,7 +34,7 @@ class Mixture(Method):
     """
 
     name = "mixture"
-    citation = "a Poisson mixture (Efron and Thisted 1976), averaged over shapes by their evidence"
+    citation = "this package's own Poisson mixture, averaged over shapes by their evidence"
     needs_singletons = False
 
     prior: Prior = DEFAULT_PRIOR

@@ -89,6 +89,8 @@ def draw_panels(
 def pick(sheet: Sheet, panels: Sequence[Sequence[Curve]]) -> dict[str, int]:
     """Give each name a style and a place in the legend; in a crowd, only three of them."""
     names = list(dict.fromkeys(curve.name for curves in panels for curve in curves))
+    if styles := sheet.group_styles(names):
+        return styles
     drawn = [[curve for curve in curves if curve.points.size] for curves in panels]
     present = {curve.name for curves in drawn for curve in curves}
     labels = {name: short(name) for name in names}
@@ -170,7 +172,7 @@ def _crowd(sheet: Sheet, ax: Axes, curves: Sequence[Curve], x: Scale, y: Scale) 
 def _curve(
     sheet: Sheet, ax: Axes, curve: Curve, at: int, among: int, banded: bool, band: str
 ) -> None:
-    (colour, marker), lone = style(at), among == 1
+    (colour, marker), lone, many = style(at), among == 1, among > MOST_NAMED
     ink = colour if lone else INK
     x, value, low, high = curve.points
     dot: dict[str, Any] = {"marker": marker, "linestyle": "", "zorder": 4}
@@ -193,11 +195,13 @@ def _curve(
         ("Predicted", curve.predicted, DASHES),
     ):
         if part.shape[1] > 1:
-            ax.plot(*part[:2], color=colour, linestyle=line, linewidth=1.6, zorder=3)
+            ax.plot(*part[:2], color=colour, linestyle=line, linewidth=1.6 - 0.7 * many, zorder=3)
             if both:
                 sheet.key(label, color=ink, linestyle=line)
     if curve.observed.size:
-        ax.plot(*curve.observed[:2], color=colour, mec="white", mew=0.7, markersize=7, **dot)
+        ax.plot(
+            *curve.observed[:2], color=colour, mec="white", mew=0.7, markersize=7 - 2 * many, **dot
+        )
         sheet.key("Observed", color=ink, marker="o", linestyle="")
     if banded and (low < high).any():
         ax.fill_between(x, low, high, color=colour, alpha=0.2 if lone else 0.11, linewidth=0)

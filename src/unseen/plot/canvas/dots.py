@@ -31,6 +31,11 @@ def draw_dot_panels(
     series: str = "method",
 ) -> list[Axes]:
     """A panel for each list of rows, a line for each value of the column `line`."""
+    order = values((row for rows in panels.values() for row in rows), line)
+    places = {name: at for at, name in enumerate(order)}
+    panels = {
+        title: sorted(rows, key=lambda row: places[row[line]]) for title, rows in panels.items()
+    }
     lines = [values(rows, line) for rows in panels.values()]
     several = max(len(grouped(rows, series)) for rows in panels.values()) if series != line else 1
     alike = all(names == lines[0] for names in lines)
@@ -72,12 +77,15 @@ def draw_dots(
         return
     edge = _edge(numbers)
     groups = grouped(rows, series) if series != line else {"": list(rows)}
+    styles = sheet.group_styles(names) if len(groups) == 1 and not crowded else {}
+    if styles or colour_by_line:
+        styles = {name: styles.get(name, -2) for name in names} if styles else places
     for at, (label, own) in enumerate(groups.items()):
         shift = 0.7 * (at - (len(groups) - 1) / 2) / len(groups)
-        parts = [[row] for row in own] if colour_by_line else [own]
+        parts = [[row] for row in own] if styles else [own]
         for part in parts:
             y = np.array([places[row[line]] for row in part]) + shift
-            colour, marker = style(places[part[0][line]] if colour_by_line else at)
+            colour, marker = style(styles[part[0][line]] if styles else sheet.series(label))
             _dots(ax, part, y, edge, colour, marker, crowded)
             for row, place in zip(part, y.tolist(), strict=True):
                 if not math.isnan(row["value"]):
@@ -85,8 +93,8 @@ def draw_dots(
                     text = "\n".join(filter(None, [str(row[line]), label, amount]))
                     sheet.tips.append((ax, min(row["value"], edge), place, text))
         if (label or interval) and not np.isnan(column(own, "value")).all():
-            colour, marker = (INK, "o") if colour_by_line else (colour, marker)
-            sheet.key(short(label or "Estimate"), color=colour, marker=marker, linestyle="")
+            colour, marker = (INK, "o") if styles else (colour, marker)
+            sheet.key(short(label or "Estimate"), label, color=colour, marker=marker, linestyle="")
     for place in range(1, len(names), 2) if len(groups) > 1 and not crowded else ():
         ax.axhspan(place - 0.5, place + 0.5, color=FAINT, alpha=0.45, linewidth=0, zorder=0)
     if interval and (numbers[1] < numbers[2]).any():

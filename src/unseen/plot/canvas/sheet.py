@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -44,6 +44,7 @@ class Sheet:
 
     Attributes:
         narrow: Keep to a width that can be read on a phone.
+        groups: Each sample's group, which then gives it its colour.
         tips: Points, and what a reader who points at one is told.
         bands: Each one's x, upper edge and colour, so that it is marked if the panel cuts it.
         remarks: What was left out or must be known, shown above the legend.
@@ -52,6 +53,7 @@ class Sheet:
     figure: Any
     given: Axes | None = None
     narrow: bool = False
+    groups: Mapping[str, str] = field(default_factory=dict)
     axes: list[Axes] = field(default_factory=list)
     tips: list[tuple[Axes, float, float, str]] = field(default_factory=list)
     bands: list[tuple[Axes, Floats, Floats, str]] = field(default_factory=list)
@@ -59,6 +61,7 @@ class Sheet:
     _keys: dict[tuple[str, str], Artist] = field(default_factory=dict)
     _scales: dict[Axes, tuple[Scale | None, Scale | None]] = field(default_factory=dict)
     _titles: dict[Axes, str] = field(default_factory=dict)
+    _series: dict[str, int] = field(default_factory=dict)
     _columns: int = 1
     _width: float = 6
 
@@ -117,8 +120,23 @@ class Sheet:
                 scale.prepare(ax, which)
         ax.grid(axis="y" if y else "x", color=FAINT, linewidth=0.6)
 
+    def series(self, name: str) -> int:
+        """The number of a style, which a name keeps in every panel."""
+        return self._series.setdefault(name, len(self._series))
+
+    def group_styles(self, names: Iterable[str]) -> dict[str, int]:
+        """The style of each of these samples that is in a group. The groups go in the legend."""
+        styles = {group: at for at, group in enumerate(dict.fromkeys(self.groups.values()))}
+        found = {name: styles[self.groups[name]] for name in names if name in self.groups}
+        for group, at in styles.items() if found else ():
+            self.key(short(group), identity=group, color=style(at)[0], marker=style(at)[1])
+        return found
+
     def key(self, label: str, identity: str = "", **line: Any) -> None:
-        """Add a line or a marker to the legend, once. Names that shorten alike stay apart."""
+        """Add a line or a marker to the legend, once.
+
+        A sample, group or method has an `identity`. These are listed apart from the kinds of line.
+        """
         handle = Line2D([], [], **{"color": INK, "markersize": 5, **line})
         self._keys.setdefault((label, identity), handle)
 
@@ -173,13 +191,23 @@ class Sheet:
     def _legend(self) -> None:
         if not self._keys and not self.remarks:
             return
-        labels = [short(label, 56) for label, _ in self._keys]
-        handles = list(self._keys.values()) or [Line2D([], [], linestyle="")]
+        named, kinds = (
+            [
+                (short(label, 56), key)
+                for (label, own), key in self._keys.items()
+                if bool(own) == is_named
+            ]
+            for is_named in (True, False)
+        )
+        columns = _legend_columns([x for x, _ in named], [x for x, _ in kinds], self._width)
+        nothing = Line2D([], [], linestyle="")
+        gap = (-len(named) % columns if self.is_own else 1) * bool(named and kinds)
+        keys = [*named, *[("", nothing)] * gap, *kinds]
+        labels, handles = [label for label, _ in keys], [key for _, key in keys] or [nothing]
         # Matplotlib drops a label that starts with an underscore, so the words go in afterwards.
         blank = [""] * len(handles)
         options: dict[str, Any] = {"fontsize": SMALL, "title_fontsize": SMALL, "alignment": "left"}
         if self.is_own:
-            columns = _legend_columns(labels, self._width)
             options |= {"loc": "outside upper center", "frameon": False, "columnspacing": GAP}
             across = sorted(range(len(labels)), key=lambda at: at % columns)  # it fills downward
             labels, handles = (
@@ -224,14 +252,19 @@ class Sheet:
         return content.getvalue()
 
 
-def _legend_columns(labels: list[str], inches: float) -> int:
+def _legend_columns(named: list[str], kinds: list[str], inches: float) -> int:
     """As few rows as fit, evenly filled. Letters fitted to coarse pixels can be 5% wider."""
     handle = sum(
         matplotlib.rcParams[key] for key in ("legend.handlelength", "legend.handletextpad")
     )
-    widths = [width_of(Text(text=label, size=SMALL)) + SMALL * (handle + GAP) for label in labels]
-    for rows in range(1, len(labels) + 1):
-        columns = math.ceil(len(labels) / rows)
-        if sum(max(widths[at::columns]) for at in range(columns)) < 72 * 0.94 * inches:
+    parts = [
+        [width_of(Text(text=label, size=SMALL)) + SMALL * (handle + GAP) for label in labels]
+        for labels in (named, kinds)
+    ]
+    most = max(map(len, parts))
+    for rows in range(1, most + 1):
+        columns = math.ceil(most / rows)
+        widths = (max(x for part in parts for x in part[at::columns]) for at in range(columns))
+        if sum(widths) < 72 * 0.94 * inches:
             return columns
     return 1

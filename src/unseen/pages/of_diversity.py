@@ -1,0 +1,149 @@
+"""The report's sections on diversity: the groups, Hill numbers, relatives, beta and evenness."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from unseen.data.survey import Survey
+from unseen.errors import InputError, OptionError, option
+from unseen.methods import Method
+from unseen.pages.page import Download, Figure, Notes, Part
+from unseen.plot.canvas.rows import spread, values
+from unseen.plot.canvas.sheet import COLOURS
+from unseen.plot.series import WITHIN, multiples
+from unseen.prose import groups, manuscript, tables
+from unseen.prose.captions import PARAGRAPHS, filled
+from unseen.prose.summary import Answer
+from unseen.questions.common.amounts import OwnUnit
+from unseen.questions.common.ask import effort_of
+from unseen.questions.common.kinds import KEYWORDS, Kind, as_kind
+from unseen.questions.compare import compare
+from unseen.questions.compare.design import has_replicates
+from unseen.questions.curve import curve
+from unseen.results import Columns, Result
+from unseen.results.groups import sections
+
+ORDERS = [0, 1, 2]
+MOST_CURVED, MOST_RELATED = 40, 12  # samples in the slower figures
+HEADINGS = {"tree": "Phylogenetic diversity", "traits": "Functional diversity"}
+
+
+@dataclass
+class Diversity:
+    """Makes the sections, and gathers what the opening and the methods should say of them.
+
+    Attributes:
+        method: As it was given, since groups and samples have their own defaults.
+        options: Those of `compare`.
+        colours: Each sample's group, where the samples are its sites.
+    """
+
+    survey: Survey
+    method: Method | None
+    options: Mapping[str, Any]
+    common: Mapping[str, Any]
+    own: OwnUnit | None
+    answers: list[Answer] = field(default_factory=list)
+    of_groups: list[str] = field(default_factory=list)
+    of_samples: list[str] = field(default_factory=list)
+    of_relatives: list[str] = field(default_factory=list)
+    colours: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        given = {name: value for name, value in self.options.items() if name in KEYWORDS}
+        for name in given:
+            if (needs := KEYWORDS[name]) and not given.keys() & needs:
+                raise OptionError(f"{option(name)} needs {' or '.join(map(option, needs))}.")
+        self.related = {
+            key: {name: value for name, value in given.items() if key in (name, *KEYWORDS[name])}
+            for key in HEADINGS
+            if key in given
+        }
+        self.kinds = {key: as_kind(self.survey, **own) for key, own in self.related.items()}
+        self.design = {name: x for name, x in self.options.items() if name not in KEYWORDS}
+        self.grouped = "group" in self.design or has_replicates(self.survey)
+        self.asked = {**self.common, **({"method": self.method} if self.method else {})}
+
+    def figure(self, name: str, about: Survey, shown: Result) -> Figure:
+        return Figure.of(name, about, shown, self.colours)
+
+    def groups(self) -> dict[str, list[Part]]:
+        """Made first, since its options may be refused and its groups colour the other figures."""
+        if not self.grouped:
+            return {}
+        try:
+            found = self._compared()
+        except InputError as error:
+            if self.design:
+                raise
+            return {"The groups": [f"The groups were not compared. {error}"]}
+        rows = found.to_dicts()
+        sites = [row for row in groups.of_kind(rows, "site") if row["group"] is not None]
+        few = len(values(sites, "group")) <= len(COLOURS) and not groups.is_gradient(rows)
+        if few and all(row["sample"] in self.survey for row in sites):
+            self.colours = {row["sample"]: row["group"] for row in sites}
+        findings = groups.findings(found)
+        trend = f"Does diversity change with {rows[0]['factor']}?"
+        heading = trend if groups.is_gradient(rows) else "Do the groups differ?"
+        self.answers.append(Answer(heading, findings[0]))
+        self.of_groups += manuscript.of_groups(found)
+        return {"The groups": self._shown("groups", found)}
+
+    def _compared(self, **related: Any) -> Result:
+        return compare(self.survey, q=ORDERS, **self.design, **self.asked, **related)
+
+    def _shown(self, name: str, found: Result) -> list[Part]:
+        parts = sections(found.to_dicts(), found.level, self.survey.terms.species, None)
+        downloads = [
+            Download(f"{name}-{quantity}", replace(table, caption=f"{table.caption}."), own)
+            for quantity, table in reversed(parts.items())
+            for own in [found.where(quantity=quantity)]
+        ]
+        figure = Figure.of(name, self.survey, found)
+        notes = Notes.of(tables.own_notes(self.survey, found))
+        return [" ".join(groups.findings(found)), figure, notes, *downloads]
+
+    def species(self, known: Survey) -> dict[str, list[Part]]:
+        some = Survey(spread(known.samples, MOST_CURVED))
+        curves = {base: self._curves(some, base=base) for base in ("size", "coverage")}
+        parts: list[Part] = [filled(PARAGRAPHS["diversity"], known, curves["size"])]
+        parts += [self.figure(f"hill-by-{base}", known, own) for base, own in curves.items()]
+        return {"Diversity": parts + self._ranked("compare", known)}
+
+    def _curves(self, some: Survey, **how: Any) -> Result:
+        sizes = None
+        if min(sample.effort for sample in some.samples) * WITHIN[0] >= 1:
+            sizes = multiples(np.r_[WITHIN, np.linspace(1, 2, 9)[1:]])
+        found = curve(some, q=ORDERS, size=sizes, points=None if sizes else 30, **how, **self.asked)
+        if not self.own:
+            return found
+        [method] = found.methods.values()
+        efforts = {sample.name: effort_of(method, sample) for sample in some.samples}
+        own = [row["size"] / efforts[row["sample"]] * self.own.amount for row in found]
+        more: Columns = {"size_own": own, "own_unit": [self.own.unit] * len(own)}
+        return replace(found, columns={**found.columns, **more})
+
+    def _ranked(self, name: str, known: Survey, kind: Kind | None = None) -> list[Part]:
+        if self.grouped or (len(known) < 2 and not self.design):
+            return []
+        ranked = compare(known, tree=kind, **self.design, **self.asked)
+        self.of_samples += manuscript.of_ranking(ranked) * (kind is None)
+        return [
+            self.figure(name, known, ranked),
+            Download(name, tables.compare(known, ranked), ranked),
+        ]
+
+    def relatives(self) -> dict[str, list[Part]]:
+        found = {}
+        for key, (survey, kind) in self.kinds.items():
+            known = survey.with_samples(sample for sample in survey.samples if sample.species)
+            curves = self._curves(Survey(spread(known.samples, MOST_RELATED)), tree=kind)
+            said = kind.remarks(list(curves.methods.values()))
+            parts: list[Part] = [" ".join(said), self.figure(f"{key}-curves", known, curves)]
+            if self.of_groups:
+                parts[1:1] = self._shown(f"{key}-groups", self._compared(**self.related[key]))
+            found[HEADINGS[key]] = parts + self._ranked(f"{key}-compare", known, kind)
+            self.of_relatives += manuscript.of_kind(key, kind.notes)
+        return found
