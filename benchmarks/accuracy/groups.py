@@ -35,7 +35,6 @@ class Scenario:
     noise: float = 0.5  # of each species' log abundance at each site
     clump: float = 1
     geometric: bool = True
-    field_counts: bool = False  # they are read as clumped, as they are wherever clumps are drawn
     floor: int = 1
     units: bool = False
     design: str = "groups"
@@ -61,6 +60,7 @@ NULL = {
     "At equal coverage, incidence": Scenario(options=COVERAGE, **PLOTS),
     "Singletons filtered out": Scenario(floor=2),
     "Clumps of 1.3": Scenario(clump=1.3),
+    "Clumps of 1.3, given as `clump=1.3`": Scenario(clump=1.3, options={"clump": 1.3}),
     "Clumps of 2": Scenario(clump=2),
     "Clumps of 4": Scenario(clump=4),
     "Clumps of 3, Poisson in size": Scenario(clump=3, geometric=False),
@@ -71,7 +71,6 @@ NULL = {
 REAL = {
     "Richer, equal depths": Scenario(depth=EQUAL, share=RICHER),
     "The deeper group is richer": Scenario(share=RICHER),
-    "The same, read as field counts": Scenario(share=RICHER, field_counts=True),
     "The shallower group is richer": Scenario(share=POORER),
     "Richer, in pairs": Scenario(share=RICHER, design="pairs"),
     "Richer along a gradient": Scenario(share=RICHER, **ALONG),
@@ -116,9 +115,7 @@ def ours(s, sites, place):
     if s.units:
         made = [unseen.from_counts(x.sum(axis=0), units=len(x)) for *_, x in sites]
     else:
-        sampling = "clumped" if s.field_counts or s.clump > 1 else "independent"
-        table = np.array([x for *_, x in sites])
-        made = unseen.from_table(table, min_count=s.floor, sampling=sampling).samples
+        made = unseen.from_table(np.array([x for *_, x in sites]), min_count=s.floor).samples
     labels = [{"x": x, "pair": at} for x, (_, at, _) in zip(place.tolist(), sites, strict=True)]
     survey = {str(at): replace(sample, labels=labels[at]) for at, sample in enumerate(made)}
     found = unseen.compare(

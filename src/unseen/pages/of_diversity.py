@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from unseen.data.survey import Survey
-from unseen.errors import InputError, OptionError, option
+from unseen.errors import InputError, OptionError, UnseenError, option
 from unseen.methods import Method
 from unseen.pages.page import Download, Figure, Notes, Part
 from unseen.plot.canvas.rows import spread, values
@@ -16,17 +16,22 @@ from unseen.plot.series import WITHIN, multiples
 from unseen.prose import groups, manuscript, tables
 from unseen.prose.captions import PARAGRAPHS, filled
 from unseen.prose.summary import Answer
+from unseen.prose.wording import row_notes
+from unseen.questions.beta import beta
 from unseen.questions.common.amounts import OwnUnit
 from unseen.questions.common.ask import effort_of
 from unseen.questions.common.kinds import KEYWORDS, Kind, as_kind
 from unseen.questions.compare import compare
-from unseen.questions.compare.design import has_replicates
+from unseen.questions.compare.design import GROUP, design_of, has_replicates
 from unseen.questions.curve import curve
-from unseen.results import Columns, Result
+from unseen.questions.evenness import evenness
+from unseen.results import Columns, Result, Row
 from unseen.results.groups import sections
 
 ORDERS = [0, 1, 2]
 MOST_CURVED, MOST_RELATED = 40, 12  # samples in the slower figures
+MOST_FOR_BETA = 100
+SHOWN = ("alpha", "gamma", "beta", "1-C", "turnover", "nestedness")
 HEADINGS = {"tree": "Phylogenetic diversity", "traits": "Functional diversity"}
 
 
@@ -37,6 +42,7 @@ class Diversity:
     Attributes:
         method: As it was given, since groups and samples have their own defaults.
         options: Those of `compare`.
+        sites: The rows of those that were compared in a few groups.
         colours: Each sample's group, where the samples are its sites.
     """
 
@@ -48,6 +54,7 @@ class Diversity:
     answers: list[Answer] = field(default_factory=list)
     of_groups: list[str] = field(default_factory=list)
     of_samples: list[str] = field(default_factory=list)
+    sites: list[Row] = field(default_factory=list)
     of_relatives: list[str] = field(default_factory=list)
     colours: dict[str, str] = field(default_factory=dict)
 
@@ -69,6 +76,11 @@ class Diversity:
     def figure(self, name: str, about: Survey, shown: Result) -> Figure:
         return Figure.of(name, about, shown, self.colours)
 
+    def colour(self, known: Survey) -> None:
+        """Without groups, a few samples keep a colour each from figure to figure."""
+        if not self.colours and 1 < len(known) <= len(COLOURS):
+            self.colours = dict(zip(known, known, strict=True))
+
     def groups(self) -> dict[str, list[Part]]:
         """Made first, since its options may be refused and its groups colour the other figures."""
         if not self.grouped:
@@ -82,6 +94,8 @@ class Diversity:
         rows = found.to_dicts()
         sites = [row for row in groups.of_kind(rows, "site") if row["group"] is not None]
         few = len(values(sites, "group")) <= len(COLOURS) and not groups.is_gradient(rows)
+        if few:
+            self.sites = [row for row in sites if row["q"] == 0 and row["value"] > 0]
         if few and all(row["sample"] in self.survey for row in sites):
             self.colours = {row["sample"]: row["group"] for row in sites}
         findings = groups.findings(found)
@@ -103,14 +117,47 @@ class Diversity:
         ]
         figure = Figure.of(name, self.survey, found)
         notes = Notes.of(tables.own_notes(self.survey, found))
-        return [" ".join(groups.findings(found)), figure, notes, *downloads]
+        return [*groups.findings(found), figure, notes, *downloads]
 
     def species(self, known: Survey) -> dict[str, list[Part]]:
         some = Survey(spread(known.samples, MOST_CURVED))
         curves = {base: self._curves(some, base=base) for base in ("size", "coverage")}
         parts: list[Part] = [filled(PARAGRAPHS["diversity"], known, curves["size"])]
         parts += [self.figure(f"hill-by-{base}", known, own) for base, own in curves.items()]
-        return {"Diversity": parts + self._ranked("compare", known)}
+        return {"Diversity": parts + self._ranked("compare", known) + self._evenness(known)}
+
+    def _evenness(self, known: Survey) -> list[Part]:
+        some = Survey(spread(known.samples, MOST_CURVED))
+        found = evenness(some, q=ORDERS[1:], **self.asked)
+        if np.isnan(found["value"]).all():
+            return []
+        self.of_samples += manuscript.of_evenness(found)
+        return [Download("evenness", tables.evenness(known, found), found)]
+
+    def beta(self, known: Survey) -> dict[str, list[Part]]:
+        """Among the sites of each group, or else among all the samples. It may not apply."""
+        data = known
+        if self.sites:
+            columns = self.design.get("group"), self.design.get("block")
+            sites = design_of(self.survey, *columns, categorical=True).sites
+            data = sites.with_samples(
+                replace(sites[row["sample"]], labels={GROUP: row["group"]}) for row in self.sites
+            )
+        if not 1 < len(data) <= MOST_FOR_BETA:
+            return {}
+        try:
+            found = beta(data, group=GROUP if self.sites else None, quantity=SHOWN, **self.asked)
+        except UnseenError:
+            return {}
+        if np.isnan(found["value"]).all():
+            return {}
+        self.of_samples += manuscript.of_beta(found)
+        notes = Notes.of([*tables.own_notes(data, found), *row_notes(found)])
+        table = Download("beta", tables.beta(data, found), found)
+        parts: list[Part] = [filled(PARAGRAPHS["beta"], data, found), table, notes]
+        if names := values(self.sites, "group"):
+            parts.insert(1, Figure.of("beta", data, found, {name: name for name in names}))
+        return {"Beta diversity": parts}
 
     def _curves(self, some: Survey, **how: Any) -> Result:
         sizes = None

@@ -90,6 +90,7 @@ def survey_page(
     totals = richness(known, method=_suitable(ESTIMATORS, known, by), **common)
     tested = backtest(few, method=_suitable(PREDICTORS, known, by), **common)
     figure = diversity.figure
+    diversity.colour(known)
     if len(survey) > 1:
         sections["Sample by sample"] = [
             Download("summary", tables.summary(survey, headline), headline)
@@ -112,15 +113,16 @@ def survey_page(
         figure("richness", known, totals if len(known) <= 3 else own),
         Download("richness", tables.richness(known, totals), totals),
     ]
-    sections |= diversity.species(known) | diversity.relatives()
+    sections |= diversity.species(known) | diversity.relatives() | diversity.beta(known)
     sections["Backtest"] = _backtest(
         known, tested, backtest(few, times=1, method=rare_by(by), **common)
     )
     sections |= _reading(survey, True)
     paragraphs = [
-        [manuscript.of_counts(survey), *diversity.of_groups, *diversity.of_relatives],
+        [manuscript.of_counts(survey), *diversity.of_groups],
         [manuscript.of_survey(survey, goal, level, totals, tested, by), *diversity.of_samples],
     ]
+    paragraphs[0 if diversity.of_groups else 1] += diversity.of_relatives
     methods = list(map(" ".join, paragraphs))
     methods = methods if diversity.of_groups else [" ".join(methods)]
     opening = diversity.answers + opening

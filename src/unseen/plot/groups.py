@@ -10,7 +10,7 @@ from unseen.data.survey import Survey
 from unseen.errors import InputError
 from unseen.plot.canvas.rows import column, grouped, values
 from unseen.plot.canvas.scales import Scale
-from unseen.plot.canvas.sheet import GREY, INK, Sheet, style
+from unseen.plot.canvas.sheet import GREY, INK, SMALL, Sheet, style
 from unseen.plot.canvas.text import literal, short
 from unseen.plot.estimates import hill_scale
 from unseen.prose.groups import is_gradient, of_kind, p_value, standard
@@ -36,9 +36,13 @@ def compare_groups(result: Result, sheet: Sheet) -> None:
     axes = sheet.panels(len(panels), columns=columns, height=3.3 if len(panels) < 4 else 2.6)
     for ax, (title, own) in zip(axes, panels.items(), strict=False):
         tests = of_kind(own, "overall") or of_kind(own, "difference")
-        said = [p_value(row["p"]) for row in tests if len(tests) == 1 and not math.isnan(row["p"])]
+        if len(tests) == 1 and not math.isnan(tests[0]["p"]):
+            ax.text(
+                0.04, 0.99, p_value(tests[0]["p"]), transform=ax.transAxes, va="top", size=SMALL
+            )
+            ax.set_ymargin(0.1)
         x = Scale(capital(own[0]["factor"]), own[0]["factor"], from_zero=False)
-        sheet.frame(ax, x if gradient else None, y, ", ".join(filter(None, [title, *said])))
+        sheet.frame(ax, x if gradient else None, y, title)
         if gradient:
             _along(sheet, ax, own, y, interval_name(result.level))
         else:

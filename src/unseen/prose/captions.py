@@ -16,9 +16,11 @@ CAPTIONS = {
     "richness": "{Species} in all, seen and unseen, by {estimators}.",
     "hill-by-size": f"Hill numbers against effort. {LINES}{{which}}",
     "hill-by-coverage": f"Hill numbers against coverage. {LINES}{{which}}",
-    "curves": f"Its Hill numbers against effort. {LINES}{{which}}",
+    "curves": f"This diversity against effort. {LINES}{{which}}",
     "compare": "The samples side by side. This compares these samples and no more: the intervals "
     "show their sampling error, and not how sites of one kind vary.",
+    "beta": "Beta diversity among the sites of each group. Beta grows with the number of sites, so "
+    "compare groups of unequal size by the dissimilarity.",
     "backtest": "How far each method missed, and how often its interval held the truth. The "
     "split that is most like further sampling comes first.",
     "histogram": "How many {species} were seen once, twice and so on, with the model's fit.",
@@ -38,6 +40,9 @@ PARAGRAPHS = {
     "classical estimators ignore the population, and may lie outside them.",
     "diversity": "A Hill number is how many equally common {species} would be as diverse. Order 0 "
     "counts them all alike, order 1 weighs each by its share, and order 2 heeds the dominant ones.",
+    "beta": "Gamma is the {species} of the sites together, alpha those of one site, and beta their "
+    "ratio: how many wholly different sites would differ as much. Sørensen's dissimilarity puts "
+    "that on a scale from 0 to 1, and is the sum of turnover and nestedness.",
     "backtest": "Part of the data was hidden, and each method predicted its new {species} from the "
     "rest. Hiding 90% tests a prediction for 10 times the effort in all.{which}",
     "untested": "No part of these data could be hidden.",

@@ -142,7 +142,8 @@ def methods(rows: Sequence[Row], measure: str, estimator: str, level: float) -> 
     left = Counter(row["note"] for row in of_kind(_first_order(rows), "site") if row not in kept)
     for note, count in left.items():
         why = note.removeprefix("Set aside").strip(":. ").partition(". ")[0]
-        yield f"We set aside {counted(count, 'sites')} ({why[:1].lower()}{why[1:]})."
+        each = "each because " if count > 1 else "because "
+        yield f"We set aside {counted(count, 'sites')}, {each}{why[:1].lower()}{why[1:]}."
     sizes = Counter(label_text(row["group"]) for row in kept)
     tests = list(dict.fromkeys(filter(None, (row["test"] for row in of_kind(rows, "difference")))))
     if not tests:
@@ -153,10 +154,8 @@ def methods(rows: Sequence[Row], measure: str, estimator: str, level: float) -> 
     replicates = f"the mean of each {block}" if nested else "the sites"
     what = f"The slope along {factor} ({len(kept):,} sites) was estimated"
     if not is_gradient(rows):
-        each = joined(f"{name}: {count:,}" for name, count in sizes.items())
-        what = (
-            f"The groups by {factor} ({each if len(sizes) <= 8 else len(kept)} sites) were compared"
-        )
+        each = joined(f"{name} ({counted(count, 'sites')})" for name, count in sizes.items())
+        what = f"The groups by {factor}{f', {each},' * (len(sizes) <= 8)} were compared"
     inside = f" within each {block}" * bool(block and not nested)
     yield f"{what}{inside} by {how}, with {replicates} as the replicates."
     yield f"Tests are two-sided, and intervals are at the {percent(level)} level."
@@ -200,7 +199,12 @@ def findings(result: Result) -> list[str]:
     for q in dict.fromkeys(result["q"]):
         rows = result.where(q=q).to_dicts()
         measure = measure_of(rows[0], result.source.terms.species)
-        measure = measure if rows[0]["measure"] in KINDS else f"the number of {measure}"
+        measure = (
+            measure
+            if rows[0]["measure"] in KINDS
+            else "the "
+            + f"number of {measure}".replace("number of effective", "effective number of")
+        )
         said.append(_found(rows, f"{measure} (q = {q:g})", result.level or 0))
     return said
 
@@ -232,7 +236,7 @@ def _found(rows: Sequence[Row], measure: str, level: float) -> str:
         text += f" Over all the groups, {p_value(row['p'])}."
     named = pairs if len(pairs) <= NAMED else clear[:NAMED]
     for row in (row for row in named if not math.isnan(row["value"])):
-        text += f" The difference, {row['sample']} minus {row['other']}, was {amount(row)}."
+        text += f" The difference {row['sample']} − {row['other']} was {amount(row)}."
     if len(clear) > len(named):
         text += f" {len(clear) - len(named):,} more differences were clear."
     return text + " No difference is clear." * bool(tested and not clear) + doubt

@@ -45,6 +45,8 @@ WORKS = {
     "extrapolation: standardizing samples by completeness rather than size. Ecology 93:2533–2547.",
     "Chao and Lee 1992": "Chao, A. and Lee, S.-M. (1992). Estimating the number of classes via "
     "sample coverage. Journal of the American Statistical Association 87:210–217.",
+    "Chao and Ricotta 2019": "Chao, A. and Ricotta, C. (2019). Quantifying evenness and linking it "
+    "to diversity, beta diversity, and similarity. Ecology 100:e02852.",
     "Chao et al. 2014": "Chao, A., Gotelli, N. J., Hsieh, T. C., Sander, E. L., Ma, K. H., "
     "Colwell, R. K. and Ellison, A. M. (2014). Rarefaction and extrapolation with Hill numbers: a "
     "framework for sampling and estimation in species diversity studies. Ecological Monographs "
@@ -53,6 +55,9 @@ WORKS = {
     "M. and Magurran, A. E. (2021). Measuring temporal change in alpha diversity: a framework "
     "integrating taxonomic, phylogenetic and functional diversity and the iNEXT.3D "
     "standardization. Methods in Ecology and Evolution 12:1926–1940.",
+    "Chao et al. 2023": "Chao, A., Thorn, S., Chiu, C.-H. and others (2023). Rarefaction and "
+    "extrapolation with beta diversity under a framework of Hill numbers: the iNEXT.beta3D "
+    "standardization. Ecological Monographs 93:e1588.",
     "Colwell et al. 2012": "Colwell, R. K., Chao, A., Gotelli, N. J., Lin, S.-Y., Mao, C. X., "
     "Chazdon, R. L. and Longino, J. T. (2012). Models and estimators linking individual-based and "
     "sample-based rarefaction, extrapolation and comparison of assemblages. Journal of Plant "
@@ -141,6 +146,27 @@ def of_ranking(result: Result) -> list[str]:
     ]
 
 
+def of_evenness(result: Result) -> list[str]:
+    return [
+        "Evenness is (D - 1)/(S - 1), for the Hill number D and the richness S at a coverage of "
+        f"{percent(result['coverage'][0])} (Chao and Ricotta 2019)."
+    ]
+
+
+def of_beta(result: Result) -> list[str]:
+    by_chao = all(isinstance(method, Chao) for method in result.methods.values())
+    weighed = (
+        "by its effort"
+        if by_chao
+        else f"the same, rarefying to the least effort and extrapolating by {OWN_MODEL}"
+    )
+    where = "within each group" if len(set(result["sample"])) > 1 else "among the samples"
+    return [
+        f"Beta diversity of order 0 {where} is gamma over alpha, each at a coverage of "
+        f"{percent(result['coverage'][0])} (Chao et al. 2023), weighing each site {weighed}."
+    ]
+
+
 def of_kind(key: str, notes: Sequence[str]) -> list[str]:
     """With the notes that say how the tree or the traits were used."""
     kind = "phylogenetic" if key == "tree" else "functional"
@@ -180,7 +206,7 @@ def of_survey(
     beside = f", beside {joined(others)}" if (others := _others(totals)) else ""
     if isinstance(method, Chao):
         sentences = [
-            f"{estimated} {chao}, as were {HILL.format('0, 1 and 2')}. These take the "
+            f"{estimated} {chao.replace('estimators', 'formulas')}, as were {HILL.format('0, 1 and 2')}. These take the "
             f"{effort_term(survey)} as independent draws from an endless population, and their "
             f"intervals come from {method.replicates} bootstrap replicates.",
             f"New {species} that are rare were predicted without weights (Shen and Chen 2018).",

@@ -114,6 +114,25 @@ def compare(survey: Survey, result: Result) -> Table:
     return Table.of(" ".join(own_notes(survey, result)), rows)
 
 
+def evenness(survey: Survey, result: Result) -> Table:
+    rows: dict[str, dict[str, Entry]] = {}
+    for row in result:
+        rows.setdefault(row["sample"], _name(row, survey))[f"Order {row['q']:g}"] = amount(row)
+    caption = f"Evenness at {percent(result['coverage'][0])} coverage: 1 if all are equally common."
+    if len(rows) < len(survey):
+        caption += f" This is for {len(rows)} of the {len(survey):,} samples."
+    return Table.of(caption, list(rows.values()))
+
+
+def beta(survey: Survey, result: Result) -> Table:
+    rows: dict[str, dict[str, Entry]] = {}
+    for row in result:
+        cells = rows.setdefault(row["sample"], {"Among": row["sample"], "Sites": row["sites"]})
+        cells[capital(row["quantity"].replace("1-C", "Sørensen"))] = amount(row)
+    at = f"{percent(result['coverage'][0])} coverage, with {interval_name(result.level)}s"
+    return Table.of(f"Beta diversity of {survey.terms.species} at {at}.", list(rows.values()))
+
+
 def own_notes(survey: Survey, result: Result) -> list[str]:
     """The question's, without those on the samples, which the summary gives."""
     brought = wording.sample_notes(survey) + wording.sampling_notes(survey, result.methods.values())

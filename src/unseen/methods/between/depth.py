@@ -10,19 +10,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from unseen.arrays import Floats
-from unseen.data.sample import CLUMPED, INDEPENDENT, Sample
+from unseen.data.sample import Sample
 from unseen.methods.diversity import hill
 from unseen.methods.diversity.chao import _deficit
 from unseen.methods.histograms import Histograms
 
 CLUMPS = 1 + np.geomspace(0.02, 100, 80)  # the mean sizes that are tried
 SET = 6  # sites, at most
-EVIDENCE = {CLUMPED: 1, INDEPENDENT: 2}  # the standard errors that it takes to show clumps
+EVIDENCE = 2  # standard errors. At 1, false alarms cost 14 points of power where depths differ
 DRAWN = 5000  # species that are thinned for each sample, over all the repeats
 
 
 def clump_size(groups: Sequence[Sequence[Sample]]) -> float:
-    """The mean size of a clump, plus up to a standard error; or 1 if the counts show no clumps.
+    """The mean size of a clump, plus its standard error; or 1 if the counts show no clumps.
 
     Two of the t individuals that a species has in a set of sites lie at the same site more often
     than chance allows. What patchiness adds depends on the species' share, at any depth. What K
@@ -45,16 +45,13 @@ def clump_size(groups: Sequence[Sequence[Sample]]) -> float:
     rarity, rest = (both - patchiness @ np.linalg.lstsq(patchiness * root, both * root)[0]).T
     lever = weight * rarity / (weight @ rarity**2)
     trend = lever @ rest
-    if trend <= EVIDENCE[sites[0].sampling] * (
-        error := np.linalg.norm(lever * (rest - trend * rarity))
-    ):
+    if trend <= EVIDENCE * (error := np.linalg.norm(lever * (rest - trend * rarity))):
         return 1.0
     clumps = total / CLUMPS[:, None] / (1 - (1 - 1 / CLUMPS[:, None]) ** total)
     added = 2 * (total - clumps) / ((clumps + 1) * (total - 1))
     room = (weight @ (1 - excess) / ((1 - added) @ weight)).clip(max=1)  # that patchiness leaves
     expected = np.maximum.accumulate(room * (added @ lever))
-    most = min(trend + error, 2 * trend - error, expected[-1])
-    return float(CLUMPS[expected.searchsorted(most)])
+    return float(CLUMPS[expected.searchsorted(min(trend + error, expected[-1]))])
 
 
 def _together(sites: Sequence[Sample]) -> Floats:

@@ -89,7 +89,7 @@ def draw_panels(
 def pick(sheet: Sheet, panels: Sequence[Sequence[Curve]]) -> dict[str, int]:
     """Give each name a style and a place in the legend; in a crowd, only three of them."""
     names = list(dict.fromkeys(curve.name for curves in panels for curve in curves))
-    if styles := sheet.group_styles(names):
+    if sheet.groups.keys() - sheet.groups.values() and (styles := sheet.group_styles(names)):
         return styles
     drawn = [[curve for curve in curves if curve.points.size] for curves in panels]
     present = {curve.name for curves in drawn for curve in curves}
@@ -144,7 +144,7 @@ def draw_curves(
     banded = len(styles) + len(crowd) <= 3 if y.kind == "coverage" else len(styles) <= len(COLOURS)
     for curve in drawn:
         if (at := styles.get(curve.name)) is not None:
-            _curve(sheet, ax, curve, at, len(styles), banded, band)
+            _curve(sheet, ax, curve, at, styles, banded, band)
             _tips(sheet, ax, curve, np.c_[curve.points, curve.marks], x, y)
     top = TALLEST * max(curve.points[1].max() for curve in drawn)
     if y.kind != "coverage" and 0 < top < ax.get_ylim()[1] and not drawn[0].bars:
@@ -170,9 +170,10 @@ def _crowd(sheet: Sheet, ax: Axes, curves: Sequence[Curve], x: Scale, y: Scale) 
 
 
 def _curve(
-    sheet: Sheet, ax: Axes, curve: Curve, at: int, among: int, banded: bool, band: str
+    sheet: Sheet, ax: Axes, curve: Curve, at: int, styles: dict[str, int], banded: bool, band: str
 ) -> None:
-    (colour, marker), lone, many = style(at), among == 1, among > MOST_NAMED
+    among = max(styles.values()) + 1  # samples of one group share a style
+    (colour, marker), lone, many = style(at), among == 1, len(styles) > MOST_NAMED
     ink = colour if lone else INK
     x, value, low, high = curve.points
     dot: dict[str, Any] = {"marker": marker, "linestyle": "", "zorder": 4}

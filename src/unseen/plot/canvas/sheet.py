@@ -44,7 +44,7 @@ class Sheet:
 
     Attributes:
         narrow: Keep to a width that can be read on a phone.
-        groups: Each sample's group, which then gives it its colour.
+        groups: Each sample's group, which gives it its colour. It may be a group of its own.
         tips: Points, and what a reader who points at one is told.
         bands: Each one's x, upper edge and colour, so that it is marked if the panel cuts it.
         remarks: What was left out or must be known, shown above the legend.
@@ -128,7 +128,7 @@ class Sheet:
         """The style of each of these samples that is in a group. The groups go in the legend."""
         styles = {group: at for at, group in enumerate(dict.fromkeys(self.groups.values()))}
         found = {name: styles[self.groups[name]] for name in names if name in self.groups}
-        for group, at in styles.items() if found else ():
+        for group, at in styles.items() if found.keys() - styles.keys() else ():
             self.key(short(group), identity=group, color=style(at)[0], marker=style(at)[1])
         return found
 
