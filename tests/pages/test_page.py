@@ -13,7 +13,6 @@ import unseen
 from tests.plot.cases import survey
 from unseen import bounds, datasets
 from unseen.errors import InputError, OptionError
-from unseen.methods import METHODS
 from unseen.pages.of_survey import ESTIMATORS, PREDICTORS
 from unseen.prose import manuscript
 from unseen.prose.scenarios import _between
@@ -92,9 +91,9 @@ def test_a_large_survey_says_which_samples_were_used(page):
     assert len(written) < 2e6
 
 
-@pytest.mark.parametrize("name", sorted({*ESTIMATORS, *PREDICTORS, "rarefaction"}))
+@pytest.mark.parametrize("name", sorted({*ESTIMATORS, *PREDICTORS, "rarefaction"} - {"mixture"}))
 def test_every_work_that_a_method_cites_has_a_reference(name):
-    cited = METHODS[name].citation if name == "mixture" else f"({manuscript._cited(name)})"
+    cited = f"({manuscript._cited(name)})"
     assert len(manuscript.references(cited)) == len(re.findall(r"\d{4}", cited)) > 0
 
 
@@ -144,4 +143,5 @@ def test_the_methods_name_the_kernel(units, kernel):
     data = unseen.Survey([unseen.from_counts([9, 7, 4, 2, 2, 1, 1, 1], units=units)])
     tested = unseen.backtest(data, method="mixture", hide=0.5, repeats=1)
     text = manuscript.of_survey(data, 0.95, 0.95, unseen.richness(data), tested)
-    assert f"a mixture of {kernel}" in text
+    assert f"the package's own model, a mixture of {kernel}" in text
+    assert "Efron" not in text

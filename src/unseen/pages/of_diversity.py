@@ -123,6 +123,7 @@ class Diversity:
         some = Survey(spread(known.samples, MOST_CURVED))
         curves = {base: self._curves(some, base=base) for base in ("size", "coverage")}
         parts: list[Part] = [filled(PARAGRAPHS["diversity"], known, curves["size"])]
+        parts += [PARAGRAPHS["pooled"]] * has_replicates(known)
         parts += [self.figure(f"hill-by-{base}", known, own) for base, own in curves.items()]
         return {"Diversity": parts + self._ranked("compare", known) + self._evenness(known)}
 

@@ -40,6 +40,8 @@ PARAGRAPHS = {
     "classical estimators ignore the population, and may lie outside them.",
     "diversity": "A Hill number is how many equally common {species} would be as diverse. Order 0 "
     "counts them all alike, order 1 weighs each by its share, and order 2 heeds the dominant ones.",
+    "pooled": "Each curve pools several sites, and its band leaves out how they vary. So curves "
+    "that lie apart do not show that the groups differ: the test of the groups says that.",
     "beta": "Gamma is the {species} of the sites together, alpha those of one site, and beta their "
     "ratio: how many wholly different sites would differ as much. Sørensen's dissimilarity puts "
     "that on a scale from 0 to 1, and is the sum of turnover and nestedness.",

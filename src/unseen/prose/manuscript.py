@@ -196,7 +196,7 @@ def of_survey(
     chao = f"the estimators of Chao and colleagues ({_cited('chao')})"
     estimated = (
         f"Sample coverage (Good 1953; Chao and Jost 2012), the new {species} expected from further "
-        f"sampling and the effort needed to reach {percent(goal)} coverage were estimated by"
+        f"sampling and the effort needed to reach {percent(goal)} coverage were found by"
     )
     intervals = (
         f"Intervals are at the {percent(level)} level. Those for new {species} are prediction "
@@ -206,7 +206,7 @@ def of_survey(
     beside = f", beside {joined(others)}" if (others := _others(totals)) else ""
     if isinstance(method, Chao):
         sentences = [
-            f"{estimated} {chao.replace('estimators', 'formulas')}, as were {HILL.format('0, 1 and 2')}. These take the "
+            f"{estimated} {chao}, as were {HILL.format('0, 1 and 2')}. These take the "
             f"{effort_term(survey)} as independent draws from an endless population, and their "
             f"intervals come from {method.replicates} bootstrap replicates.",
             f"New {species} that are rare were predicted without weights (Shen and Chen 2018).",
