@@ -10,7 +10,7 @@ from unseen.data.survey import Survey
 from unseen.errors import InputError
 from unseen.plot.canvas.rows import column, grouped, values
 from unseen.plot.canvas.scales import Scale
-from unseen.plot.canvas.sheet import GREY, INK, SMALL, Sheet, style
+from unseen.plot.canvas.sheet import FONT, GREY, INK, SMALL, Sheet, style
 from unseen.plot.canvas.text import literal, short
 from unseen.plot.estimates import hill_scale
 from unseen.prose.groups import is_gradient, of_kind, p_value, standard
@@ -48,7 +48,7 @@ def compare_groups(result: Result, sheet: Sheet) -> None:
         else:
             _between(sheet, ax, own, names, y, interval_name(result.level))
             _name(ax, names, 76 // (1 if columns else min(len(panels), 3)))
-            ax.set_xlabel(literal(short(x.label)), size=ax.get_xticklabels()[0].get_fontsize() + 1)
+            ax.set_xlabel(literal(short(x.label)), size=FONT if sheet.is_own else None)
 
 
 def _name(ax: Axes, names: list[str], letters: int) -> None:

@@ -87,9 +87,9 @@ def thinned(
             kept = rng.binomial(clumps, min(share, 1))
             left = kept + rng.binomial(x - clumps, rng.beta(kept + 1e-9, clumps - kept + 1e-9))
         left[left < floor] = 0
-        share *= effort / max(weight @ left, 1)
+        share *= effort / max(float(weight @ left), 1)
     counts, at = np.unique(left[left > 0], return_inverse=True)
-    table = np.bincount(at, weight[left > 0])[None]
+    table = np.bincount(at, weight[left > 0])[None].astype(float)
     kind = np.array([sample.units is not None])
     return Histograms(
         counts.astype(float),

@@ -87,6 +87,7 @@ def compare(
         method: By default `chao` for groups, and `mixture` for samples in rank.
     """
     related = {name: value for name, value in locals().items() if name in KEYWORDS}
+    group, block = group or None, block or None
     if pooled and group is not None:
         raise OptionError(f"Give {option('group')} or {option('pooled', True)}, not both.")
     survey = as_survey(data) if pooled else with_groups_pooled(data)

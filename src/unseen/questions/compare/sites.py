@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Floats
-from unseen.data.sample import Sample
+from unseen.data.checks import as_stated
+from unseen.data.sample import INDEPENDENT, Sample
 from unseen.errors import InputError, OptionError, option
-from unseen.methods import Chao, Mixture
-from unseen.methods.base import Confidence
+from unseen.methods import Chao, Fit, Mixture
+from unseen.methods.base import NEEDS_SINGLETONS, SEEMS_FILTERED, Confidence
 from unseen.methods.between import depth
 from unseen.methods.histograms import Histograms
 from unseen.prose.wording import counted, gathered, percent, quoted
@@ -25,6 +26,7 @@ from unseen.questions.diversity import diversity
 from unseen.results import Row
 
 MIN_SIZE = "0.25x"
+FILTERED = "Set aside: its singletons were filtered out, so it can only be rarefied to a size."
 
 
 @dataclass(frozen=True)
@@ -91,12 +93,18 @@ def standardise(
 ) -> Standardised:
     sites = [site for site in design.sites.samples if site.name not in aside]
     floor = median_low([site.plain_floor for site in sites] or [1])
-    if isinstance(method, Mixture):  # replicates must not inform each other
+    if isinstance(method, Mixture):  # what it borrows and allows for clumps depends on depth
         method = replace(method, samples="apart")
-    elif asked.base == "size" and asked.goal is None:  # rarefaction needs no singletons
-        sites = [replace(site, min_count=1, unfiltered=True) for site in sites]
+        sites = [as_stated(Fit.plain(site), sampling=INDEPENDENT) for site in sites]
+    elif asked.base == "size":  # rarefaction needs no singletons
+        sites = [
+            replace(site, min_count=1, unfiltered=True)
+            if site.effort >= (asked.goal or 0)
+            else site
+            for site in sites
+        ]
     aside = aside | {
-        site.name: f"Set aside. {why}"
+        site.name: FILTERED if why in (NEEDS_SINGLETONS, SEEMS_FILTERED) else f"Set aside. {why}"
         for site in sites
         if (why := method.objection(site)) and not _is_bare(site, asked)
     }
