@@ -82,6 +82,9 @@ def _between(
         x = [at - BESIDE + 0.24 * offsets[block] for block, _ in own]
         _points(sheet, ax, [row for _, row in own], x, y, at)
         for place, (block, row) in zip(x, own, strict=True):
+            if len(own) == 1 and row["low"] < row["high"] < math.inf:
+                ax.plot([place] * 2, [row["low"], row["high"]], color=style(at)[0], linewidth=0.8)
+                sheet.key(f"{interval} of a lone site", color=GREY, marker="|", ms=9, linestyle="")
             lines.setdefault(block, []).append((place, row["value"]))
     for line in lines.values():
         if len(line) == len({round(place) for place, _ in line}) > 1:

@@ -44,7 +44,9 @@ def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Pla
         raise InputError(" ".join([f"{grid.name} has no records to count.", *aside_note(found)]))
     samples, labels = _labelled(grid, found, plan)
     notes = [_summary(grid, plan, found), *plan.notes]
-    if options.by and (apart := _site_by_site(grid, plan)):
+    # With a table of sites, samples that are named as sites are its rows, and the replicates.
+    are_sites = options.sites is not None and vocabulary.find(options.by or (), vocabulary.SITE)
+    if options.by and not are_sites and (apart := _site_by_site(grid, plan)):
         if options.detail or found.records <= MOST_RECOUNTED:
             samples = with_parts(samples, _labelled(grid, _count(grid, apart), apart)[0])
         else:

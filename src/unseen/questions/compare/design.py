@@ -92,7 +92,7 @@ def design_of(survey: Survey, group: Columns, block: Columns, categorical: bool)
                 choose(list(titles), name, wish if not wish.isdecimal() else f"column {wish}")
         raise OptionError(
             f"The sites have no column {listed(w for ws in wishes.values() for w in ws)}. Add a "
-            f"table of them with {option('sites')}; in records, name the sites with {option('by')}. "
+            f"table of them with {option('sites')}; in records, name them with {option('by')}. "
             f"To compare the samples themselves, leave out {option('group')}."
         )
     return found
