@@ -73,7 +73,7 @@ def draw_panels(
 ) -> list[Axes]:
     """A panel for each list. One list too long for its colours is spread out if there is room."""
     first = next(iter(panels.values()))
-    roomy = sheet.is_own and not sheet.narrow and len(panels) == 1
+    roomy = sheet.is_own and not (sheet.narrow or sheet.groups) and len(panels) == 1
     apart = roomy and len(COLOURS) < len(first) <= MOST_PANELS
     if apart:
         panels = {curve.name: [replace(curve, name="")] for curve in first}
