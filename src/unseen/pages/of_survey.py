@@ -49,6 +49,7 @@ def survey_page(
     if others or not isinstance(by, Mixture | Chao):
         raise OptionError(f"A report takes one {option('method')}: mixture or chao.")
     common: dict[str, Any] = {"level": level, "workers": workers}
+    asked: dict[str, Any] = {**common, "method": by}
     amounts = as_amounts("extra", extra, so_far=so_far)
     first = f"{float(amounts.numbers[0])!r}{'x' if amounts.is_ratio[0] else ''}"
     if len(survey) <= MOST_KEPT and not any(isinstance(s, Fit) for s in survey.samples):
@@ -62,7 +63,7 @@ def survey_page(
     inputs = [
         path for own in (survey, *(s for s, _ in diversity.kinds.values())) for path in own.paths
     ]
-    sections, asked = diversity.groups(), common | {"method": by}
+    sections = diversity.groups()
     headline = summary_by(by, survey, first, coverage, so_far, cost, **common)
     ahead, opening = outlook(survey, extra, so_far, cost, **asked), answers(headline)
     able = [sample for sample in survey.samples if not by.objection(sample)]

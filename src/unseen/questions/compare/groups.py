@@ -149,7 +149,7 @@ class _Trial:
             return lambda y: tests.welch(self.replicates(y, a), self.replicates(y, b)), said
         at = np.array(a + b, np.int64)
         at = at[tests.crossed(self.x[at], self.block[at])]
-        x, block = np.isin(at, a) * 1.0, self.block[at]
+        x, block = np.isin(at, a).astype(float), self.block[at]
         test = words.PAIRED if at.size == 2 * np.unique(block).size else words.BLOCKED
         unused = [self.found.kept[place] for place in sorted({*a, *b} - set(at.tolist()))]
         note = f"Left out, with no partner in their blocks: {listed(unused)}." * bool(unused)

@@ -62,7 +62,7 @@ def set_aside(
         if group is not None and (effort := design.sites[name].effort):
             efforts[design.gradient or group].append(effort)
     # A group that was sampled less than the others is not poorly sampled for that.
-    least = math.ceil(amount.absolute(min(map(median, efforts.values()), default=0))[0])
+    least = math.ceil(amount.absolute(min((median(own) for own in efforts.values()), default=0))[0])
 
     def reason(site: Sample) -> str:
         if site.unread:
