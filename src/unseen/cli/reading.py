@@ -103,6 +103,10 @@ OPTIONS = (
     _switch("header", "Whether the first row of the table is its header."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252."),
+    click.option("--grid", metavar="SIZE", help="Make map cells the samples: 50km or 1deg."),
+    click.option("--latitude", metavar="COLUMN", help="For --grid, in decimal degrees."),
+    click.option("--longitude", metavar="COLUMN", help="For --grid, in decimal degrees."),
+    click.option("--uncertainty", metavar="COLUMN", help="For --grid, in metres; or none."),
     _switch("detail", "Keep species' names and units however many; or only histograms."),
     click.option("--memory", metavar="SIZE", help="Memory for a large file, such as 500MB."),
 )

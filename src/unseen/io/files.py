@@ -49,6 +49,10 @@ def read(
     header: bool | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    grid: str | None = None,
+    latitude: str | None = None,
+    longitude: str | None = None,
+    uncertainty: str | None = None,
     detail: bool | None = None,
     memory: str | None = None,
 ) -> Survey:
@@ -96,6 +100,10 @@ def read(
         header: Whether the first row of the table is its header.
         decimal: The decimal mark, "." or ",".
         encoding: The encoding of text, if it is not UTF-8, UTF-16 or Windows-1252.
+        grid: Make the samples from coordinates: cells of equal area, as in "50km", or "1deg".
+        latitude: The column of latitudes in decimal degrees, if its heading is not a usual one.
+        longitude: The same, for longitudes.
+        uncertainty: The column of the coordinates' uncertainty in metres; "none" uses none.
         detail: True keeps species' names and units however many records there are.
         memory: The memory for counting a large file, such as "500MB".
     """

@@ -6,6 +6,7 @@ from dataclasses import replace
 from unseen.data.survey import Survey
 from unseen.errors import InputError
 from unseen.io.containers.cell_grid import Grid
+from unseen.io.coordinates import with_coordinates
 from unseen.io.detect import vocabulary
 from unseen.io.format_protocol import OfCells
 from unseen.io.formats import (
@@ -38,6 +39,7 @@ def read_grid(grid: Grid, options: Options, among: Sequence[OfCells] = LAYOUTS) 
     if not grid.sample:
         raise InputError(f"{grid.name} has no rows of data. Give counts, records or text.")
     grid, options = lineages.one_rank(grid, options)
+    options = with_coordinates(grid, options) if options.grid else options
     if options.layout:
         layout = NAMED[options.layout]
     elif options.split or any(getattr(options, name) for name in RANGES):

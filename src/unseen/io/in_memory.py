@@ -171,6 +171,10 @@ def from_records(
     population: int | str | None = None,
     exact_names: bool | None = None,
     keep_unidentified: bool | None = None,
+    grid: str | None = None,
+    latitude: str | None = None,
+    longitude: str | None = None,
+    uncertainty: str | None = None,
     detail: bool | None = None,
     memory: str | None = None,
 ) -> Survey:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
 from unseen.data.checks import sampling_option, whole_option
+from unseen.data.lattice import Lattice
 from unseen.errors import OptionError, option
 
 Columns: TypeAlias = str | Sequence[str] | None
@@ -14,6 +15,7 @@ GENERAL = {"min_count", "sampling", "population", "sites", "detail", "memory"}  
 OPENING = {"layout", "sheet", "header", "decimal", "encoding"}  # how to get at the cells
 CHOICES = {"species_in": ("rows", "columns"), "decimal": (".", ","), "missing": (0, 1)}
 RANGES = {"species_columns": "columns", "species_rows": "rows", "sample_columns": "rows"}
+PLACING = ("latitude", "longitude", "uncertainty")  # the columns for `grid`
 ROWS = "rows"  # in place of a column: each row is one individual, one sample or one visit
 
 
@@ -53,6 +55,10 @@ class Options:
     header: bool | None = None
     decimal: str | None = None
     encoding: str | None = None
+    grid: str | None = None
+    latitude: str | None = None
+    longitude: str | None = None
+    uncertainty: str | None = None
     detail: bool | None = None
     memory: str | None = None
 
@@ -94,6 +100,7 @@ class Options:
                     "columns headed year, month and day, which order the units as they are."
                 )
             given["order"] = str(given["order"])
+        _check_grid(given)
         if "memory" in given:
             as_bytes(given["memory"])
         return cls(**given | _implied(given))
@@ -112,6 +119,20 @@ class Options:
         for name, value in vars(self).items():
             if value is not None and name not in GENERAL and name not in names:
                 raise OptionError(f"{option(name)} does not apply to {what}. Leave it out.")
+
+
+def _check_grid(given: dict[str, Any]) -> None:
+    for name in given.keys() & PLACING:
+        given[name] = str(given[name])
+        if "grid" not in given:
+            raise OptionError(f"{option(name)} goes with {option('grid')}, as in 50km or 1deg.")
+    if "grid" in given:
+        Lattice.of(given["grid"])
+        for name in filter(given.get, ("by", "shares")):
+            raise OptionError(
+                f"With {option('grid')} the cells are the samples. Leave out {option(name)}; "
+                f"{option('where')} selects records."
+            )
 
 
 def _implied(given: dict[str, Any]) -> dict[str, Any]:

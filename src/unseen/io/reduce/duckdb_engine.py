@@ -125,6 +125,14 @@ class DuckEngine(Engine):
     def numbered(self, frame: Frame) -> Frame:
         return as_frame(frame.to_native().project("*, row_number() OVER () AS position"))
 
+    def _with_parsed(self, frame: Frame, name: str, column: str, comma: str) -> Frame:
+        """As any engine does it, but with no regular expression for each record."""
+        text = f"{column}::VARCHAR"
+        mended = f"replace(replace(trim({text}), ',', '{comma}'), '−', '-')"
+        number = f"coalesce(try_cast({text} AS DOUBLE), try_cast({mended} AS DOUBLE))"
+        plain = f"CASE WHEN NOT contains({text}, '_') THEN {number} END"  # it reads 1_0 as 10
+        return as_frame(frame.to_native().project(f"*, {plain} AS {name}"))
+
 
 def literal(path: Path) -> str:
     """DuckDB takes every path for a pattern."""

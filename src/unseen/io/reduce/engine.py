@@ -28,6 +28,8 @@ Rows: TypeAlias = Sequence[Sequence[Any]]
 TEXT = (nw.String, nw.Categorical, nw.Enum)
 PLAIN = (*TEXT, nw.Boolean, nw.Date, nw.Datetime, nw.Time)
 BATCH = 100_000  # rows that come back at a time
+CELL = "\0cell"  # a heading that no table has, for the numbers of a map's cells
+DECIMAL = r"^[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?$"
 
 
 class Engine:
@@ -35,6 +37,7 @@ class Engine:
 
     has_order = True  # the frame's order is that of the input
     in_memory = True  # a further pass over the records costs more than further groups
+    name_cells: Callable[[Sequence[str]], Sequence[str]]  # where there is a column `CELL`
 
     def __init__(self, frame: Frame, columns: Mapping[str, str]) -> None:
         self.frame, self.columns = frame, columns
@@ -90,8 +93,27 @@ class Engine:
         filled.frame = numbered.with_columns(above).sort("position").drop("position")
         return filled
 
+    def with_number(self, frame: Frame, name: str, heading: str, comma: str) -> Frame:
+        """The frame with a column's finite numbers, or else nulls. Commas become `comma`."""
+        kind, column = self.types[heading], self.columns[heading]
+        if kind.is_numeric() and kind != nw.Float32:  # whose 0.7 would become 0.69999999
+            frame = frame.with_columns(nw.col(column).cast(nw.Float64).alias(name))
+        else:
+            frame = self._with_parsed(frame, name, column, comma)
+        return frame.with_columns(nw.when(nw.col(name).is_finite()).then(nw.col(name)).alias(name))
+
+    def _with_parsed(self, frame: Frame, name: str, column: str, comma: str) -> Frame:
+        text = nw.col(column).cast(nw.String).fill_null("").str.strip_chars()
+        for old, new in ((",", comma), ("−", "-")):
+            text = text.str.replace_all(old, new, literal=True)
+        frame, text = frame.with_columns(text.alias(name)), nw.col(name)
+        number = nw.when(text.str.contains(DECIMAL)).then(text.str.replace_all(r"^\+", ""))
+        return frame.with_columns(number.cast(nw.Float64).alias(name))
+
     def as_written(self, heading: str, cells: Sequence[str]) -> Sequence[str]:
         """Each library spells numbers, times and truth values its own way; a file has one way."""
+        if heading == CELL:
+            return self.name_cells(cells)
         kind = self.types[heading]
         respell: Callable[[str], str]
         if kind.is_float():
@@ -204,8 +226,10 @@ class Records:
             count, sound = self._count()
             counts["total"] = nw.when(sound).then(count).otherwise(-math.inf)
             sums["total"] = nw.col("total").sum()
+        if CELL in self.engine.columns:  # numbers are grouped sooner than their digits are written
+            texts["sample_0"] = nw.col(self.engine.columns[CELL])
         groups = self.engine.frame.select(**texts, **counts).group_by(*texts).agg(**sums)
-        return groups.with_columns(nw.col(*texts).fill_null(""))
+        return groups.with_columns(nw.col(*texts).cast(nw.String).fill_null(""))
 
     def _amount(self) -> nw.Expr:
         heading = self.plan.count or ""

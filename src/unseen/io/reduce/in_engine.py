@@ -6,6 +6,7 @@ file's rows are. If they are many, only their distinct labels and the histograms
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import compress, count
 from operator import itemgetter
 
@@ -15,7 +16,7 @@ import numpy as np
 from unseen.data.sample import Sample
 from unseen.errors import InputError, option
 from unseen.io.names import natural
-from unseen.io.reduce.engine import Engine, Frame, Records, Rows
+from unseen.io.reduce.engine import CELL, Engine, Frame, Records, Rows
 from unseen.io.reduce.gather import Counted, gather
 from unseen.io.reduce.histograms_only import count_histograms
 from unseen.io.reduce.plan import Plan
@@ -32,6 +33,9 @@ TIED = "Spark keeps no order of rows, so units that tie are in the order of thei
 
 
 def count_records(engine: Engine, plan: Plan, detail: bool | None) -> Counted:
+    if plan.placing:
+        in_cells: Counted = plan.placing.count(engine, plan, partial(count_records, detail=detail))
+        return in_cells
     records = Records(engine, plan := _with_plain_columns(engine, plan))
     labels = {heading: f"label_{at}" for at, heading in enumerate(plan.labels)}
     if labels:
@@ -119,7 +123,7 @@ def _in_order(records: Records, rows: Rows, *keys: str) -> Rows:
     This is a pass of its own, since numbering the records would hold the main one to one core.
     """
     engine, texts = records.engine, records.texts(*keys)
-    if not texts:
+    if not texts or all(CELL in records.plan.keys[key].columns for key in keys):  # they are sorted
         return rows
     place = itemgetter(*range(len(texts)))
     leaders = dict(zip(map(place, rows), count()))

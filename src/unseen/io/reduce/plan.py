@@ -24,6 +24,7 @@ from unseen.prose.wording import listed, quoted
 
 OPTIONS = {"species", "count", "by", "unit", "units", "where", "ignore", "incidence", "order"}
 OPTIONS |= {"exact_names", "keep_unidentified", "round", "missing", "max_over"}
+OPTIONS |= {"grid", "latitude", "longitude", "uncertainty"}
 NAMING = ("species", "sample", "unit")  # the keys whose variants are merged
 VAGUE = "not identified to species"
 TOTALS = "of totals"
@@ -71,6 +72,7 @@ class Plan:
         traits: The keys whose columns may prove constant within each species.
         spare: Columns that the user may have meant to be used.
         measured: The amounts are not counts, even if they are whole.
+        placing: Makes the samples from coordinates: see `cells.py`.
     """
 
     kind: str
@@ -89,6 +91,7 @@ class Plan:
     spare: tuple[str, ...] = ()
     measured: bool = False
     rounding: bool = False
+    placing: Any = None
     decimal: str | None = None
     notes: tuple[str, ...] = ()
 

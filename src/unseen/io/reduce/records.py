@@ -31,6 +31,10 @@ MOST_RECOUNTED = 1_000_000  # records that are counted again, site by site, unas
 
 def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Plan] = ()) -> Survey:
     """`guesses` are plans with units that nobody asked for. The first that serves is preferred."""
+    if options.grid:
+        from unseen.io.reduce.cells import in_cells
+
+        grid = in_cells(grid, options)
     refused: dict[str, str] = {}
     for guess in guesses:
         found, columns = _count(grid, guess), guess.keys["unit"].columns
@@ -46,7 +50,7 @@ def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Pla
     notes = [_summary(grid, plan, found), *plan.notes]
     # With a table of sites, samples that are named as sites are its rows, and the replicates.
     are_sites = options.sites is not None and vocabulary.find(options.by or (), vocabulary.SITE)
-    if options.by and not are_sites and (apart := _site_by_site(grid, plan)):
+    if options.by and not (are_sites or options.grid) and (apart := _site_by_site(grid, plan)):
         if options.detail or found.records <= MOST_RECOUNTED:
             samples = with_parts(samples, _labelled(grid, _count(grid, apart), apart)[0])
         else:
