@@ -17,6 +17,7 @@ COMMANDS = {
     "summary": "summary",
     **dict.fromkeys(("describe", "predict", "rare", "richness", "coverage"), "questions"),
     **dict.fromkeys(("diversity", "curve", "effort"), "questions"),
+    "plan": "plan",
     "compare": "compare",
     **dict.fromkeys(("shared", "backtest"), "questions"),
     **dict.fromkeys(("beta", "evenness", "completeness"), "beta"),

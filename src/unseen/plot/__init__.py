@@ -24,6 +24,7 @@ from unseen.plot import (
     estimates,
     groups,
     histogram,
+    plan,
     rare,
 )
 from unseen.plot.canvas.sheet import FORMATS, Sheet
@@ -50,6 +51,7 @@ FIGURES: dict[str, Callable[[Result, Sheet], None]] = {
     "model": boxes.model,
     "new_rare_species": rare.new_rare_species,
     "new_species": discovery.new_species,
+    "plan": plan.plan,
     "richness": estimates.richness,
     "sensitivity": boxes.sensitivity,
     "shared_species": estimates.shared_species,

@@ -62,13 +62,13 @@ def draw_dots(
     series: str = "method",
     *,
     colour_by_line: bool = False,
+    ranked: bool = True,
 ) -> None:
     """Too many lines to name are ranked by value. An arrow ends an interval that runs on."""
     names = values(rows, line)
     crowded = len(names) > MOST_LISTED
-    if crowded:
-        ranked = sorted(rows, key=lambda row: np.nan_to_num(-row["value"], nan=math.inf))
-        names = values(ranked, line)
+    if crowded and ranked:
+        names = values(sorted(rows, key=lambda r: np.nan_to_num(-r["value"], nan=math.inf)), line)
     places = {name: at for at, name in enumerate(names)}
     _name_lines(ax, names)
     numbers = np.array([column(rows, name) for name in ("value", "low", "high")])

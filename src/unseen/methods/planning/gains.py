@@ -1,0 +1,223 @@
+"""What more effort would gain at each of many samples. Efforts are … × samples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from unseen.arrays import Floats
+from unseen.methods.base import Confidence, Estimate
+from unseen.methods.mixture import grid
+from unseen.methods.mixture.community import Community
+from unseen.methods.mixture.departure import SLOPE
+from unseen.methods.mixture.grid import MISSED, RATES
+from unseen.methods.mixture.quantiles import quantiles
+from unseen.methods.numerics.roots import crossing
+from unseen.methods.planning.allocate import Limits, best
+from unseen.methods.planning.region import Region
+
+TRUSTED = 150  # species at which a sample's own curve counts for as much as the region's
+TOGETHER = 0.5  # the correlation of the samples' errors
+
+
+def _found(species: Floats, rates: Floats, ratio: Floats) -> Floats:
+    """Σ species (1 - e^(-rate × ratio)), for `species` as samples × rates or as one row for all."""
+    rows = ratio.reshape(-1, ratio.shape[-1])
+    species = np.broadcast_to(species, (rows.shape[1], rates.size))
+    sums = [np.einsum("sr,sr->s", np.expm1(np.outer(row, -rates)), species) for row in rows]
+    return 0.0 - np.reshape(sums, ratio.shape)
+
+
+@dataclass(frozen=True, eq=False)
+class Gains:
+    """Species new to each sample; with `at_most`, those that the further effort holds so seldom.
+
+    The best of many noisy curves is too good to be true. So each is a geometric mean of the
+    sample's own and the region's for it, and is held to the species that there are to find.
+    """
+
+    communities: Sequence[Community]
+    region: Region | None
+    at_most: int | None = None
+
+    @cached_property
+    def effort(self) -> Floats:
+        return np.array([community.effort for community in self.communities], float)
+
+    @cached_property
+    def _intensity(self) -> Floats:
+        return np.array([community.unseen.mean for community in self.communities])
+
+    @cached_property
+    def _leverage(self) -> Floats:
+        assert self.region
+        return self.region.leverage(self._intensity @ SLOPE)
+
+    def _own(self, ratio: Floats) -> Floats:
+        return _found(self._intensity * MISSED, RATES, ratio)
+
+    def _pooled(self, ratio: Floats) -> Floats:
+        assert self.region
+        return _found(self.region.pool.unseen.mean * MISSED, RATES, ratio)
+
+    def _regional(self, ratio: Floats, pace: Floats | float) -> Floats:
+        assert self.region
+        (rates, lacking), draws = self.region.lacking, pace * self.region.draws(ratio)
+        return _found(lacking, rates, draws) + self._pooled(draws)
+
+    @cached_property
+    def _pace(self) -> float:
+        """Brings the region's curves, in sum, to the samples' own at as much effort again."""
+        again = np.ones(self.effort.size)
+        own = self._own(again).sum()
+
+        def excess(logs: Floats) -> Floats:
+            return np.asarray(self._regional(again, np.exp(logs)).sum(-1, keepdims=True) - own)
+
+        terms = again.size * RATES.size
+        return float(np.exp(crossing(excess, np.array([-4.0]), np.array([4.0]), 8, terms)[0]))
+
+    @cached_property
+    def _borrowed(self) -> Floats:
+        assert self.region
+        species = np.array([community.sample.species for community in self.communities])
+        return np.asarray(self.region.shared.mean() * TRUSTED / (TRUSTED + species))
+
+    def _species(self, ratio: Floats) -> Floats:
+        own = self._own(ratio)
+        if not self.region:
+            return own
+        mean = own ** (1 - self._borrowed) * self._regional(ratio, self._pace) ** self._borrowed
+        there = self.region.lacking[1].sum(axis=1) + self._pooled(self._leverage * ratio)
+        return np.minimum(mean, there)
+
+    def _rare_share(self, ratio: Floats) -> Floats | float:
+        """Of the new species, as each sample's own fit has it."""
+        if self.at_most is None:
+            return 1
+        shares, rows = [], ratio.reshape(-1, ratio.shape[-1])
+        for community, ladder, own in zip(self.communities, self._rare, rows.T, strict=True):
+            shares.append(np.interp(np.log((own * community.effort).clip(1)), *ladder))
+        return np.reshape(np.transpose(shares), ratio.shape)
+
+    @cached_property
+    def _rare(self) -> list[Floats]:
+        assert self.at_most
+        ladders = []
+        for community in self.communities:
+            ends = np.geomspace(self.at_most + 1, max(1e3 * community.effort, 2 * self.at_most), 24)
+            extra = np.append(self.at_most, ends)
+            ratio = extra / community.effort
+            common = community.reaching(self.at_most + 1, RATES, ratio) * MISSED
+            share = 1 - common @ community.unseen.mean / community.expected(ratio).clip(1e-300)
+            ladders.append(np.array([np.log(extra), share.clip(0, 1)]))
+        return ladders
+
+    def __call__(self, extra: Floats) -> Floats:
+        ratio = extra / self.effort
+        return np.minimum(self._species(ratio) * self._rare_share(ratio), self._room(extra))
+
+    def _room(self, extra: Floats) -> Floats:
+        """An individual is of one species."""
+        return np.where(self._in_units & (extra > 0), np.inf, extra)
+
+    @cached_property
+    def _in_units(self) -> np.typing.NDArray[np.bool_]:
+        return np.array([community.sample.units is not None for community in self.communities])
+
+    def best(self, limits: Limits, budget: float) -> Floats:
+        return best(self, limits, budget)
+
+    def uncovered(self, extra: Floats) -> Floats:
+        """One less the coverage of each sample, by its own fit."""
+        ratio, (shares, rest) = extra / self.effort, self._novelty
+        left = np.einsum("sr,sr->s", np.exp(np.outer(ratio, -RATES)), shares)
+        return np.asarray((left * (1 - ratio / rest)).clip(0, 1))
+
+    @cached_property
+    def _novelty(self) -> tuple[Floats, Floats]:
+        shares = np.vstack([community.novelty(np.zeros(1)) for community in self.communities])
+        return shares * self._intensity, np.array([c.rest for c in self.communities]).clip(1e-300)
+
+    def estimates(self, extra: Floats, confidence: Confidence) -> tuple[list[Estimate], Estimate]:
+        """For plans × samples: each plan's samples, and the plans' totals.
+
+        A mean is as uncertain as the sample's own fit makes it, and a count scatters around it.
+        """
+        value, ratio = self(extra), extra / self.effort
+        doubt = np.transpose(list(map(self._doubt, self.communities, ratio.T)))
+        most = self._ceiling(extra, confidence)
+        rows = [_counts(*plan, confidence) for plan in zip(value, doubt, most, strict=True)]
+        spread, total = value * np.sqrt(doubt), value.sum(axis=1)
+        variance = TOGETHER * spread.sum(axis=1) ** 2 + (1 - TOGETHER) * (spread**2).sum(axis=1)
+        doubt = self._total_doubt(ratio, variance / (total**2).clip(1e-300))
+        return rows, _counts(total, doubt, most.sum(axis=1), confidence)
+
+    def _total_doubt(self, ratio: Floats, summed: Floats) -> Floats:
+        return summed
+
+    def _doubt(self, community: Community, ratio: Floats) -> Floats:
+        """The variance of the log of the mean: within the shapes, and between them."""
+        unseen = community.unseen
+        means, variances = unseen.moments(grid.discovered(ratio[:, None].clip(1e-12)))
+        logs, error = np.log(means), community.error(ratio, unseen, slope=bool(self.at_most))
+        between = (logs - (logs @ unseen.weights)[:, None]) ** 2
+        return np.asarray((variances + error + between) @ unseen.weights)
+
+    def _ceiling(self, extra: Floats, confidence: Confidence) -> Floats:
+        if not self.region:
+            return self._room(extra)
+        ratio = (self._leverage * extra / self.effort).ravel()
+        beyond = self.region.pool.new_species(ratio, confidence).high.reshape(extra.shape)
+        return np.minimum(self._room(extra), self.region.lacking[1].sum(axis=1) + np.ceil(beyond))
+
+
+@dataclass(frozen=True, eq=False)
+class SurveyGains(Gains):
+    """Species that no sample has yet, each counted once.
+
+    With t the samples' ratios of effort, w their shares of the survey's rate of discovery, G the
+    pooled curve and θ the overlap, the total is θ G(Σ w t) + (1 - θ) Σ (each one's own finds).
+    Sites of one community have θ = 1, and sites that share nothing have 0.
+    """
+
+    region: Region
+
+    def _alone(self, ratio: Floats) -> Floats:
+        return (1 - self.region.overlap) * self.region.novel * self._own(ratio)
+
+    def _species(self, ratio: Floats) -> Floats:
+        parts = self._leverage * ratio
+        whole = parts.sum(axis=-1, keepdims=True)
+        shared = self.region.overlap * self._pooled(whole) * parts / whole.clip(1e-300)
+        return self._alone(ratio) + shared
+
+    def best(self, limits: Limits, budget: float) -> Floats:
+        """G is replaced by its tangent at the last plan, until that no longer helps."""
+        pool, whole = self.region.pool.unseen.mean * SLOPE, 1.0
+
+        def worth(extra: Floats) -> Floats:
+            ratio, slope = extra / self.effort, pool @ np.exp(-RATES * whole)
+            shared = self.region.overlap * slope * self._leverage * ratio
+            return (self._alone(ratio) + shared) * self._rare_share(ratio)
+
+        plans: list[Floats] = []
+        for _ in range(8):
+            plans.append(best(worth, limits, budget))
+            before, whole = whole, float(self._leverage @ (plans[-1] / self.effort))
+            if abs(whole - before) <= 0.01 * before:
+                break
+        return max(plans, key=lambda plan: self(plan).sum())
+
+    def _total_doubt(self, ratio: Floats, summed: Floats) -> Floats:
+        return np.maximum(summed, self._doubt(self.region.pool, ratio @ self._leverage))
+
+
+def _counts(mean: Floats, doubt: Floats, most: Floats, confidence: Confidence) -> Estimate:
+    """Whole limits for Poisson counts whose means have this variance in the log."""
+    means, variances = mean[:, None].clip(1e-100), doubt[:, None].clip(max=9)
+    endless = np.full(mean.size, np.inf)
+    low, high = quantiles(np.array(confidence.tails), np.ones(1), means, *[variances] * 2, endless)
+    found = Estimate.of(mean, low.round(), high.round()).within(0, most)
+    return replace(found, value=mean).stretched()  # 0 to 0 may have a mean of 0.003

@@ -1,0 +1,69 @@
+"""A plan: each sample's effort and gain, and the total, beside an equal split's."""
+
+import math
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from unseen.data.survey import Survey
+from unseen.plot.canvas.dots import draw_dots, height_for
+from unseen.plot.canvas.rows import column
+from unseen.plot.canvas.scales import Scale
+from unseen.plot.canvas.sheet import COLOURS, INK, Sheet
+from unseen.prose.plans import gain_term
+from unseen.prose.wording import about, effort_term, interval_name, percent
+from unseen.questions.plan import Plan
+from unseen.results import Result, Row
+
+
+def plan(result: Result, sheet: Sheet) -> None:
+    """The samples are in order of their extra effort."""
+    assert isinstance(result, Plan)
+    survey = result.source
+    assert isinstance(survey, Survey)
+    totals, interval = result.totals.to_dicts(), interval_name(result.level, "prediction")
+    term = gain_term(totals[0], survey)
+    gain = Scale.of(term)
+    if "sample" not in result.columns:
+        [ax] = sheet.panels(1, height=height_for(len(totals)) + 0.4)
+        sheet.frame(ax, gain, None)
+        draw_dots(sheet, ax, totals, "split", gain, interval, "split")
+        return
+    rows = sorted(result, key=lambda row: -row["extra"])
+    axes = sheet.panels(1 + sheet.is_own, columns=2, height=max(height_for(len(rows)), 1.5))
+    effort = Scale.of(f"more {effort_term(survey)}", "whole")
+    sheet.frame(axes[0], effort, None)
+    bars = [row | {"value": row["extra"], "low": 0, "high": row["extra"]} for row in rows]
+    draw_dots(sheet, axes[0], bars, "sample", effort, "")
+    sheet.key("The plan", color=COLOURS[0], marker="o", linestyle="")
+    _equal(sheet, axes[0], rows, "equal_extra")
+    if sheet.is_own:
+        covered = totals[0]["aim"] == "coverage"
+        name, scale = (
+            ("coverage", Scale.of("coverage", "share", False)) if covered else ("value", gain)
+        )
+        if covered:
+            rows = [r | {"value": r["coverage"], "low": math.nan, "high": math.nan} for r in rows]
+        sheet.frame(axes[1], scale, None)
+        draw_dots(sheet, axes[1], rows, "sample", scale, "", ranked=False)
+        axes[1].tick_params(labelleft=False)
+        _equal(sheet, axes[1], rows, f"equal_{name}")
+        if not covered:
+            sheet.key(interval, color=COLOURS[0], linewidth=1.2)
+    if not math.isnan(totals[0]["value"]):
+        sheet.remarks += [_total(row, term) for row in totals]
+
+
+def _equal(sheet: Sheet, ax: Axes, rows: list[Row], name: str) -> None:
+    if name in rows[0]:
+        size = 8 if len(rows) <= 60 else 2
+        ax.plot(column(rows, name), np.arange(len(rows)), "|", color=INK, markersize=size)
+        sheet.key("An equal split", marker="|", markersize=8, linestyle="")
+
+
+def _total(row: Row, term: str) -> str:
+    who = "The plan" if row["split"] == "plan" else "An equal split"
+    if row["aim"] == "coverage":
+        return f"{who} leaves a least coverage of {percent(row['least_coverage'])}."
+    whose = " that no sample has" * (row["new_to"] == "survey")
+    return f"{who} finds {about(row, term + whose)}."

@@ -1,0 +1,65 @@
+"""A plan in plain words."""
+
+import math
+
+from unseen.data.survey import Survey
+from unseen.prose.wording import about, counted, effort_term, listed, percent, plain
+from unseen.results import Result, Row, show
+
+
+def gain_term(total: Row, survey: Survey) -> str:
+    """Such as "new rare species"."""
+    return f"new {'rare ' * bool(total['at_most'])}{plain(survey.terms.species)}"
+
+
+def plan_in_words(rows: Result, totals: Result) -> list[str]:
+    """What to do and what it should bring, beside an equal split."""
+    survey, (total, *equal) = rows.source, totals
+    assert isinstance(survey, Survey)
+    if math.isnan(total["value"]):
+        return ["No sample can be judged, so there is no plan."]
+    priced, targeted = "cost" in rows.columns, total["aim"] == "target"
+    said = [f"{_found(rows, total, survey)}{_counted_how(total, survey)}"]
+    if total["aim"] == "coverage":
+        said.append(f"The least coverage is then about {percent(total['least_coverage'])}.")
+    if equal and len(rows) > 1 and total["extra"]:
+        covered = f", and leave a least coverage of {percent(equal[0]['least_coverage'])}"
+        found = about(equal[0], gain_term(total, survey))
+        said.append(f"An equal split would find {found}{covered * (total['aim'] == 'coverage')}.")
+        if total["aim"] != "coverage" and total["value"] < 1.02 * equal[0]["value"]:
+            said.append("That is about as good.")
+    if targeted:
+        said.append("Each sample has about an even chance of meeting its target.")
+    elif (left := total["budget"] - total["cost"]) > (1e-9 * total["budget"] if priced else 0.999):
+        rare = ", or more effort would make rare ones common" * bool(total["at_most"])
+        said.append(f"{show(left)} of the budget is left: no further step fits the limits{rare}.")
+    return [" ".join(said)]
+
+
+def _found(rows: Result, total: Row, survey: Survey) -> str:
+    if not total["extra"]:
+        return "The plan takes nothing more."
+    effort = counted(total["extra"], f"more {effort_term(survey)}")
+    cost = f", at a cost of {show(total['cost'])}" * ("cost" in rows.columns)
+    where = ""
+    if len(rows) > 1:
+        first = max(rows, key=lambda row: row["extra"])
+        where = f" in {total['samples']:,} of the {len(rows):,} samples"
+        cost += f"; {listed([first['sample']])} gets the most, {first['extra']:,}"
+    found = about(total, gain_term(total, survey))
+    return f"The plan takes {effort}{where}{cost}. It should find about {found}."
+
+
+def _counted_how(total: Row, survey: Survey) -> str:
+    if not total["extra"]:
+        return ""
+    times, unit = (
+        total["at_most"],
+        "times" if survey.samples[0].units is None else survey.terms.units,
+    )
+    rare = f" Rare is a count of at most {counted(times, unit)}." if times else ""
+    if len(survey) == 1:
+        return rare
+    if total["new_to"] == "survey":
+        return f" Only those that no sample has yet are counted, each once.{rare}"
+    return f" One counts in every sample to which it is new.{rare}"

@@ -1,0 +1,242 @@
+"""Where the next effort should go."""
+
+import math
+from dataclasses import dataclass, field, fields
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from unseen.arrays import Bools, Floats
+from unseen.data.checks import whole_option
+from unseen.data.labels import Numbered
+from unseen.data.survey import Survey
+from unseen.errors import InputError, OptionError, option
+from unseen.methods.base import Confidence, Estimate
+from unseen.methods.mixture import Fit, Mixture, grid
+from unseen.methods.mixture.notes import noted
+from unseen.methods.mixture.planning import HORIZON
+from unseen.methods.mixture.totals import FARTHEST
+from unseen.methods.planning.allocate import Limits, levelled
+from unseen.methods.planning.gains import Gains, SurveyGains
+from unseen.methods.planning.region import Region
+from unseen.prose.plans import plan_in_words
+from unseen.prose.wording import either
+from unseen.questions.common.arguments import as_confidence, as_shares, at_most_one, only_one
+from unseen.questions.common.ask import Data, as_result, as_survey
+from unseen.questions.common.batches import in_batches
+from unseen.questions.common.limits import ForEach, as_budget, as_limits, for_each
+from unseen.questions.common.tables import as_table
+from unseen.results import Columns, Result
+
+AIMS = ("new_species", "new_rare_species", "coverage")
+NEW_TO = ("sample", "survey")
+UNMET = (
+    "The target is not expected within the most that this sample may take, so it gets its least."
+)
+TEMPERED = (
+    "Each sample's curve is tempered by the species of the others, so it differs from predict's."
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Plan(Result):
+    """A row a sample. `totals` has a row for the whole plan, and one for an equal split."""
+
+    totals: Result = field(kw_only=True)
+
+
+def plan(
+    data: Data,
+    *,
+    budget: float | str | None = None,
+    aim: str = "new_species",
+    new_to: str = "sample",
+    at_most: int | None = None,
+    coverage: float | str | None = None,
+    new_species: ForEach = None,
+    cost: ForEach = None,
+    fixed_cost: ForEach = None,
+    step: ForEach = None,
+    least: ForEach = None,
+    most: ForEach = None,
+    level: float = 0.95,
+    workers: int | None = None,
+) -> Plan:
+    """Split a budget among the samples: each one's `extra` effort, and as `value` its new species.
+
+    Those from `new_species` to `most` take a number, a column of the sites, or a dict by sample.
+
+    Args:
+        budget: Individuals or units, or with `cost`, money. By default "1x", as much again.
+        aim: The most "new_species" or "new_rare_species", or the highest least "coverage".
+        new_to: Count species new to each "sample", or to the whole "survey", and then only once.
+        at_most: A new species is rare if the further effort holds it at most so often: 1 or more.
+        coverage: A target for every sample, in place of a budget, which is then the answer.
+        new_species: Likewise.
+        cost: Of one more individual or unit.
+        fixed_cost: Of taking any at all, such as a journey.
+        step: Effort comes in multiples of this, such as the reads of a lane.
+        least: The extra effort that each sample must get.
+        most: And the most that it may.
+    """
+    survey, confidence, method = as_survey(data), as_confidence(level), Mixture()
+    at_most_one(budget=budget, coverage=coverage, new_species=new_species)
+    targeted = coverage is not None or new_species is not None
+    aim, rare = _as_aim(aim, new_to, at_most, new_species is not None, targeted)
+    if cost is None and len({sample.units is None for sample in survey.samples if sample.size}) > 1:
+        raise InputError(
+            f"Some samples count individuals and some units. Give each one's {option('cost')}."
+        )
+    fits = list(chain(*in_batches(method.fit, survey.samples, "plan", workers)))
+    able = np.array([isinstance(fit, Fit) for fit in fits])
+    gains = _gains([fit for fit in fits if isinstance(fit, Fit)], new_to, rare)
+
+    effort, room = np.array([[sample.effort, math.inf] for sample in fits], float).T
+    reach = HORIZON - 1 if targeted else FARTHEST
+    effort[able] = gains.effort
+    room[able] = (np.array([min(c.rest, reach) for c in gains.communities]) * gains.effort).round()
+    asked = {"cost": cost, "fixed_cost": fixed_cost, "step": step, "least": least, "most": most}
+    limits = as_limits(survey, effort, room, able, **asked)
+    own = Limits(*(getattr(limits, each.name)[able] for each in fields(limits)))
+
+    extra, unmet = np.tile(limits.least, (2 - targeted, 1)), np.zeros(able.sum(), bool)
+    if targeted:
+        goal = for_each("new_species", new_species, survey, 0, effort)[able]
+        extra[0, able], unmet = _to_target(gains, own, coverage, goal)
+        funds = float(limits.cost(extra[0]).sum())
+    else:
+        funds = as_budget("1x" if budget is None else budget, limits, effort)
+        free = funds - float(limits.cost(limits.least)[~able].sum())
+        extra[:, able] = _split(gains, own, free, aim) if able.any() else 0
+
+    quantity = "new_rare_species" if rare else "new_species"
+    columns, totals = _tables(gains, survey, able, extra, limits, unmet, confidence, quantity)
+    if cost is None and fixed_cost is None:
+        columns = {name: cells for name, cells in columns.items() if name != "cost"}
+    if aim != "coverage" and coverage is None:
+        columns = {name: cells for name, cells in columns.items() if "coverage" not in name}
+    about = {"aim": "target" if targeted else aim, "new_to": new_to, "at_most": rare}
+    about_all = {name: [cell] * len(extra) for name, cell in {"budget": funds, **about}.items()}
+    summed = Result("plan_totals", {**totals, **about_all}, level=level)
+    notes = [TEMPERED] * bool(gains.region and new_to == "sample")
+    rows = as_result("plan", columns, survey, confidence, notes, [method])
+    said = (*plan_in_words(rows, summed), *rows.notes)
+    return Plan("plan", rows.columns, said, rows.level, survey, rows.methods, totals=summed)
+
+
+def _as_aim(
+    aim: str, new_to: str, at_most: int | None, in_species: bool, targeted: bool
+) -> tuple[str, int | None]:
+    """The aim, and the count up to which a species is rare if only those are counted."""
+    aim = str(aim).replace("-", "_")
+    for name, given, known in (("aim", aim, AIMS), ("new_to", new_to, NEW_TO)):
+        if given not in known:
+            raise OptionError(f"{option(name, given)} is not known. Give {either(name, known)}.")
+    if at_most is not None and aim == "new_species":
+        aim = "new_rare_species"
+    rare = aim == "new_rare_species"
+    if at_most is not None and not rare:
+        raise OptionError(f"{option('at_most')} is for {option('aim', 'new_rare_species')}.")
+    if targeted and rare:
+        raise OptionError(f"Rare species cannot be a target. Give a {option('budget')}.")
+    if new_to == "survey" and (rare or in_species):
+        raise OptionError(
+            f"{option('new_to', 'survey')} counts all new species together, so it takes no aim of "
+            "rare ones and no target of species for each sample. Leave one out."
+        )
+    times = whole_option(
+        "at_most", 1 if at_most is None else at_most, least=1, most=grid.LAST_COUNT
+    )
+    return aim, times if rare else None
+
+
+def _gains(fits: list[Fit], new_to: str, rare: int | None) -> Gains:
+    communities = [fit.community for fit in fits]
+    lists = {id(fit.detail.names): fit.detail.names for fit in fits if fit.detail}
+    # Bare counts that were given apart may each be in an order of their own.
+    unnamed = len(lists) > 1 and any(isinstance(names, Numbered) for names in lists.values())
+    if len(fits) < 2 or (unnamed and new_to == "sample"):
+        return Gains(communities, None, rare)
+    named = Survey(map(Fit.plain, fits)).with_one_list().samples
+    region = Region.of(named, communities)
+    if new_to == "sample":
+        return Gains(communities, region, rare)
+    if not region:
+        raise InputError(
+            f"{option('new_to', 'survey')} must know which species each sample holds, down to its "
+            "singletons, and all in individuals or all in units. Read a table or records with no "
+            f"filter, or give {option('new_to', 'sample')}."
+        )
+    return SurveyGains(communities, region)
+
+
+def _split(gains: Gains, limits: Limits, budget: float, aim: str) -> Floats:
+    """The plan, and an equal split of the same budget."""
+    equal = levelled(lambda extra: np.log1p(limits.cost(extra)), limits, budget)
+    if aim == "coverage":
+        nines = levelled(lambda extra: -np.log(gains.uncovered(extra) + 1e-300), limits, budget)
+        return np.array([nines, equal])
+    return np.array([max(gains.best(limits, budget), equal, key=lambda x: gains(x).sum()), equal])
+
+
+def _to_target(gains: Gains, limits: Limits, coverage: Any, goal: Floats) -> tuple[Floats, Bools]:
+    def worth(extra: Floats) -> Floats:
+        return gains(extra) if coverage is None else -gains.uncovered(extra)
+
+    if coverage is not None:
+        only_one("coverage", shares := as_shares("coverage", coverage))
+        goal = shares - 1
+    if not gains.communities:
+        return limits.least, np.zeros(0, bool)
+    unmet = worth(limits.most) < goal
+    return np.where(unmet, limits.least, limits.reaching(worth, goal)), unmet
+
+
+def _tables(
+    gains: Gains,
+    survey: Survey,
+    able: Bools,
+    extra: Floats,
+    limits: Limits,
+    unmet: Bools,
+    confidence: Confidence,
+    quantity: str,
+) -> tuple[Columns, Columns]:
+    """The samples' rows and the totals. `extra` has the plan, and then any equal split."""
+    method, splits = Mixture(), ["plan", "equal"][: len(extra)]
+    value, low, high, covered = np.full((4, *extra.shape), math.nan)
+    notes = [method.objection(sample) or "" for sample in survey.samples]
+    total = Estimate.undefined(len(extra), notes[0])
+    if able.any():
+        rows, total = gains.estimates(extra[:, able], confidence)
+        for at, row in enumerate(rows):
+            value[at, able], low[at, able], high[at, able] = row.value, row.low, row.high
+            covered[at, able] = 1 - gains.uncovered(extra[at, able])
+    for at, community, short in zip(np.flatnonzero(able), gains.communities, unmet, strict=True):
+        [notes[at]] = noted(
+            community, Estimate.of(0, notes=UNMET * bool(short)), extra[:1, at]
+        ).notes
+    whole, costs = extra.astype(np.int64).tolist(), limits.cost(extra)
+    asked = {
+        "quantity": [quantity] * len(survey),
+        "unit": [sample.effort_term for sample in survey.samples],
+        "effort": [sample.effort for sample in survey.samples],
+        "extra": whole[0],
+        "cost": costs[0].tolist(),
+    }
+    found = Estimate.of(value[0], low[0], high[0], notes, coverage=covered[0])
+    columns = dict(as_table(list(survey), method.label, asked, found))
+    if len(extra) > 1:
+        columns |= {"equal_extra": whole[1], "equal_value": value[1].tolist()}
+        columns |= {"equal_coverage": covered[1].tolist()}
+    totals = {
+        "split": splits,
+        "quantity": [quantity] * len(splits),
+        "samples": (extra > 0).sum(axis=1).tolist(),
+        "extra": list(map(sum, whole)),
+        "cost": costs.sum(axis=1).tolist(),
+        **{name: getattr(total, name).tolist() for name in ("value", "low", "high")},
+        "least_coverage": np.fmin.reduce(covered, axis=1).tolist(),
+    }
+    return columns, totals
