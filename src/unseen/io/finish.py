@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from unseen.data.checks import as_stated
-from unseen.data.sample import CLUMPED, Sample
+from unseen.data.sample import CLUMPED, POOLED, Sample
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError
 from unseen.io import site_options, site_table
@@ -58,8 +58,8 @@ def _at_best_visits(survey: Survey, visits: Sequence[str]) -> Survey:
     def reduced(sample: Sample) -> Sample:
         if sample.shares:
             raise AmbiguousInputError("The counts are not all whole.", [{"round": True}])
-        if not (detail := sample.detail):
-            return replace(sample, units=None)
+        if sample.unread or not (detail := sample.detail):
+            return replace(sample, units=None, detail=None)
         species, at = np.unique(detail.species, return_inverse=True)
         most = np.zeros_like(species)
         np.maximum.at(most, at, detail.counts)
@@ -75,12 +75,19 @@ def _at_best_visits(survey: Survey, visits: Sequence[str]) -> Survey:
 
 def _as_shares(survey: Survey) -> Survey:
     """Each unit as a sample of its own, which has shares and no counts."""
-    if not all(sample.shares for sample in survey.samples):
-        raise InputError("Marks of presence give no shares. Give an amount for each species.")
     nothing, samples = np.zeros(0, np.int64), []
-    amounts = (own for sample in survey.samples for own in sample.shares.values())
-    for (name, labels), own in zip(survey.sites.items(), amounts, strict=True):
-        samples.append(Sample(nothing, nothing, 0, name=name, labels=labels, shares={name: own}))
+    for sample in survey.samples:
+        if sample.unread:
+            samples.append(replace(sample, units=None, detail=None))
+            continue
+        if not (sample.shares and sample.design):
+            raise InputError("Marks of presence give no shares. Give an amount for each species.")
+        for at, (unit, own) in enumerate(sample.shares.items()):
+            name = " / ".join(part for part in (sample.name, unit) if part != POOLED) or POOLED
+            labels = {title: column[at] for title, column in sample.design.labels.items()}
+            samples.append(
+                Sample(nothing, nothing, 0, name=name, labels=labels, shares={name: own})
+            )
     note = "Then kept the shares in each, which serve only for observed diversity."
     return survey.with_samples(samples).with_notes([*survey.notes, note])
 

@@ -17,6 +17,7 @@ NOTES = (
     r"(?:^|[\W_])(?<!with.)(?:read.?me|licen[cs]es?|citations?|meta.?data|codebook|data.dictionary"
     r"|terms.of.use|(?:md5|sha\d*|check)sums?)(?:$|[\W\d_])"
     r"|^(?:notes?|copying|copyright|rights|changelog|manifest|authors|makefile|dockerfile)(?:$|\.)"
+    r"|^(?:traits?|env(?:ironment(?:al)?)?|covariates|coord(?:inate)?s|taxonomy)(?:$|\.)"
     r"|^(?:(?:bcr|iba|usfws)codes|protocols|ebd_.*_sampling)\.txt"  # eBird's
 )
 SCRIPTS = r"\.(?:r|rmd|qmd|py|ipynb|sh|bat|m|jl|do|sas|sql|js|css|tex|bib|cff|log|ya?ml|toml|ini)"

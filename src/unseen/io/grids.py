@@ -7,7 +7,6 @@ from unseen.data.survey import Survey
 from unseen.errors import InputError
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.coordinates import with_coordinates
-from unseen.io.detect import vocabulary
 from unseen.io.format_protocol import OfCells
 from unseen.io.formats import (
     accumulation_curve,
@@ -20,6 +19,7 @@ from unseen.io.formats import (
 from unseen.io.formats.sequencing import lineages
 from unseen.io.layouts import counts, frequencies, plain
 from unseen.io.options import OPENING, RANGES, Options
+from unseen.io.reduce.plan import ignored_headings
 
 EXPORTS: tuple[OfCells, ...] = (*field.EXPORTS, *sequencing.EXPORTS, type_list.FORMAT)
 TABLES: tuple[OfCells, ...] = (
@@ -48,7 +48,7 @@ def read_grid(grid: Grid, options: Options, among: Sequence[OfCells] = LAYOUTS) 
         layout = next(layout for layout in among if layout.recognises(grid, options))
     options.allow(layout.options | OPENING, layout.kind)
     if options.ignore and layout in EXPORTS:  # these know their columns by heading
-        ignored = {vocabulary.choose(grid.headings, "ignore", wish) for wish in options.ignore}
+        ignored = ignored_headings(grid, options)
         grid = replace(grid, headings=["" if h in ignored else h for h in grid.headings])
         options = replace(options, ignore=None)
     survey = layout.read(grid, options)

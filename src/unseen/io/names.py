@@ -20,7 +20,7 @@ NO_SPECIES = (
 )
 UNIDENTIFIED = r"[ ._](?:spp?|indet|species)$|^(?:unknown|unidentified|undetermined|indet)$"
 LATIN = (
-    r"(?:[A-Z][a-z]{2,}|[A-Z]\.|[a-z]{3,}(?=[ _][a-z]))[ ._]+(?:\(\w+\) )?"
+    r"(?:[A-Z][a-z]{2,}|[A-Z]\.|[a-z]{3,}(?=[ _][a-z]))[ ._]+(?:\(\w+\) |(?:aff|cf|nr)[ ._]+)?"
     r"(?!area|savanna|tundra|taiga|interior|corridor|floor|moor|fauna|flora)"
     r"(?:[a-z-]{2,}(?:a|us|um|is|i|ae|[ae]ns|[dp]es|[aeiy]x|or|ps|o)|spp?)(?![a-z])"
 )
@@ -50,8 +50,13 @@ COMMON_WORDS = frozenset(("the", "of", "and", "to", "de", "la", "et", "que", "de
 def share(names: Sequence[str], pattern: str | re.Pattern[str]) -> float:
     """How many of the names, from 0 to 1, begin with a pattern. A few hundred are tried."""
     tried = [name for name in names[:: 1 + len(names) // 300] if name]
-    tried = [name.capitalize() if name.isupper() and pattern == LATIN else name for name in tried]
+    if pattern in (LATIN, TAXON_NAME):
+        tried = [name.capitalize() if name.isupper() else name for name in tried]
     return sum(map(bool, map(re.compile(pattern).match, tried))) / max(len(tried), 1)
+
+
+def is_taxon(name: str) -> bool:
+    return bool(TAXON_NAME.match(name.capitalize() if name.isupper() else name))
 
 
 def are_latin(names: Sequence[str]) -> bool:

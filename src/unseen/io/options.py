@@ -1,11 +1,12 @@
 """The reading options. `read` describes them."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
 from unseen.data.checks import sampling_option, whole_option
+from unseen.data.labels import label_text
 from unseen.data.lattice import Lattice
 from unseen.errors import OptionError, option
 
@@ -150,8 +151,14 @@ def _implied(given: dict[str, Any]) -> dict[str, Any]:
     if visits := given.get("max_over"):  # they are read as units, and then reduced
         implied |= {"unit": None if visits == (ROWS,) else visits, "incidence": True}
     if given.get("shares"):  # so are these
-        implied |= {"unit": given.get("by") or None, "by": (), "incidence": True}
+        implied |= {"unit": given.get("by"), "by": (), "incidence": True}
     return implied | ({"detail": True} if visits or given.get("shares") else {})
+
+
+def as_texts(values: Any) -> list[str]:
+    """The value of a condition in `where`, or its several values."""
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    return list(map(label_text, values if several else [values]))
 
 
 def all_but(*names: str) -> set[str]:

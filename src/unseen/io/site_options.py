@@ -17,7 +17,7 @@ from unseen.data.survey import BLANK, Survey
 from unseen.errors import InputError, OptionError, option
 from unseen.io.detect import vocabulary
 from unseen.io.detect.vocabulary import squeezed
-from unseen.io.options import Options
+from unseen.io.options import Options, as_texts
 from unseen.io.reduce.assemble import together
 from unseen.io.reduce.order import Timing
 from unseen.io.reduce.table_rows import groups_of, samples_of_rows
@@ -82,9 +82,8 @@ def _key(table: SiteTable, own: set[str], named: Sequence[str]) -> list[str]:
 def apply(survey: Survey, read_by: Sequence[str], options: Options) -> Survey:
     """`read_by` are the columns that name the survey's samples so far."""
     for column, values in (options.where or {}).items():
-        values = [values] if isinstance(values, str | int | float) else list(values)
         title = vocabulary.choose(survey.sites.columns, "where", str(column))
-        wanted = {fold(label_text(value)) for value in values}  # in any letter case, as in records
+        wanted = set(map(fold, as_texts(values)))  # in any letter case, as in records
         labels = dict.fromkeys(survey.sites.by_heading[title])
         found = [label for label in labels if fold(label_text(label)) in wanted]
         survey = survey.select(**{title: found or values})

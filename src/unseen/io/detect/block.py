@@ -79,49 +79,64 @@ def dense(matrix: Matrix, columns: Ints) -> Floats:
 
 
 def belonging(headings: Sequence[str], p: Profile, *, of_species: bool) -> Floats:
-    """For each column, the evidence that it holds counts: of a species, or else of a sample."""
+    """For each column, the evidence that it holds counts: of a species, or else of a sample.
+
+    A column is ruled out only by values that counts do not have, or by its name and its values
+    together. Anything less leaves a question.
+    """
     if not len(headings):
         return np.zeros(0)
     name, rows = _names(headings, of_species), len(p.cells)
-    usual = (name.describes == 0) & ~p.negative & ~(p.patterned & (p.zeros == 0)) & (p.found > 0)
+    usual = (name.describes == 0) & ~p.negative & ~(p.patterned & p.full) & (p.found > 0)
     usual = usual if usual.any() else np.ones_like(usual)
-    zeros, full = float(p.zeros[usual].mean()), p.zeros == 0
-    sparse = ~full & (p.zeros >= min(0.25, zeros / 2))
+    sparse = ~p.full & (p.zeros >= min(0.25, p.zeros[usual].mean() / 2))
     plain = usual & (sparse | name.is_taxon)
-    plain = plain if plain.sum() > 1 else usual
-
-    # What the counts beside it never do.
-    fractional = p.fractional & (p.fractional[plain].mean() <= (0.3 if of_species else 0.5))
-    even = p.too_even * (full & ~p.fractional & (p.mean > 1) & ~name.is_taxon & ~name.is_alike)
-    even *= (even[plain] > 0).mean() < 0.5 and p.values[:, plain].max() > 1
-    narrow = full & (p.spread < 0.25) & (p.fractional | (p.variance > 3 * p.mean)) & (rows > 1)
-    hard = np.maximum(even, 3.0 * narrow) + 4.0 * ((p.patterned | p.balanced) & ~sparse)
-    hard += fractional * np.where(sparse & of_species, 3, 8) + 6 * (fractional & name.is_measure)
-    hard += 10.0 * p.negative + 12.0 * _sum_up(p, usual)
-
-    # What they seldom do. One species may be everywhere, though hardly if the next is often missed.
-    sizes = p.mean / (1 - p.zeros).clip(1e-9)
-    reaches_low = p.values.min(axis=0) <= max(2, float(np.median(sizes[usual])))
-    like_counts = (p.spread > 0.5) & (p.variance > 0.7 * p.mean) & reaches_low & ~p.fractional
-    like_counts |= (p.mean == 1) & (name.describes < 1)
-    missed = rows * float(p.zeros[usual & ~full].min(initial=1)) * (full[usual].mean() < 0.2)
-    soft = full * min(rows * zeros, 2 if of_species else 4) * np.where(like_counts, 0.25, 1)
-    soft += full * (min(2, missed / 10) * of_species + (name.describes > 0.5 * like_counts))
-    is_large = sizes > 3 * np.quantile(sizes[usual], 0.9)
-    soft += 2.0 * (is_large & ((name.describes > 0) | name.is_odd))
+    never, hardly = _unlike_counts(p, name, plain if plain.sum() > 1 else usual, sparse, of_species)
+    never += 12.0 * _sum_up(p, usual)
+    seldom = _too_common(p, name, usual, of_species)
 
     evidence = PRESUMED + 4.0 * name.is_taxon + 1.5 * name.is_alike + 2.0 * (sparse & (rows >= 4))
-    evidence += 1.5 * (full & like_counts & (name.describes < 1) & ~name.is_odd)
-    evidence -= 5 * name.describes + 2.0 * name.is_odd + hard + soft
+    evidence -= 5 * name.describes + name.oddness + never + hardly + seldom
     if not of_species and rows >= 5:
         evidence += _agreement(p, usual)
-    # Neither a name nor a mild sign is enough by itself, and a few values cannot unmake a taxon.
-    is_shown = (
-        (hard >= 2) | ((name.describes > 0) & (soft > 0)) | (name.describes * name.is_odd == 1)
-    )
+    is_shown = (never > 0) | ((hardly >= 2) & (name.describes + name.oddness > 0))
+    is_shown |= (name.describes > 0.5) & ((seldom > 0) | (name.oddness > 0))
     evidence = np.where(is_shown, evidence, evidence.clip(-0.75 * CLEAR))
+    # A few values cannot unmake a taxon, and none say nothing either way.
     evidence = np.where(name.is_taxon & (rows < 5), evidence.clip(PRESUMED), evidence)
     found: Floats = np.where(p.found > 0, evidence, evidence.clip(max=CLEAR))
+    return found
+
+
+def _unlike_counts(
+    p: Profile, name: "_Names", plain: Bools, sparse: Bools, of_species: bool
+) -> tuple[Floats, Floats]:
+    """Evidence from what the `plain` counts never do, and from what they hardly do."""
+    fractional = p.fractional & (p.fractional[plain].mean() <= (0.3 if of_species else 0.5))
+    never = fractional * (np.where(sparse & of_species, 3.0, 8) + 6 * name.is_measure)
+    never += 10.0 * p.negative + 4.0 * (p.patterned & ~sparse)
+    even = p.too_even * (p.full & ~p.fractional & (p.mean > 1) & ~name.is_taxon & ~name.is_alike)
+    even *= (even[plain] > 0).mean() < 0.5 and p.values[:, plain].max() > 1
+    narrow = p.full & (p.spread < 0.25) & (p.fractional | (p.variance > 3 * p.mean))
+    return never, np.maximum(even, 3.0 * narrow) + 4.0 * ((p.balanced | p.rises) & ~p.patterned)
+
+
+def _too_common(p: Profile, name: "_Names", usual: Bools, of_species: bool) -> Floats:
+    """Evidence from having no zeros, or large values. It is slight if those vary as counts do."""
+    rows, sizes = len(p.cells), p.mean / (1 - p.zeros).clip(1e-9)
+    runner_up = np.sort(sizes[usual])[-2:][0]
+    reaches_low = p.values.min(axis=0) <= max(2, float(np.median(sizes[usual])))
+    varies = (p.spread > 0.4) & (reaches_low | (sizes < 4 * runner_up) & of_species)
+    varies = (varies | (p.variance < 2 * p.mean)) & (p.variance > 0.6 * p.mean) & ~p.fractional
+    is_fair = varies | ((p.mean == 1) & (name.describes < 1))
+    evidence = min(rows * float(p.zeros[usual].mean()), 2 if of_species else 4) + name.describes
+    # One species may be everywhere, though hardly if the next is often missed.
+    missed = rows * p.zeros[usual & ~p.full].min(initial=1) * (p.full[usual].mean() < 0.2)
+    evidence = np.where(
+        is_fair, -1.0 * (name.oddness + name.describes < 1), evidence + (name.describes > 0)
+    )
+    is_large = (sizes > 3 * np.quantile(sizes[usual], 0.9)) & (name.describes + name.oddness > 0)
+    found: Floats = p.full * (evidence + min(2, missed / 10) * of_species) + 2.0 * is_large
     return found
 
 
@@ -130,13 +145,13 @@ class _Names(NamedTuple):
     is_measure: Bools
     is_taxon: Bools
     is_alike: Bools  # as P.lot is among P.taj and L.ruf
-    is_odd: Bools
+    oddness: Floats  # the evidence from being unlike the rest
 
 
 def stand_out(headings: Sequence[str]) -> Bools:
     """The names that sound like an attribute's, or are unlike those of the species about them."""
     name = _names(headings, of_species=True)
-    return (name.describes > 0) | name.is_odd
+    return name.describes + name.oddness > 0
 
 
 def _names(headings: Sequence[str], of_species: bool) -> _Names:
@@ -145,7 +160,7 @@ def _names(headings: Sequence[str], of_species: bool) -> _Names:
 
     nothing = np.zeros(len(headings), bool)
     if names.are_words(headings):
-        return _Names(nothing * 0.0, nothing, nothing, nothing, nothing)
+        return _Names(nothing * 0.0, nothing, nothing, nothing, nothing * 0.0)
     describes = np.array([vocabulary.describing(h, of_samples=not of_species) for h in headings])
     if not of_species:
         describes[matching(re.compile(names.SAMPLE_ID).match)] = 0
@@ -161,7 +176,7 @@ def _names(headings: Sequence[str], of_species: bool) -> _Names:
 
     shared = set(filter(is_shared, sizes))
     is_alike = np.array([shape in shared for shape in shapes], bool)
-    is_taxon = matching(names.TAXON_NAME.match) if of_species else nothing
+    is_taxon = matching(names.is_taxon) if of_species else nothing
     is_taxon &= (describes == 0) | (matching(lambda h: h[:1].isupper()) & (is_taxon.mean() > 0.5))
     is_measure = describes > 0
     is_measure[is_measure] = list(map(vocabulary.is_measure, compress(headings, is_measure)))
@@ -171,7 +186,12 @@ def _names(headings: Sequence[str], of_species: bool) -> _Names:
     is_uniform = unnamed.sum() >= least and (is_taxon | is_alike)[unnamed].mean() >= 0.7
     is_group = matching(names.MAYBE_TAXON.match) & unnamed if of_species else nothing
     is_odd = ~(is_taxon | is_alike | is_group) & matching(bool) & bool(is_uniform)
-    return _Names(describes, is_measure, is_taxon, is_alike & ~is_taxon, is_odd)
+    # Among taxa, a plain word may be a group. It is likelier none if all such stand at the edges.
+    within = np.maximum.accumulate(is_taxon) & np.maximum.accumulate(is_taxon[::-1])[::-1]
+    is_apart = is_taxon.any() and not (is_odd & within).any()
+    oddness = is_odd * (2 + 2.0 * (is_apart & (describes == 0)))
+    describes[is_measure & (describes == 0.5) & matching(lambda h: "%" not in h)] = 0.75
+    return _Names(describes, is_measure, is_taxon, is_alike & ~is_taxon, oddness)
 
 
 _SHAPES = str.maketrans(
@@ -204,6 +224,6 @@ def _agreement(p: Profile, usual: Bools) -> Floats:
     logs, others = logs - logs.mean(axis=0), others - others.mean(axis=0)
     scale = np.sqrt((logs**2).sum(axis=0) * (others**2).sum(axis=0)).clip(1e-12)
     agrees = (logs * others).sum(axis=0) / scale * np.sqrt(len(logs)) > 2
-    flat = (p.spread < 0.4 * np.median(p.spread[usual])) & (p.zeros == 0) & (p.mean != 1)
+    flat = (p.spread < 0.4 * np.median(p.spread[usual])) & p.full & (p.mean != 1)
     agreement: Floats = 1.5 * agrees - 3.0 * flat
     return agreement

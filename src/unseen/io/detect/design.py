@@ -87,11 +87,29 @@ def are_enough(units: Sequence[int], *, nested: bool) -> bool:
 
 
 def possible_units(grid: Grid, headings: Sequence[str], taken: Sequence[str | None]) -> list[str]:
-    """The columns that could name units: those headed as places first, then the finest."""
+    """The columns that could name units: those headed as places first, then the finest.
+
+    The first of those `taken` names the species.
+    """
     sizes = {t: len(set(grid.column(t))) for t in headings if t and t not in taken}
-    repeating = [title for title, size in sizes.items() if 1 < size <= len(grid.sample) / 2]
-    places = (*vocabulary.UNIT, *vocabulary.SITE, *vocabulary.VISIT, *vocabulary.DATE)
-    return sorted(repeating, key=lambda t: (-vocabulary.likeness(t, places), -sizes[t]))
+    species = grid.column(taken[0] or "")
+
+    def may_be(title: str) -> bool:
+        cells = grid.column(title)
+        is_trait = len(set(zip(species, cells, strict=True))) <= 1.15 * len(set(species))
+        is_measured = (
+            vocabulary.likeness(title, vocabulary.TRAITS) == 1 or share(cells, r"-?\d+[.,]") > 0.5
+        )
+        return 1 < sizes[title] <= len(cells) / 2 and not (is_trait or is_measured)
+
+    places = (
+        *vocabulary.UNIT,
+        *vocabulary.SITE,
+        *vocabulary.VISIT,
+        *vocabulary.DATE,
+        *vocabulary.AREAS,
+    )
+    return sorted(filter(may_be, sizes), key=lambda t: (-vocabulary.likeness(t, places), -sizes[t]))
 
 
 def plot_among(headings: Sequence[str], site: str | None) -> str | None:

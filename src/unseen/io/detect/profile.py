@@ -42,6 +42,10 @@ class Profile:
         return np.asarray(1 - self.found / self.known.clip(1))
 
     @cached_property
+    def full(self) -> Bools:
+        return np.asarray(self.zeros == 0)
+
+    @cached_property
     def mean(self) -> Floats:
         return np.asarray(self._of(self.values) / self.known.clip(1))
 
@@ -86,18 +90,24 @@ class Profile:
         by_chance = alike / (self.found * (self.found - 1)).clip(1)
         runs = (self._of(both & (steps == 0)) / pairs > by_chance + 0.35) & (pairs >= 7)
         counts_up = self._of(steps == 1) > np.maximum(0.6 * len(steps), 3)
-        rises = (steps >= 0).all(axis=0) & (self._of(steps > 0) >= 5) & (self.zeros == 0)
         # A list of counts may have been sorted.
         in_order = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
         skewed = self.mean > 1.25 * ordered[len(ordered) // 2]
-        patterned: Bools = (runs | counts_up | rises) & ~(skewed & (in_order | (self.spread > 1.5)))
+        patterned: Bools = (runs | counts_up) & ~(skewed & (in_order | (self.spread > 1.5)))
         return patterned
+
+    @cached_property
+    def rises(self) -> Bools:
+        """Whether the values rise steadily, as ids with gaps do, and counts if sorted by."""
+        steps = np.diff(self.values, axis=0)
+        rises: Bools = (steps >= 0).all(axis=0) & (self._of(steps > 0) >= 5) & self.full
+        return rises
 
     @cached_property
     def balanced(self) -> Bools:
         """Whether a few values come about equally often, as the levels of a design do."""
         balanced = np.zeros(self.cells.shape[1], bool)
-        for at in np.flatnonzero((self.zeros == 0) & (self.known >= 12)):
+        for at in np.flatnonzero(self.full & (self.known >= 12)):
             times = np.unique(self.values[:, at], return_counts=True)[1]
             balanced[at] = times.size > 1 and times.min() >= max(3, 0.6 * times.max())
         return balanced

@@ -123,7 +123,11 @@ def _against_table(
     is_empty, is_full = not found.any(), len(found) >= 20 and width > 1 and found.mean() > 0.97
     is_riddled = width > 2 and values[-1] - values[0] > max(3, 1.5 * width)
     doubt = max(0, PRESUMED - float(seen.evidence(side)[values].mean()))
-    doubt += 10 * is_empty + 5 * is_riddled + 3 * (width <= 4 and _has_count(titles))
+    doubt += (
+        10 * is_empty
+        + 5 * is_riddled
+        + (3 if width < 3 else 1.5) * (width <= 4 and _has_count(titles))
+    )
     doubt += 4 * (_are_parts(titles) and (side == "columns" or width > 1))
     if side == "columns":
         # Against many columns, a few species that recur are hosts or the like.
@@ -192,8 +196,9 @@ def _records(
         for more, amount in amounts:
             reading = Records(columns, _title(grid, amount), amount.is_measure)
             yield Guess(doubt + more + unused + 4 * (are_parts and not is_named), reading)
+        is_plain = not any(map(vocabulary.describing, titles))
         is_row = 1 < len(block) <= 12 and block[-1] - block[0] < len(block)
-        if is_row and not is_named and (are_parts or _repeat(list(cells))):
+        if is_row and not is_named and (are_parts or (is_plain and _repeat(list(cells)))):
             together = str(vocabulary.spell_range(grid.headings, block))
             yield Guess(doubt + 1.5 * (not are_parts), Records(columns, together))
 

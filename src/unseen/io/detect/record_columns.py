@@ -9,7 +9,8 @@ import numpy as np
 
 from unseen.io import names
 from unseen.io.detect import vocabulary
-from unseen.io.detect.evidence import Guess, contenders
+from unseen.io.detect.evidence import CLEAR, Guess, contenders
+from unseen.io.detect.profile import Profile
 from unseen.io.detect.value_columns import Preview
 from unseen.io.detect.vocabulary import likeness
 from unseen.io.numbers import NO_LABEL
@@ -17,6 +18,7 @@ from unseen.io.numbers import NO_LABEL
 SURE = 3.0  # the evidence that leaves no doubt that a column is of species
 MOST_COLUMNS = 500  # of numbers, among which the count is looked for
 COARSE = (*vocabulary.GENUS, *vocabulary.RANKS, "familia", "famille", "orden", "ordem", "ordre")
+COARSE += ("group", "grupo", "groupe")
 NAMING = vocabulary.words("name nombre nome nom code item id")
 
 
@@ -84,50 +86,51 @@ def _follows(cells: Sequence[str], others: Sequence[str]) -> bool:
 def amount_guesses(seen: Preview, species: Sequence[str]) -> list[Guess[Amount]]:
     """`species` is each record's species."""
     p, size = seen.profile, len(species)
-    titles = [seen.headings[at] for at in seen.numeric]
+    titles = [seen.headings[at] for at in seen.numeric[:MOST_COLUMNS]]
     design = [cells for cells in seen.labels.values() if 2 * len(set(cells)) <= size]
     design += [seen.cells[:, at].tolist() for at, t in enumerate(titles) if _is_place(t)]
     # Where no species comes twice in one place, the rows are not individuals.
     summed = len(set(zip(species, *design, strict=True))) >= 0.95 * size
     listed = len(set(species)) >= 0.8 * size > 1 and len(seen.labels) + len(titles) <= 3
-    guesses = [Guess(5.0 if listed else 2.0 * (summed and size >= 20), Amount(None))]
-    measures = []
-    for at, title in enumerate(titles[:MOST_COLUMNS]):
-        if not p.found[at]:
-            continue
-        counted, measured = vocabulary.says_count(title), vocabulary.is_measure(title)
-        values = p.values[:, at][p.values[:, at] != 0]
-        is_id = len(values) >= 20 and np.unique(values).size > 0.95 * values.size
-        is_id = is_id and not p.fractional[at] and (p.patterned[at] or p.spread[at] < 0.7)
-        if len(title) == 1 and size >= 20 and (p.fractional[at] or values.min() > 1000):
-            counted /= 2  # N is nitrogen, or north
-        evidence = 5 * counted - 10 * is_id + 1.5 * p.tailed[at]
-        if counted < 1:
-            evidence -= (
-                10 * p.negative[at]
-                + 4 * p.patterned[at]
-                + 3 * (size >= 20 and not (p.tailed[at] or listed or (counted and summed)))
-            )
-        if measured and not p.negative[at] and vocabulary.describing(title) and not counted:
-            plainly = likeness(title, vocabulary.MEASURE) == 1 or not p.patterned[at]
-            is_cover = likeness(title, vocabulary.MEASURE) == 1 and not re.match(
-                "(?i)bio|basal", title
-            )
-            measures.append(
-                Guess(3 - 6.0 * ((summed and plainly) or is_cover), Amount(seen.numeric[at], True))
-            )
-            continue
-        if not counted:
-            evidence -= 1 + 7 * max(vocabulary.describing(title), not title)
-            evidence -= 3 * p.fractional[at] + seen.unlike[at]
-        is_measure = bool(measured or (p.fractional[at] and size >= 10))
-        guesses.append(Guess(-float(evidence), Amount(seen.numeric[at], is_measure)))
-    if min(guess.doubt for guess in guesses) > -2:
-        guesses += measures
-    if len(guesses) == 1 or min(guess.doubt for guess in guesses[1:]) > 2:
+    counts, measures = [], []
+    for at, title in enumerate(titles):
+        column = seen.numeric[at]
+        if vocabulary.is_measure(title) and not vocabulary.says_count(title):
+            is_named = likeness(title, vocabulary.MEASURE) == 1
+            is_cover = is_named and not re.match("(?i)bio|basal", title)  # as no individual has
+            is_amount = is_cover or (summed and (is_named or not p.patterned[at]))
+            measures += [Guess(-3, Amount(column, True))] * bool(is_amount and not p.negative[at])
+        elif (evidence := _of_count(title, p, at, summed or listed) - seen.unlike[at] / 2) > -CLEAR:
+            is_measure = vocabulary.is_measure(title) or bool(p.fractional[at] and size >= 10)
+            counts.append(Guess(-float(evidence), Amount(column, is_measure)))
+    guesses = counts + measures * all(guess.doubt > -CLEAR for guess in counts)
+    if not guesses:
         return [Guess(3.0 * (listed and bool(p.fractional.any())), Amount(None))]
+    guesses.append(Guess(5.0 if listed else 2.0 * (summed and size >= 20), Amount(None)))
     least = min(guess.doubt for guess in guesses)
     return contenders(Guess(doubt - least, amount) for doubt, amount in guesses)
+
+
+def _of_count(title: str, p: Profile, at: int, summed: bool) -> float:
+    """The evidence that a column holds the counts. It takes a plain sign to rule one out."""
+    said, size = vocabulary.says_count(title), len(p.cells)
+    values = p.values[:, at][p.values[:, at] != 0]
+    is_distinct = size > 3 and np.unique(values).size > 0.95 * size and not p.fractional[at]
+    is_serial = is_distinct and (np.mean(np.diff(values) > 0) > 0.9 and p.spread[at] < 0.8)
+    is_serial = is_serial or (is_distinct and values.min() > 500 and p.spread[at] < 0.3)
+    if said == 1 and not (len(title) == 1 and size >= 20 and p.fractional[at]):  # N is nitrogen
+        return 5 + 1.5 * p.tailed[at] - 6 * is_serial
+    is_other = p.negative[at] or p.patterned[at] or is_serial or not (p.known[at] and title)
+    is_other = is_other or (p.fractional[at] and not (said and summed))
+    if not said:
+        is_flag = p.found[at] and (not p.variance[at] or (values.max() == 1 and not summed))
+        is_large = size >= 20 and not summed and values.min(initial=1e9) > 2 and p.found[at]
+        is_other = is_other or vocabulary.describing(title) or is_large or is_flag
+    return (
+        -10
+        if is_other
+        else (4 * said - 1.5) + 1.25 * p.tailed[at] + summed * bool(said or p.zeros[at] > 0.2)
+    )
 
 
 def _is_place(title: str) -> bool:

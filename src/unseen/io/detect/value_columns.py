@@ -58,23 +58,20 @@ class Preview:
             own = block.belonging(titles, self.profile, of_species=side == "columns") - self.unlike
             own[list(map(is_labelled_total, titles))] -= 20 * (not names.are_words(titles))
             if (
-                self.numeric[:1] == [min([*self.labels, *self.numeric], default=0)]
-                and len(own) > 1
+                len(own) > 1
+                and self.numeric[0] < min(self.labels, default=np.inf)
                 and not self.index
             ):
-                own[0] -= self._for_row_names(titles)
+                own[0] -= self._for_row_numbers(titles[0])
             self._evidence[side] = np.full(len(self.headings), -20.0)
             self._evidence[side][self.numeric] = own
         return self._evidence[side]
 
-    def _for_row_names(self, titles: Sequence[str]) -> float:
-        """The evidence that a first column of numbers names the rows."""
+    def _for_row_numbers(self, title: str) -> float:
+        """The evidence that a first column of numbers numbers the rows."""
         first = self.cells[:, 0]
-        if titles[0] in ("", "...1", "X") or (len(first) > 5 and (np.diff(first) == 1).all()):
-            return 4 if names.TAXON_NAME.match(titles[0]) else 20
-        distinct = len(set(first.tolist()) - {0}) == len(first) > 2
-        named = any(names.share(titles[:1], p) for p in (names.SAMPLE_ID, names.TAXON_NAME))
-        return 3 * (distinct and not (self.labels or named) and names.share(titles, r"\d+$") < 1)
+        is_index = title in ("", "...1", "X") or (len(first) > 5 and (np.diff(first) == 1).all())
+        return is_index * (4 if names.is_taxon(title) else 20)
 
     def blocks(self, side: str, options: Options) -> list[Guess[list[int]]]:
         """The guesses at the columns of counts."""

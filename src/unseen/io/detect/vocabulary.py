@@ -34,8 +34,9 @@ COUNT = words("""count counts abundance individuals individualcount nindividuals
     readcount quantity qty howmany tally abund specimens occurrences copies anzahl abundancia
     abondance totalcount individuos individus effectif nombre aantal antal cantidad quantidade
     observationcount presence present abundances abun abundanz individuen indiv inds nind
-    groupsize flocksize conteo contagem frecuencia frequencia nb captures catch detections 数量
-    个体数 個体数""")
+    groupsize flocksize conteo contagem frecuencia frequencia nb captures catch detections
+    observations sightings 数量 个体数 個体数""")
+NUMBER = words("number num numb no nr nombre numero")
 SITE = words("""site locality location station assemblage community sample sitio standort
     fundort localidad localidade localite local estacion estacao sito stazione locatie 样地 地点""")
 UNIT = words("""plot trap quadrat quadrate subplot transect quadrant pitfall replicate rep
@@ -64,11 +65,13 @@ OTHER = words("""id index row record key unnamed0 year month time hour season la
     dia jour hora data punto ponto muestra amostra echantillon probe replica repeticion
     repeticao tratamiento tratamento traitement bloque bloco transecto cuadrante trampa
     armadilha piege falle campanha muestreo altitud altura profundidad profundidade profondeur
-    tiefe hohe temperatura humedad umidade peso distancia latitud longitud riqueza dap cap""")
+    tiefe hohe temperatura humedad umidade peso distancia latitud longitud riqueza dap cap water
+    bare bareground rock rocks stone stones dead deadwood gravel sand mud""")
 # Of all those, the ones that people also call their samples.
 PLACES = words("""slope day season treatment habitat block area depth altitude community station
     long farm field patch fragment forest pond lake river stream canopy litter soil camera
-    pitfall trap transect quadrat point survey""")
+    pitfall trap transect quadrat point survey water bare rock rocks stone stones dead deadwood
+    gravel sand mud""")
 # And the ones that also describe species.
 TRAITS = words("""id index row record key unnamed0 weight mass length height width size bodysize
     group habitat code tsn taxid taxonomy rank label note notes comment comments remarks
@@ -121,7 +124,9 @@ def find(headings: Sequence[str], words: Iterable[str]) -> str | None:
 
 _DESCRIBING = frozenset(SPECIES + SITE + UNIT + VISIT + DATE + OTHER)
 _KNOWN = _DESCRIBING | frozenset(COUNT + MEASURE + LABEL)
-_IN_NAMES = words("farm field forest pond lake river stream point")  # as in Field Sparrow
+_IN_NAMES = words(
+    "farm field forest pond lake river stream point long cap water bare rock stone sand mud"
+)  # as in Field Sparrow
 _HINTS = _DESCRIBING.difference(SPECIES, _IN_NAMES).union(MEASURE, ["total", "tot", "sum"])
 _HINTS_OF_SAMPLES = _HINTS.difference(PLACES, SITE, UNIT, VISIT, ["key"])
 # "Wing mm" is a measurement, and "0-5 cm" a sample.
@@ -163,11 +168,16 @@ def describing(heading: str, *, of_samples: bool = False) -> float:
 
 
 def says_count(heading: str) -> float:
-    """From 0 to 1. 'Plot number' numbers plots, and 'n_days' counts days."""
+    """From 0 to 1. 'Number' may number the records, and 'Plot number' numbers plots."""
     if re.fullmatch(TOTAL, heading.lower()):
-        return 0.8
-    said = likeness(heading, COUNT)
-    return said if said == 1 else said * (describing(heading.replace("otal", "")) == 0)
+        return 0.9
+    if heading.strip() == "#" or squeezed(heading) in NUMBER:
+        return 0.75
+    if likeness(heading, COUNT) == 1:
+        return 1
+    is_numbering = describes(heading) or _ENDING.search(heading)
+    said = parts(heading) - (set() if heading[:1] in "nN" else {"n", "no"})
+    return 0.5 * (not is_numbering and not said.isdisjoint((*COUNT, "no", "total")))
 
 
 def is_known(heading: str) -> bool:
@@ -209,7 +219,11 @@ def choose_range(headings: Sequence[str], name: str, wishes: Iterable[str]) -> l
         return [int(text) - 1 if by_place else headings.index(heading)]
 
     places: set[int] = set()
+    exact = {heading: at for at, heading in enumerate(headings)} if wishes else {}
     for wish in wishes:
+        if wish in exact and len(exact) == len(headings):
+            places.add(exact[wish])
+            continue
         halves = [(wish[: c.start()], wish[c.end() :]) for c in re.finditer(":", wish)]
         ways = [ends(wish) * 2] * (wish in headings or not halves)
         ways += [ends(first) + ends(last) if first and last else [] for first, last in halves]

@@ -12,7 +12,7 @@ from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import bare_columns, vocabulary
 from unseen.io.format_protocol import Format
 from unseen.io.layouts import frequencies
-from unseen.io.numbers import as_counts
+from unseen.io.numbers import as_counts, rounded
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import add_up, assemble
 from unseen.prose.wording import counted, quoted
@@ -83,7 +83,8 @@ def _sample(grid: Grid, columns: list[int], options: Options, *, padded: bool) -
         grid.number(cell, line, at)
         return f"{grid.place(line, at)}: the count"
 
-    values = as_counts(np.array([grid.numbers[text] for text in texts]), place)
+    amounts = np.array([grid.numbers[text] for text in texts])
+    values = as_counts(rounded(amounts) if options.round else amounts, place)
     counts, species = add_up(values, np.array(list(seen.values()), np.int64))
     last = grid.numbers[grid.sample[-1][columns[-1]]]
     if seen.total() > 6 and 2 * last == counts.astype(float) @ species > 0 and not options.layout:
@@ -95,4 +96,4 @@ def _sample(grid: Grid, columns: list[int], options: Options, *, padded: bool) -
     return Sample.of_histogram(counts[counts > 0], species[counts > 0], units=options.units)
 
 
-FORMAT = Format(KIND, recognises, read, {"units", "ignore"}, name=NAME)
+FORMAT = Format(KIND, recognises, read, {"units", "ignore", "round"}, name=NAME)

@@ -222,7 +222,7 @@ def _incidences(
     matrix: Matrix, labels: Labels, by: list[str], unit: list[str], options: Options
 ) -> tuple[list[Sample], list[str]]:
     as_amounts(matrix.counts, partial(place, matrix))
-    if unit:
+    if unit or (options.shares and options.unit == ()):
         units = groups_of(labels, unit, matrix.height, options.exact_names)
     else:
         unit = _telling(labels) or []

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from unseen.data.sample import CLUMPED
+from unseen.data.sample import CLUMPED, POOLED
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import design, vocabulary
 from unseen.io.detect.readings import Records
-from unseen.io.layouts.reshape import with_lists_split, with_sum
+from unseen.io.layouts.reshape import with_column, with_lists_split, with_sum
 from unseen.io.numbers import PRESENT
 from unseen.io.options import ROWS, Options
 from unseen.io.reduce import plan
@@ -32,6 +32,8 @@ def read(grid: Grid, options: Options, way: Records) -> Survey:
     free = free_columns(grid, options)
     site = vocabulary.find(free, vocabulary.SITE)
     plot = design.plot_among(free, site)
+    if options.shares and (options.unit == () or not (options.unit or site or plot)):
+        grid, options = with_column(grid, POOLED), replace(options, unit=(POOLED,))
     order = options.order and vocabulary.choose(grid.headings, "order", options.order)
     spare = tuple(title for title in free if title)
     notes: tuple[str, ...] = ()
@@ -96,9 +98,9 @@ def free_columns(grid: Grid, options: Options) -> list[str]:
     """The headings to which the options give no part."""
     taken = {
         vocabulary.choose(grid.headings, name, wish)
-        for name in ("species", "by", "unit", "ignore")
+        for name in ("species", "by", "unit")
         for wish in getattr(options, name) or ()
-    }
+    } | plan.ignored_headings(grid, options)
     return [grid.headings[at] for at in grid.used if grid.headings[at] not in taken]
 
 

@@ -36,6 +36,12 @@ def with_sum(grid: Grid, count: str) -> tuple[Grid, str]:
     return replace(_with_rows(grid, summed), headings=[*headings, count]), count
 
 
+def with_column(grid: Grid, text: str) -> Grid:
+    """A further column, with this text throughout and as its heading."""
+    headings = ["" if heading == text else heading for heading in grid.headings]
+    return replace(_with_rows(grid, lambda _, cells: [[*cells, text]]), headings=[*headings, text])
+
+
 def with_lists_split(grid: Grid, options: Options) -> Grid:
     """A row for each species that a cell lists."""
     heading = vocabulary.choose(grid.headings, "species", (options.species or ("",))[-1])
@@ -76,7 +82,7 @@ def _separator(cells: Sequence[str], name: str) -> str | None:
         places |= {(fold(cell), -1) for cell in cells if separator not in cell}
         moving = sum(times > 1 for times in Counter(part for part, _ in places).values())
         later = [part for parts in lists for part in parts[1:]]
-        if names.share(later, names.LATIN) >= 0.7:
+        if min(names.share(part, names.LATIN) for part in (later, [x[0] for x in lists])) >= 0.7:
             return separator
         if 4 * moving >= len({part for part, _ in places}):
             cell = quoted(separator.join(lists[0]))

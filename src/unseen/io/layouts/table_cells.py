@@ -62,7 +62,8 @@ def selected(matrix: Matrix, options: Options) -> tuple[Matrix, list[str]]:
 
 
 def _has(labels: Labels, title: str, values: object) -> Bools:
-    texts, pattern = names.fill_down(labels[title]), wanted(values)
+    is_name = vocabulary.find([title], (*vocabulary.SITE, *vocabulary.UNIT))
+    texts, pattern = names.fill_down(labels[title]) if is_name else labels[title], wanted(values)
     kept = np.array([bool(re.search(pattern, fold(text))) for text in texts], bool)
     if not kept.any():
         found = listed(dict.fromkeys(texts), 20)

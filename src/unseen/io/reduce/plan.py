@@ -18,7 +18,7 @@ from unseen.io.containers.cell_grid import Grid, is_numeric
 from unseen.io.detect import design, vocabulary
 from unseen.io.numbers import is_number
 from unseen.io.options import ROWS as ROWS
-from unseen.io.options import Options
+from unseen.io.options import Options, as_texts
 from unseen.io.reduce.site_labels import constants
 from unseen.prose.wording import listed, quoted
 
@@ -141,6 +141,11 @@ class Plan:
         return " and ".join(map(quoted, self.keys[key].columns))
 
 
+def ignored_headings(grid: Grid, options: Options) -> set[str]:
+    places = vocabulary.choose_range(grid.headings, "ignore", options.ignore or ())
+    return {grid.headings[at] for at in places}
+
+
 def make_plan(
     grid: Grid,
     options: Options,
@@ -162,7 +167,9 @@ def make_plan(
     def chosen(name: str, wishes: Sequence[str]) -> tuple[str, ...]:
         return tuple(vocabulary.choose(grid.headings, name, wish) for wish in wishes)
 
-    ignored = chosen("ignore", options.ignore or ())
+    if options.max_over == (ROWS,):
+        raise OptionError(f"In records, name the column of the visits in {option('max_over')}.")
+    ignored = ignored_headings(grid, options)
     free = [grid.headings[at] for at in grid.used if grid.headings[at] not in ignored]
     named = chosen("species", options.species) if options.species else tuple(filter(None, species))
     if not named:
@@ -224,18 +231,14 @@ def make_plan(
     )
     for wish, values in (options.where or {}).items():
         [column] = chosen("where", [str(wish)])
-        reason = f"where {quoted(column)} is not {listed(_texts(values))}"
+        reason = f"where {quoted(column)} is not {listed(as_texts(values))}"
         plan = plan.with_rule(column, wanted(values), reason, unless=True, wholly=True)
     return plan
 
 
-def _texts(values: Any) -> list[str]:
-    return list(map(str, [values] if isinstance(values, str | int | float) else values))
-
-
 def wanted(values: Any) -> str:
     """The pattern of a value of `where`, or of any of several, in a folded label."""
-    return one_of(*(fold(text) + point for text in _texts(values) for point in ("", ".0")))
+    return one_of(*(fold(text) + point for text in as_texts(values) for point in ("", ".0")))
 
 
 def one_of(*texts: str) -> str:

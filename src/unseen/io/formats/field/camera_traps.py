@@ -117,7 +117,7 @@ def _plans(
     units = [Key(places)] * bool(places) + ([Key((times,))] if times else [])
 
     def made(unit: Key | None, wishes: Options) -> Plan:
-        counted = None if wishes.asks_for_units else count
+        counted = None if wishes.asks_for_units and not wishes.max_over else count
         found = make_plan(grid, wishes, kind, species=species, count=counted, unit=unit)
         found = replace(found, blank_count=1)
         if "unit" not in found.keys or options.unit:

@@ -39,7 +39,16 @@ def recognises(grid: Grid, options: Options) -> bool:
     named = (
         "scientificname" in terms or "specificepithet" in terms or {"species", "gbifid"} <= terms
     )
-    return named and not terms.isdisjoint(TELLING)
+    telling = terms.intersection(TELLING)
+    # A rank or a key may also stand beside the counts of a researcher's own table.
+    counts = (grid.headings[at] for at in grid.numeric if any(row[at] for row in grid.sample))
+    is_own = telling <= {"taxonrank", "taxonkey"} and not all(map(_is_term, counts))
+    return named and bool(telling) and not is_own
+
+
+def _is_term(heading: str) -> bool:
+    """Darwin Core's are written as individualCount is."""
+    return bool(re.fullmatch("[a-z]+(?:[A-Z][A-Za-z]*)+|year|month|day", heading))
 
 
 def read(grid: Grid, options: Options) -> Survey:

@@ -36,7 +36,7 @@ def read(grid: Grid, options: Options) -> Survey:
             f"{grid.name} has shared checklists, whose birds would be counted once for each "
             f"observer. Leave out {option('incidence', False)}, or keep one copy of each."
         )
-    count = birds if options.incidence is False else None
+    count = birds if options.incidence is False or options.max_over else None
     unit = Key(checklist, None) if checklist else None
     made = make_plan(grid, options, KIND, species=[species], count=count, unit=unit, in_units=True)
     if not options.keep_unidentified:

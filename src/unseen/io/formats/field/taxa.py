@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from unseen.io.detect.vocabulary import squeezed
-from unseen.io.options import Options
+from unseen.io.options import Options, as_texts
 from unseen.io.reduce.plan import VAGUE, Key, Plan, Rule
 
 BLANK = r"^(?:n/?a|nan|null|\\n)?$"  # also as R and databases write it
@@ -29,7 +29,7 @@ def selected(options: Options, heading: str | None) -> list[str]:
     """The values that the user keeps in a column."""
     for wish, kept in (options.where or {}).items():
         if heading and squeezed(str(wish)) == squeezed(heading):
-            return list(map(str, [kept] if isinstance(kept, str | int | float) else kept))
+            return as_texts(kept)
     return []
 
 

@@ -28,7 +28,7 @@ PLURALS = {
 }
 LETTERS = dict(zip("sgfocpkdt", PLURALS, strict=True))
 OPTIONS = {"rank", "species", "count", "ignore", "species_in", "incidence", "units", "by"}
-OPTIONS |= {"exact_names", "keep_unidentified"}
+OPTIONS |= {"exact_names", "keep_unidentified", "shares", "round"}
 
 
 def named(code: str) -> str:
