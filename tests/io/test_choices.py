@@ -284,3 +284,74 @@ def test_shares_give_observed_diversity(read, tmp_path, unit):
         assert unseen.diversity(apart, q=1)["value"][0] == pytest.approx(2**1.75)
         assert np.isnan(unseen.richness(apart)["value"]).all()
         assert "Only shares" in unseen.richness(apart)["note"][0]
+
+
+def test_a_plain_heading_of_counts_wins_over_its_values(read):
+    rng = np.random.default_rng(0)
+    common = rng.choice(np.arange(60, 300), 25, replace=False)
+    assert read(csv(["species", "count"], *zip(LATIN, common, strict=False)))["sample"].size == sum(
+        common
+    )
+    zeros = [[f"s{at}", name, int(name == NAMES[1])] for name in NAMES[:2] for at in range(2100)]
+    assert read(csv(["place", "species", "count"], *zeros))["sample"].size == 2100
+
+
+@pytest.mark.parametrize("heading", ["Total seen", "No.", "#", "birds", "number of eggs"])
+def test_what_may_be_the_count_is_not_passed_over(read, heading):
+    rng = np.random.default_rng(0)
+    counts = rng.geometric(0.3, 80)
+    rows = zip(rng.choice(["a", "b"], 80), rng.choice(NAMES[:8], 80), counts, strict=True)
+    try:
+        surveys = [read(text := csv(["site", "species", heading], *rows))]
+    except unseen.AmbiguousInputError:
+        surveys = [survey for _, survey in choices(read, text)]
+    assert counts.sum() in {sum(s.size for s in survey.samples) for survey in surveys}
+
+
+@pytest.mark.parametrize("name", ["Long-tailed Duck", "Cloud sulphur", "Soil mites", "oak"])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_species_that_is_everywhere_is_never_dropped_unasked(read, name, seed):
+    counts = community(seed, species=6)
+    counts[:, 0] = np.sort(np.random.default_rng(seed).integers(30, 200, 12))[:: 1 - seed % 2 * 2]
+    header = ["site", name, "Robin", "Wren", "Song Thrush", "Dunnock", "Jay"]
+    text = csv(header, *([f"s{at}", *row] for at, row in enumerate(counts)))
+    try:
+        surveys = [read(text)]
+    except unseen.AmbiguousInputError:
+        surveys = [survey for _, survey in choices(read, text)]
+    assert counts.sum() in {sum(s.size for s in survey.samples) for survey in surveys}
+
+
+def test_a_name_unlike_all_its_neighbours_is_asked_about(read):
+    counts = community(8)
+    text = csv(
+        ["site", "Grazed", *NAMES], *([f"s{at}", at % 3 % 2, *counts[at]] for at in range(12))
+    )
+    sizes = {sum(s.size for s in survey.samples) for _, survey in choices(read, text)}
+    assert sizes == {counts.sum(), counts.sum() + 4}
+
+
+def test_two_names_of_one_species_are_no_list(read):
+    names = [f'"{word}, {name}"' for word, name in zip(["Red", "Blue", "Big"], NAMES, strict=False)]
+    assert read(csv(["species"], *zip(names * 2)))["sample"].histogram == {2: 3}
+
+
+def test_a_blank_label_is_not_the_one_above(read):
+    text = "site,burnt,oak,ash\na,yes,3,1\nb,,1,2\nc,,2,0\nd,yes,1,1\n"
+    assert list(read(text, where={"burnt": "yes"})) == ["a", "d"]
+
+
+def test_shares_of_one_list_and_of_several_files(read, tmp_path):
+    one = read("species,percent\noak,50\nash,25\nelm,25\n", shares=True)
+    assert unseen.diversity(one, index="simpson").value == 0.375
+    (folder := tmp_path / "files").mkdir()
+    for name in "xy":
+        (folder / f"{name}.csv").write_text(
+            csv(["site", *NAMES[:2]], ["a", 50.5, 49.5], ["b", 9, 91])
+        )
+    assert list(unseen.read(folder, shares=True)) == ["x / a", "x / b", "y / a", "y / b"]
+
+
+def test_a_separator_within_cells_is_no_separator(read):
+    rows = ([f"c{at}", name, f"Species|{name}"] for at, name in enumerate(NAMES * 2))
+    assert read(csv(["file", "species", "tags"], *rows))["sample"].histogram == {2: 16}

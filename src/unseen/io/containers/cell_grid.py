@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from unseen.data.labels import label_text
 from unseen.data.spelling import spaced
-from unseen.errors import InputError
+from unseen.errors import AmbiguousInputError, InputError
 from unseen.io.names import LATIN
 from unseen.io.numbers import MISSING, Numbers, is_text
 from unseen.prose.wording import counted, quoted
@@ -109,9 +109,10 @@ class Grid:
                     "Put quotes around text that holds the separator, or remove the extra cells."
                 )
             if not ragged and 1 < len(cells) <= self.used[-1]:
-                raise InputError(
+                raise AmbiguousInputError(
                     f"{self.name}, line {line:,} stops after {len(cells):,} of {width:,} columns. "
-                    "Fill in the rest, with 0 for a species that was not found."
+                    "If a cell was lost within it, put that back.",
+                    [{"missing": 0}],
                 )
             yield line, [*cells[:width], *[""] * (width - len(cells))]
 

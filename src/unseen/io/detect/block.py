@@ -128,7 +128,9 @@ def _too_common(p: Profile, name: "_Names", usual: Bools, of_species: bool) -> F
     reaches_low = p.values.min(axis=0) <= max(2, float(np.median(sizes[usual])))
     varies = (p.spread > 0.4) & (reaches_low | (sizes < 4 * runner_up) & of_species)
     varies = (varies | (p.variance < 2 * p.mean)) & (p.variance > 0.6 * p.mean) & ~p.fractional
-    is_fair = varies | ((p.mean == 1) & (name.describes < 1))
+    is_fair = np.where(
+        name.describes > 0.5, varies & (p.values.min(axis=0) <= 2), varies | (p.mean == 1)
+    )
     evidence = min(rows * float(p.zeros[usual].mean()), 2 if of_species else 4) + name.describes
     # One species may be everywhere, though hardly if the next is often missed.
     missed = rows * p.zeros[usual & ~p.full].min(initial=1) * (p.full[usual].mean() < 0.2)

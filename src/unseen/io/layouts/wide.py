@@ -49,7 +49,7 @@ def as_matrix(grid: Grid, options: Options, labels: list[int], way: Table) -> Ma
     writes_zeros = any("0" in row for row in grid.sample)
     unnamed = sorted(set(range(len(grid.headings))) - set(grid.used) - set(grid.beside))
     lines, texts, header_rows = [], [[] for _ in labels], list(grid.below)  # type: ignore[var-annotated]
-    for line, cells in grid.rows(ragged=not writes_zeros):
+    for line, cells in grid.rows(ragged=options.missing == 0 or not writes_zeros):
         label = spaced(cells[labels[0]]) if labels else ""
         if (named and fold(label) in named) or (not lines and vocabulary.plain(label) in leading):
             header_rows.append(list(map(spaced, cells)))
