@@ -34,6 +34,7 @@ from unseen.questions.predict import new_rare_species, new_species
 from unseen.questions.richness import richness
 from unseen.questions.shared_species import shared_species
 from unseen.questions.summary import summary
+from unseen.questions.timeline import timeline
 from unseen.results import Result
 from unseen.version import __version__
 
@@ -78,6 +79,7 @@ __all__ = [
     "save",
     "shared_species",
     "summary",
+    "timeline",
 ]
 
 if TYPE_CHECKING:  # hidden from a type checker, __getattr__ cannot excuse a misspelt name

@@ -21,6 +21,7 @@ COMMANDS = {
     "compare": "compare",
     **dict.fromkeys(("shared", "backtest"), "questions"),
     **dict.fromkeys(("beta", "evenness", "completeness"), "beta"),
+    "timeline": "timeline",
     "report": "report",
     "count": "count",
     "model": "bounds",

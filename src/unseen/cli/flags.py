@@ -107,7 +107,8 @@ target_option = click.option(
 so_far_option = click.option(
     "--so-far",
     metavar="EFFORT",
-    help="The effort so far in a unit of your own, such as '2 years'. Amounts are then in it.",
+    help="The effort so far in a unit of your own, such as '2 years'; a column of the "
+    "sites; or with dates, weeks or the like. Amounts are then in it.",
 )
 cost_option = click.option(
     "--cost",

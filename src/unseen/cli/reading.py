@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import click
 
 from unseen.cli.printing import as_flag, remark
+from unseen.data.calendar import DAYS_IN
 from unseen.data.sample import CLUMPED, INDEPENDENT
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError
@@ -67,8 +68,17 @@ OPTIONS = (
     _columns("--max-over", "The column of repeat visits: take the maximum, not the sum."),
     _columns("--by", "The column that names the samples, or none: one pooled sample."),
     _columns("--unit", "The column that names the plots, traps or other units."),
-    click.option("--units", type=int, help="How many units there were, if not all are listed."),
+    click.option(
+        "--units",
+        metavar="N|COLUMN",
+        type=_number_or_column,
+        help="How many units there were, if not all are listed; or the sites' column for that.",
+    ),
     click.option("--order", metavar="COLUMN", help="The numbers or dates that order the units."),
+    click.option("--every", type=click.Choice(list(DAYS_IN)), help="Make units of the dates."),
+    click.option("--deployments", metavar="FILE", help="When each station ran: start and end."),
+    click.option("--gap", metavar="TIME", help="Count a burst of records once, as in 30min."),
+    _switch("day-first", "Whether 03/04/2021 is in April, where it could be either."),
     click.option("--sites", metavar="FILE", help="A table with a row of labels for each site."),
     click.option(
         "--where",

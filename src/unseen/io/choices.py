@@ -61,9 +61,22 @@ def _trials(
 def fingerprint(survey: Survey) -> object:
     """The same for two readings that would give the same answers."""
     detail = survey.samples[0].detail
-    return min(detail.names[:10_000], default="") if detail else "", tuple(
-        (s.name * (len(survey) > 1), s.units, s.size, s.counts.tobytes(), s.frequencies.tobytes())
-        for s in survey.samples
+    dates = (
+        s.design.date.tobytes() for s in survey.samples if s.design and s.design.date is not None
+    )
+    return (
+        b"".join(dates),
+        min(detail.names[:10_000], default="") if detail else "",
+        tuple(
+            (
+                s.name * (len(survey) > 1),
+                s.units,
+                s.size,
+                s.counts.tobytes(),
+                s.frequencies.tobytes(),
+            )
+            for s in survey.samples
+        ),
     )
 
 

@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from itertools import takewhile
 
 import numpy as np
 
 from unseen.arrays import Floats
-from unseen.errors import AmbiguousInputError, InputError
+from unseen.data.spelling import spaced
+from unseen.errors import AmbiguousInputError, InputError, option
+from unseen.io.names import encode
 from unseen.io.numbers import MISSING
 from unseen.prose.wording import quoted
 
+DAY = 86_400  # seconds
+CLOCK = r"[Tt, ]+\d\d?:\d\d.*"  # a date's time of day
 EPOCH = datetime(1970, 1, 1)
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 WAYS = ("ymd", "dmy", "mdy")
@@ -22,6 +27,7 @@ _DATE = re.compile(
     r"(?:/.*)?"  # a period counts from its start
 )
 RUN_TOGETHER = re.compile(r"\d{7,8}")  # 20210531, or 1062021 where a number has lost its 0
+_ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-][\d:]+)?)?")
 _DAY_OR_YEAR = re.compile(r"(?i)[a-z]+\W+(?:0[1-9]|[12]\d|3[01])")
 
 
@@ -33,8 +39,39 @@ def joined(parts: Sequence[Sequence[str]]) -> Sequence[str]:
     return ["-".join(takewhile(lambda part: part.lower() not in MISSING, row)) for row in rows]
 
 
-def as_seconds(texts: Sequence[str]) -> Floats:
-    """Seconds since 1970 by the clock as written, if all the dates can be read in just one way."""
+def moments(cells: Sequence[str], day_first: bool | None, place: str, needed: str) -> Floats:
+    """`as_seconds`, with NaN for a blank. Each date must tell the `needed` month, day or time."""
+    distinct, codes = encode(cells)
+    texts = [spaced(text) for text in distinct]
+    filled = [at for at, text in enumerate(texts) if text.lower() not in (*MISSING, "nat")]
+    texts, seconds = [texts[at] for at in filled], np.full(len(distinct), np.nan)
+    try:
+        seconds[filled] = as_seconds(texts, day_first)
+    except InputError as error:
+        raise placed(error, place) from None
+    fewest = {"year": 1, "month": 2}.get(needed, 3)
+    for text in (text for text in texts if len(text) < 15 and not RUN_TOGETHER.fullmatch(text)):
+        if len(re.findall(r"[^\W_]+", text)) < fewest:
+            raise InputError(f"{place}: {quoted(text)} does not tell the {needed}. Complete it.")
+    if needed == "time" and not (seconds[filled] % DAY).any():
+        raise InputError(f"{place} has no times of day, which {option('gap')} needs.")
+    return seconds[codes]
+
+
+def placed(error: InputError, place: str) -> InputError:
+    if isinstance(error, AmbiguousInputError):
+        return AmbiguousInputError(f"{place}: {error.question}", error.choices)
+    return InputError(f"{place}: {error}")
+
+
+def as_seconds(texts: Sequence[str], day_first: bool | None = None) -> Floats:
+    """Seconds since 1970 by the clock as written, if all the dates can be read in just one way.
+
+    Where there are several ways, `day_first` chooses.
+    """
+    if all(map(_ISO.fullmatch, texts)):
+        with suppress(ValueError):  # such as 31 June, which is named below
+            return np.array([text[:19] for text in texts], "M8[s]").astype(float)
     readings: dict[str, list[float]] = {way: [] for way in WAYS}
     for text in texts:
         for way in list(readings):
@@ -51,6 +88,8 @@ def as_seconds(texts: Sequence[str]) -> Floats:
         raise AmbiguousInputError(
             f"The number in {quoted(texts[0])} may be a day or a year. Write the years in full."
         )
+    if day_first is not None and (way := "dmy" if day_first else "mdy") in readings:
+        return np.array(readings[way])
     first, *others = readings.values()
     for other in others:
         for text, *both in zip(texts, first, other, strict=True):
@@ -58,7 +97,9 @@ def as_seconds(texts: Sequence[str]) -> Floats:
                 days = " or ".join(map(str, np.array(both).astype("M8[s]").astype("M8[D]")))
                 raise AmbiguousInputError(
                     f"{quoted(text)} can be read in two ways, as {days}. "
-                    "Write the dates in that form, with the year first."
+                    f"Give {option('day_first', True)} or {option('day_first', False)}, or write "
+                    "the dates in that form, with the year first.",
+                    [{"day_first": way == "dmy"} for way in readings if way != "ymd"],
                 )
     return np.array(first)
 
@@ -68,6 +109,7 @@ def _seconds(text: str, way: str) -> float:
         year = r"(1[6-9]\d\d|20\d\d)"
         pattern = "".join(year if field == "y" else r"(\d\d)" for field in way)
         text = re.sub(f"^{pattern}$", r"\1-\2-\3", text.zfill(8))
+    text = re.sub(r"^(\d{4}):(\d\d):", r"\1-\2-", text)  # as a camera's Exif has it
     parts = _DATE.fullmatch(text.lower())
     if not parts:
         raise ValueError

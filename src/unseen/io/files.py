@@ -30,8 +30,12 @@ def read(
     max_over: Columns = None,
     by: Columns = None,
     unit: Columns = None,
-    units: int | None = None,
+    units: int | str | None = None,
     order: str | None = None,
+    every: str | None = None,
+    deployments: Any = None,
+    gap: str | float | None = None,
+    day_first: bool | None = None,
     sites: Any = None,
     where: Mapping[str, Any] | None = None,
     ignore: Columns = None,
@@ -77,8 +81,15 @@ def read(
         by: The columns that name the samples; "none" makes one pooled sample, and in a table
             "rows" makes each row one.
         unit: The columns that name the units (plots, traps, checklists) within the samples.
-        units: How many units there were, where the file does not list them all.
+        units: How many units there were, where the file does not list them all; or the
+            column of the sites that says so.
         order: The column of numbers or dates that puts the units in order.
+        every: Make each "day", "week", "month" or "year" of the records' dates a unit.
+        deployments: A file or a frame of when each station ran: station, start and end. It adds
+            the units in which nothing was seen.
+        gap: Records of a species at a station count once while each is within this time of the
+            last, such as "30min".
+        day_first: Whether 03/04/2021 is in April, where the dates could be read either way.
         sites: A file or a frame with a row for each site, whose columns become `survey.sites`.
             `by`, `where` and `order` may name them.
         where: Keep only the records with these values, as in {"productive": "T"}.

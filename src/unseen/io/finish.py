@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from unseen.data.checks import as_stated
 from unseen.data.sample import CLUMPED, POOLED, Sample
 from unseen.data.survey import Survey
 from unseen.errors import AmbiguousInputError, InputError
-from unseen.io import site_options, site_table
+from unseen.io import own_units, site_options, site_table
 from unseen.io.choices import settled
 from unseen.io.detect import vocabulary
 from unseen.io.options import Options
@@ -25,8 +27,20 @@ def finished(
 ) -> Survey:
     """The whole of a reading, or its one question. `headings` gives the data's own columns."""
 
+    paths: Sequence[Path] = ()
+    if (given := arguments.get("deployments")) is not None:
+        table = site_table.load(given, "deployments", "period", Options())
+        arguments, paths = {**arguments, "deployments": table.columns}, table.paths
+    if isinstance(column := arguments.get("units"), str):
+        arguments = {**arguments, "units": None}
+
     def whole(options: Options) -> Survey:
-        survey = _with_sites(read, headings, options)
+        if isinstance(column, str):
+            survey = own_units.read(partial(_with_sites, read, headings), options, column)
+        else:
+            survey = _with_sites(read, headings, options)
+        if paths:
+            survey = Survey(survey.samples, notes=survey.notes, paths=[*survey.paths, *paths])
         if options.max_over:
             survey = _at_best_visits(survey, options.max_over)
         if options.shares:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
+from unseen.data.calendar import DAYS_IN
 from unseen.data.checks import sampling_option, whole_option
 from unseen.data.labels import label_text
 from unseen.data.lattice import Lattice
@@ -13,8 +14,12 @@ from unseen.errors import OptionError, option
 Columns: TypeAlias = str | Sequence[str] | None
 
 GENERAL = {"min_count", "sampling", "population", "sites", "detail", "memory"}  # for any input
+GENERAL |= {"day_first"}
 OPENING = {"layout", "sheet", "header", "decimal", "encoding"}  # how to get at the cells
+CHOICES: dict[str, tuple[object, ...]]
 CHOICES = {"species_in": ("rows", "columns"), "decimal": (".", ","), "missing": (0, 1)}
+CHOICES |= {"every": tuple(DAYS_IN), "day_first": (True, False)}
+MINUTES = {"s": 1 / 60, "m": 1, "h": 60, "d": 1440}
 RANGES = {"species_columns": "columns", "species_rows": "rows", "sample_columns": "rows"}
 PLACING = ("latitude", "longitude", "uncertainty")  # the columns for `grid`
 ROWS = "rows"  # in place of a column: each row is one individual, one sample or one visit
@@ -38,6 +43,10 @@ class Options:
     by: tuple[str, ...] | None = None
     unit: tuple[str, ...] | None = None
     order: str | None = None
+    every: str | None = None
+    deployments: Any = None
+    gap: str | float | None = None
+    day_first: bool | None = None
     sites: Any = None
     where: Mapping[str, Any] | None = None
     ignore: tuple[str, ...] | None = None
@@ -102,6 +111,8 @@ class Options:
                 )
             given["order"] = str(given["order"])
         _check_grid(given)
+        if "gap" in given:
+            as_minutes(given["gap"])
         if "memory" in given:
             as_bytes(given["memory"])
         return cls(**given | _implied(given))
@@ -109,6 +120,10 @@ class Options:
     @property
     def asks_for_units(self) -> bool:
         return bool(self.incidence or self.unit or self.units)
+
+    @property
+    def by_calendar(self) -> bool:
+        return bool(self.every or self.gap or self.deployments is not None)
 
     @property
     def allows_units(self) -> bool:
@@ -148,6 +163,21 @@ def _implied(given: dict[str, Any]) -> dict[str, Any]:
         if given[name] and (clashing or given.get("incidence")):
             other = min(clashing, default="incidence")
             raise OptionError(f"{option(name)} does not go with {option(other)}. Leave one out.")
+    for name in given.keys() & {"every", "deployments", "gap"}:
+        counts = "every" not in given and ("gap" in given or given.get("incidence") is False)
+        clashing = given.keys() & {
+            "max_over",
+            "shares",
+            *["units"] * (counts or name == "deployments"),
+        }
+        clashing |= {"detail"} if given.get("detail") is False else set()
+        clashing |= {"incidence"} if given.get("incidence") is counts else set()
+        if clashing:
+            other = min(clashing)
+            raise OptionError(
+                f"{option(name)} does not go with {option(other, given[other])}. Leave one out."
+            )
+        implied |= {} if counts else {"every": given.get("every", "day")}
     if visits := given.get("max_over"):  # they are read as units, and then reduced
         implied |= {"unit": None if visits == (ROWS,) else visits, "incidence": True}
     if given.get("shares"):  # so are these
@@ -164,6 +194,14 @@ def as_texts(values: Any) -> list[str]:
 def all_but(*names: str) -> set[str]:
     """The options that a container uses, or passes on to what it holds."""
     return {field.name for field in fields(Options)} - set(names)
+
+
+def as_minutes(gap: object) -> float:
+    units = r"s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?"
+    match = re.fullmatch(rf"(\d{{1,9}}(?:\.\d+)?) ?({units})?", str(gap).strip().lower())
+    if not (match and float(match[1])):
+        raise OptionError(f"{option('gap', gap)} makes no sense. Give a time such as 30min or 1h.")
+    return float(match[1]) * MINUTES[(match[2] or "m")[0]]
 
 
 def as_bytes(memory: object) -> int:

@@ -49,13 +49,16 @@ def divide(
         where={column: where[column] for column in where if column in later},
         order=order,
         exact_names=options.exact_names,
+        day_first=options.day_first,
     )
     if later.isdisjoint(by):
         return first, then
     kept = tuple(wish for wish in by if wish not in later)
     key = _key(table, own, [*kept, *(options.unit or ())])
     more = tuple(t for t in key if fold(t) not in map(fold, (*kept, *(options.unit or ()))))
-    sites_are_units = bool(options.incidence or options.units) and not options.unit
+    sites_are_units = bool(options.incidence or options.units) and not (
+        options.unit or options.every
+    )
     first = replace(
         first,
         by=kept + more * (not sites_are_units) or (() if key and options.unit else None),
@@ -123,7 +126,9 @@ def _regrouped(table: Matrix, options: Options) -> tuple[list[Sample], list[str]
     unit = [UNIT] if options.unit or len(places) == table.height else [SAMPLE, UNIT]
     units = groups_of(columns, unit, table.height, options.exact_names)
     order = options.order and vocabulary.choose(titles, "order", options.order)
-    timing = Timing([order or "position"], columns[order or WHEN], bool(order), ".")
+    timing = Timing(
+        [order or "position"], columns[order or WHEN], bool(order), ".", options.day_first
+    )
     pooled = set(columns[SAMPLE]) == {POOLED}
     by, within = [] if pooled and not options.by else by, [UNIT if pooled else SAMPLE]
     samples, notes = samples_of_rows(table, by, options, units, timing, within=within)

@@ -169,7 +169,7 @@ class Diversity:
             return found
         [method] = found.methods.values()
         efforts = {sample.name: effort_of(method, sample) for sample in some.samples}
-        own = [row["size"] / efforts[row["sample"]] * self.own.amount for row in found]
+        own = [row["size"] / efforts[row["sample"]] * self.own.at(row["sample"]) for row in found]
         more: Columns = {"size_own": own, "own_unit": [self.own.unit] * len(own)}
         return replace(found, columns={**found.columns, **more})
 

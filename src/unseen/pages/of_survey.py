@@ -15,7 +15,7 @@ from unseen.prose.outlook import MULTIPLES, depth_answer, is_sequencing, outlook
 from unseen.prose.summary import answers
 from unseen.prose.wording import percent, row_notes
 from unseen.questions.backtest import backtest
-from unseen.questions.common.amounts import OwnUnit, as_amounts
+from unseen.questions.common.amounts import as_amounts, in_time
 from unseen.questions.common.arguments import Given
 from unseen.questions.common.choice import MethodChoice, choose
 from unseen.questions.describe import describe
@@ -50,16 +50,15 @@ def survey_page(
         raise OptionError(f"A report takes one {option('method')}: mixture or chao.")
     common: dict[str, Any] = {"level": level, "workers": workers}
     asked: dict[str, Any] = {**common, "method": by}
-    amounts = as_amounts("extra", extra, so_far=so_far)
-    first = f"{float(amounts.numbers[0])!r}{'x' if amounts.is_ratio[0] else ''}"
+    so_far = in_time(extra) if so_far is None else so_far
+    amounts = as_amounts("extra", extra, so_far=so_far, survey=survey)
+    first = amounts.first
     if len(survey) <= MOST_KEPT and not any(isinstance(s, Fit) for s in survey.samples):
         apart = isinstance(by, Mixture) and by != Mixture()
         survey = (
             survey.with_samples(by.fit(survey.samples)) if apart else fit(survey, workers=workers)
         )
-    diversity = Diversity(
-        survey, None if method is None else by, comparing, common, OwnUnit.of(so_far)
-    )
+    diversity = Diversity(survey, None if method is None else by, comparing, common, amounts.own)
     inputs = [
         path for own in (survey, *(s for s, _ in diversity.kinds.values())) for path in own.paths
     ]

@@ -26,6 +26,7 @@ from unseen.plot import (
     histogram,
     plan,
     rare,
+    timeline,
 )
 from unseen.plot.canvas.sheet import FORMATS, Sheet
 from unseen.plot.canvas.text import undrawable
@@ -56,6 +57,7 @@ FIGURES: dict[str, Callable[[Result, Sheet], None]] = {
     "sensitivity": boxes.sensitivity,
     "shared_species": estimates.shared_species,
     "summary": discovery.summary,
+    "timeline": timeline.timeline,
 }
 
 

@@ -1,8 +1,8 @@
 """The further points that a figure asks for along a sample's curve, and the axis of effort."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -74,23 +74,27 @@ class Ruler:
     """The effort axis: individuals or units, or the user's own unit."""
 
     scale: Scale
-    own_so_far: float | None = None
+    own_so_far: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
     def of(cls, survey: Survey, rows: Sequence[Row], reach: float) -> "Ruler":
         """`reach` is the farthest total effort drawn, as a multiple of the sample."""
-        for row in rows:
-            for name in ("extra", "size"):
-                if 0 < (own := row.get(f"{name}_own") or 0) < math.inf:
-                    scale = Scale.of(row["own_unit"], "log" if reach > FAR else "number")
-                    return cls(scale, own / row[f"{name}_ratio"])
+        so_far = {
+            row["sample"]: own / row[f"{name}_ratio"]
+            for row in rows
+            for name in ("extra", "size")
+            if 0 < (own := row.get(f"{name}_own") or 0) < math.inf
+        }
+        if so_far:
+            unit = next(row["own_unit"] for row in rows if row.get("own_unit"))
+            return cls(Scale.of(unit, "log" if reach > FAR else "number"), so_far)
         efforts = [sample.effort for sample in survey.samples if sample.effort] or [1]
         far = reach > FAR or max(efforts) > UNEQUAL * min(efforts)
         return cls(Scale.of(effort_term(survey), "log" if far else "whole"))
 
     def x(self, series: Series, ratios: Floats) -> Floats:
         """Where these multiples of the sample lie."""
-        return ratios * (self.own_so_far or series.effort)
+        return ratios * self.own_so_far.get(series.sample.name, series.effort)
 
     def beyond(self, reach: float) -> Floats:
         """Multiples of the sample past it, up to `reach`."""

@@ -11,6 +11,7 @@ from unseen.data.survey import Survey
 from unseen.errors import InputError
 from unseen.methods.numerics.cooccurrence import has_order
 from unseen.prose import wording
+from unseen.prose.calendar import in_calendar_time
 from unseen.prose.wording import about, counted, part, percent, plain, ranging, roughly, singular
 from unseen.results import Entry, Result, Row, Table, printable, show
 
@@ -254,7 +255,7 @@ def _takes(sample: Sample, row: Row) -> str:
     scale = wording.on_top(float(f"{row['extra_ratio']:.2g}"))
     return (
         f"Reaching {goal} would take about {about(row, f'more {sample.effort_term}')}, which is "
-        f"{scale}."
+        f"{scale}.{in_calendar_time(sample, row['extra_ratio'])}"
     )
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from unseen.data.calendar import DETECTED
 from unseen.data.survey import Survey
 from unseen.errors import option
 from unseen.results import Row, merged, show
@@ -41,6 +42,8 @@ def capital(text: str) -> str:
 
 
 def singular(term: str) -> str:
+    if term.endswith(DETECTED):
+        return singular(term.removesuffix(DETECTED)) + DETECTED
     if term.endswith(("species", "ss")):
         return term
     return f"{term[:-3]}y" if term.endswith("ies") else term.removesuffix("s")

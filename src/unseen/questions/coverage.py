@@ -43,14 +43,14 @@ def coverage(
     at_most_one(size=size, extra=extra if extra_ratio is None else extra_ratio)
     later = extra is not None or extra_ratio is not None
     name = "extra" if later else "size"
-    amounts = as_amounts(name, extra if later else size, extra_ratio, so_far=so_far)
+    amounts = as_amounts(name, extra if later else size, extra_ratio, so_far=so_far, survey=survey)
 
     def points(method: Any, sample: Sample) -> Columns:
-        effort = effort_of(method, sample)
+        effort, own = effort_of(method, sample), amounts.at(sample)
         return {
             "quantity": ["coverage"] * len(amounts),
-            **(amounts.columns(effort, name) if later or so_far else {}),
-            "size": (amounts.absolute(effort) + (effort if later else 0)).tolist(),
+            **(own.columns(effort, name) if later or own.own else {}),
+            "size": (own.absolute(effort) + (effort if later else 0)).tolist(),
         }
 
     def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:

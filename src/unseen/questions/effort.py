@@ -45,7 +45,8 @@ def effort(
         so_far: The effort so far in a unit of your own, such as "2 years". Adds the answer in it.
         method: By default `mixture`; for a fraction, `chao`.
     """
-    survey, confidence, own = as_survey(data), as_confidence(level, rng), OwnUnit.of(so_far)
+    survey, confidence = as_survey(data), as_confidence(level, rng)
+    own = OwnUnit.of(so_far, survey)
     given = {"coverage": coverage, "new_species": new_species, "fraction": fraction}
     targets = {
         name: _as_species(goal) if name == "new_species" else as_shares(name, goal)
@@ -71,7 +72,7 @@ def effort(
         more = {"extra_ratio": ratio}
         if own:
             in_own = {"extra_own": ratio, "extra_own_low": low, "extra_own_high": high}
-            more |= {name: own.amount * ratios for name, ratios in in_own.items()}
+            more |= {name: own.at(sample.name) * ratios for name, ratios in in_own.items()}
         return replace(found, more=more)
 
     protocol, default = (PlansEffort, "mixture") if fraction is None else (PlansFraction, "chao")

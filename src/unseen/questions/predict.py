@@ -39,16 +39,17 @@ def new_species(
             as "5M" and "2x" is understood.
         extra_ratio: Multiples of the effort so far, on top of it. With neither, it is 1.
         so_far: The effort so far in a unit of your own, such as "2 years". `extra` is then in it.
+            Each sample has its own if it is a column of the sites, or with dates, such as "weeks".
         cost: Of one of whatever `extra` counts. Adds the total, and the cost of each new species.
     """
     survey, confidence = as_survey(data), as_confidence(level, rng)
-    amounts = as_amounts("extra", extra, extra_ratio, so_far=so_far)
+    amounts = as_amounts("extra", extra, extra_ratio, so_far=so_far, survey=survey)
     price = _as_price(cost)
 
     def points(method: Any, sample: Sample) -> Columns:
         return {
             "quantity": ["new_species"] * len(amounts),
-            **amounts.columns(effort_of(method, sample)),
+            **amounts.at(sample).columns(effort_of(method, sample)),
         }
 
     def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:
@@ -84,7 +85,7 @@ def new_rare_species(
     The other options are those of `new_species`.
     """
     survey, confidence = as_survey(data), as_confidence(level, rng)
-    amounts = as_amounts("extra", extra, extra_ratio, so_far=so_far)
+    amounts = as_amounts("extra", extra, extra_ratio, so_far=so_far, survey=survey)
     price = _as_price(cost)
     ranges, counts = as_rare(times, at_most)
     if len(amounts) * len(ranges) > MAX_POINTS:
@@ -92,7 +93,7 @@ def new_rare_species(
     fewest = np.tile([each.start for each in ranges], len(amounts))
 
     def points(method: Any, sample: Sample) -> Columns:
-        efforts = amounts.columns(effort_of(method, sample))
+        efforts = amounts.at(sample).columns(effort_of(method, sample))
         return {
             "quantity": ["new_rare_species"] * fewest.size,
             **{name: [cell for cell in cells for _ in ranges] for name, cells in efforts.items()},

@@ -9,7 +9,7 @@ import numpy as np
 from unseen.data.survey import Survey
 from unseen.methods import ChaoUnweighted, Method, Mixture
 from unseen.methods.protocols import PredictsRareSpecies
-from unseen.questions.common.amounts import as_amounts
+from unseen.questions.common.amounts import as_amounts, in_time
 from unseen.questions.common.arguments import Given, as_confidence, as_shares, only_one
 from unseen.questions.common.ask import Data, as_result, as_survey
 from unseen.questions.common.batches import Batch, in_batches
@@ -66,7 +66,8 @@ def summary_by(
     workers: int | None,
 ) -> Result:
     confidence, by = as_confidence(level), dict[str, Any](method=method, level=level)
-    only_one("extra", as_amounts("extra", extra, so_far=so_far))
+    only_one("extra", as_amounts("extra", extra, so_far=so_far, survey=survey))
+    so_far = in_time(extra) if so_far is None else so_far
     if coverage is not None:
         only_one("coverage", as_shares("coverage", coverage))
     if len(survey) <= KEPT:

@@ -32,6 +32,7 @@ class Grid:
         below: Rows of text between the header and the data.
         hints: Names and titles, which may say what was counted.
         na_is_missing: The file puts quotes around its text, as R does, and none around NA.
+        deployments: The columns of a package's table of when each camera ran.
         engine: Counts records that are too many to go through one by one.
     """
 
@@ -48,6 +49,7 @@ class Grid:
     na_is_missing: bool = False
     engine: "Callable[[Plan], Counted] | None" = None
     notes: list[str] = field(default_factory=list)
+    deployments: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def column(self, heading: str) -> list[str]:
         at = self.headings.index(heading)

@@ -233,7 +233,7 @@ def _incidences(
         clock = (vocabulary.choose(list(matrix.row_labels), "order", options.order),)
     if clock:
         when = dates.joined([matrix.row_labels[title] for title in clock])
-        timing = Timing(clock, when, bool(options.order), options.decimal)
+        timing = Timing(clock, when, bool(options.order), options.decimal, options.day_first)
     return samples_of_rows(matrix, by, options, units, timing, unit)
 
 

@@ -37,7 +37,7 @@ def read(grid: Grid, options: Options, way: Records) -> Survey:
     order = options.order and vocabulary.choose(grid.headings, "order", options.order)
     spare = tuple(title for title in free if title)
     notes: tuple[str, ...] = ()
-    if way.is_measure and not (options.asks_for_units or options.round):
+    if way.is_measure and not (options.asks_for_units or options.round or options.every):
         if options.incidence is False or not (site or plot):
             raise _not_counts(grid, count)
         options = replace(options, incidence=True)
@@ -46,7 +46,9 @@ def read(grid: Grid, options: Options, way: Records) -> Survey:
     def planned(unit: Sequence[str] = ()) -> Plan:
         key = Key(tuple(unit), "-" if unit in times else " / ") if unit else None
         made = make_plan(grid, options, KIND, site=site, unit=key, in_units=True)
-        if way.is_measure and options.asks_for_units:  # a species that is listed was there
+        if way.is_measure and (
+            options.asks_for_units or options.every
+        ):  # a species that is listed was there
             blank = PRESENT if options.missing is None else options.missing
             made = replace(made, measured=True, blank_count=blank)
         return replace(made, spare=spare, notes=notes)
@@ -60,7 +62,9 @@ def read(grid: Grid, options: Options, way: Records) -> Survey:
     if site and options.shares:
         plots.append((site,))
     guesses = []
-    if options.asks_for_units:
+    if options.by_calendar:
+        made = planned()
+    elif options.asks_for_units:
         made = planned([*plots, *([] if site and not within else times), ()][0])
     elif order:
         made = planned([*plots, (order,)][0])
@@ -71,6 +75,8 @@ def read(grid: Grid, options: Options, way: Records) -> Survey:
     survey = read_records(grid, made, options, guesses)
     if count != ROWS and is_guessed:
         _refuse_unknown_total(grid, survey, way.species[-1])
+    if options.by_calendar:
+        return survey
     if site and options.by is None and options.allows_units and _are_checklists(survey):
         survey = read(first, replace(given, incidence=True, unit=(site,)), way)
         note = (

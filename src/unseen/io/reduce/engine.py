@@ -17,6 +17,7 @@ import numpy as np
 from unseen.data.checks import NOISE
 from unseen.io.containers.cell_grid import as_text
 from unseen.io.containers.source import Scratch
+from unseen.io.dates import CLOCK
 from unseen.io.numbers import MARKS, MISSING
 from unseen.io.reduce.plan import Plan
 from unseen.io.reduce.verdicts import as_record_counts
@@ -202,7 +203,10 @@ class Records:
 
     def texts(self, *keys: str) -> dict[str, nw.Expr]:
         headings = (heading for key in keys for heading in self.plan.keys[key].columns)
-        return dict(zip(self.columns(*keys), map(self.text, headings), strict=True))
+        texts = dict(zip(self.columns(*keys), map(self.text, headings), strict=True))
+        if "date" in keys and self.plan.calendar and not self.plan.calendar.gap:
+            texts["date_0"] = texts["date_0"].str.replace_all(CLOCK, "")  # far fewer groups
+        return texts
 
     def text(self, heading: str) -> nw.Expr:
         return nw.col(self.engine.columns[heading]).cast(nw.String)
@@ -246,7 +250,7 @@ class Records:
         if self.engine.types[self.plan.count or ""].is_integer():
             return count, count >= 0
         whole = (count + 0.5).floor()
-        if "unit" in self.plan.keys and not self.plan.rounding:
+        if self.plan.in_units and not self.plan.rounding:
             return count, count >= 0
         is_whole = (count - whole).abs() <= (whole * NOISE).clip(upper_bound=1e-3)
         return whole, count >= 0 if self.plan.rounding else (count >= 0) & is_whole

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from unseen.data.survey import BLANK
 from unseen.io import names
 from unseen.io.numbers import MISSING
 from unseen.io.reduce.assemble import samples_of
+from unseen.io.reduce.dated import Dated
 from unseen.io.reduce.order import Timing, arrange
 from unseen.io.reduce.plan import Plan
 from unseen.io.reduce.site_labels import Constant, as_labels, constant
@@ -57,7 +58,18 @@ def gather(
     species_names, species, notes = judged["species"].named(broken == 0, records, by_name=True)
     sample_names, sample, merged = name_samples(judged.get("sample"), visited, records)
     notes += merged
-    units = None
+    units, terms, aside = None, None, set_aside(broken, records, plan)
+    if plan.calendar:
+        dated = Dated.of(keys, judged, records, plan, sample_names, sample, visited)
+        effort = dated.effort()
+        found, terms = found & dated.kept, plan.terms
+        if plan.calendar.gap:
+            counts = dated.first_of_bursts(species, found)
+            found, terms = counts > 0, replace(terms, individuals="detections")
+        if plan.in_units:
+            units, terms = dated.units(effort, found)
+            notes += units.notes
+        notes, aside = notes + dated.notes, aside + dated.aside
     if "unit" in judged:
         unit_names, unit, _ = judged["unit"].named(visited, records)
         _, first = names.encode(list(zip(*(keys[key] for key in plan.place_keys), strict=True)))
@@ -65,14 +77,18 @@ def gather(
         timing = None
         if "date" in keys:
             dates = [keys["date"][at] for at in rows.tolist()]
-            timing = Timing(plan.keys["date"].columns, dates, plan.ordered, plan.decimal)
+            timing = Timing(
+                plan.keys["date"].columns, dates, plan.ordered, plan.decimal, plan.day_first
+            )
         units = arrange(sample_names, sample[rows], unit_names, unit[rows], timing)
         unit[rows] = units.unit
         units, notes = units._replace(unit=unit[found]), notes + units.notes
     entries = sample[found], species[found], counts[found]
     described = _described(keys, plan, np.where(broken == 0, species, -1), len(species_names))
     samples = samples_of(sample_names, species_names, entries, units, described, plan.measured)
-    return Counted(samples, int(records.sum()), set_aside(broken, records, plan), notes)
+    if terms:  # a sample none of whose days ran was never sampled
+        samples = [replace(s, terms=terms) for s in samples if s.units != 0]
+    return Counted(samples, int(records.sum()), aside, notes)
 
 
 def _described(keys: Mapping[str, Sequence[str]], plan: Plan, species: Ints, size: int) -> Labels:

@@ -12,13 +12,12 @@ from unseen.arrays import Bools, Floats, Ints
 from unseen.data.spelling import spaced
 from unseen.data.units import Units
 from unseen.errors import AmbiguousInputError, InputError, option
-from unseen.io.dates import MONTHS, RUN_TOGETHER, as_seconds
+from unseen.io.dates import DAY, MONTHS, RUN_TOGETHER, as_seconds, placed
 from unseen.io.detect import vocabulary
 from unseen.io.names import encode, natural
 from unseen.io.numbers import MISSING, as_values
 from unseen.prose.wording import counted, quoted
 
-DAY = 86_400  # seconds
 # Dates that rise as numbers: years, years with months, and a spreadsheet's days from 1954 to 2064.
 RISING = re.compile(r"(?:1[6-9]|20)\d\d(?:0[1-9]|1[0-2])?|[2-5]\d{4}(?:[.,]\d+)?")
 
@@ -31,6 +30,7 @@ class Timing:
     texts: Sequence[str]
     asked: bool
     decimal: str | None
+    day_first: bool | None = None
 
 
 class Arranged(NamedTuple):
@@ -62,7 +62,7 @@ def arrange(
                 )
         except InputError as error:
             if timing.asked:
-                raise type(error)(f"{option('order', timing.headings[0])}: {error}") from None
+                raise placed(error, option("order", timing.headings[0])) from None
             notes.append(f"The units are in the input's order, not by {heading}. {error}")
     dates = when
     if timing and not timing.asked:
@@ -113,10 +113,10 @@ def _values(texts: list[str], timing: Timing) -> tuple[Floats, bool]:
     texts = _without_prefix(texts, timing.asked)
     values = as_values([re.sub(r"^0+(?=\d+$)", "", text) for text in texts], timing.decimal)
     if any(isinstance(value, str) for value in values):
-        return as_seconds(texts), True
+        return as_seconds(texts, timing.day_first), True
     if all(map(RUN_TOGETHER.fullmatch, texts)):
         try:
-            return as_seconds(texts), True
+            return as_seconds(texts, timing.day_first), True
         except InputError as error:
             if isinstance(error, AmbiguousInputError):
                 raise

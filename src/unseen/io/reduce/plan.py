@@ -15,6 +15,7 @@ from unseen.data.spelling import fold
 from unseen.errors import AmbiguousInputError, InputError, OptionError, option
 from unseen.io import dates, names
 from unseen.io.containers.cell_grid import Grid, is_numeric
+from unseen.io.deployments import Deployments
 from unseen.io.detect import design, vocabulary
 from unseen.io.numbers import is_number
 from unseen.io.options import ROWS as ROWS
@@ -25,6 +26,7 @@ from unseen.prose.wording import listed, quoted
 OPTIONS = {"species", "count", "by", "unit", "units", "where", "ignore", "incidence", "order"}
 OPTIONS |= {"exact_names", "keep_unidentified", "round", "missing", "max_over"}
 OPTIONS |= {"grid", "latitude", "longitude", "uncertainty"}
+OPTIONS |= {"every", "deployments", "gap"}
 NAMING = ("species", "sample", "unit")  # the keys whose variants are merged
 VAGUE = "not identified to species"
 TOTALS = "of totals"
@@ -57,6 +59,16 @@ class Rule:
     unless: bool = False
     cased: bool = False
     wholly: bool = False
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """The units' length, the seconds that end a burst, and whether stations' days stay `apart`."""
+
+    every: str | None
+    gap: float | None
+    table: Deployments | None
+    apart: bool
 
 
 @dataclass(frozen=True)
@@ -93,7 +105,13 @@ class Plan:
     rounding: bool = False
     placing: Any = None
     decimal: str | None = None
+    day_first: bool | None = None
+    calendar: Calendar | None = None
     notes: tuple[str, ...] = ()
+
+    @property
+    def in_units(self) -> bool:
+        return "unit" in self.keys or bool(self.calendar and self.calendar.every)
 
     @property
     def columns(self) -> list[str]:
@@ -164,6 +182,9 @@ def make_plan(
         unit: What the units would be. They are used if `in_units`, or if incidence is asked for.
     """
 
+    if options.by_calendar:  # `read_records` then gives the plan its units
+        options = replace(options, unit=None, units=None, order=None, incidence=False)
+
     def chosen(name: str, wishes: Sequence[str]) -> tuple[str, ...]:
         return tuple(vocabulary.choose(grid.headings, name, wish) for wish in wishes)
 
@@ -225,6 +246,7 @@ def make_plan(
         labels=_spare(free, keys, count),
         traits=tuple(traits),
         decimal=grid.decimal_mark,
+        day_first=options.day_first,
         blank_count=math.nan if options.missing is None else options.missing,
         measured=bool(options.shares),
         rounding=bool(options.round),

@@ -18,6 +18,7 @@ from unseen.io.layouts.labelled_matrix import MOST_NAMED, no_units_note, units_n
 from unseen.io.numbers import MISSING, rounded
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble, named_by, with_units
+from unseen.io.reduce.calendar import by_calendar, worded
 from unseen.io.reduce.gather import Counted, gather
 from unseen.io.reduce.plan import NO_UNIT, VAGUE, Key, Plan
 from unseen.io.reduce.replicates import site_columns, with_parts
@@ -35,6 +36,8 @@ def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Pla
         from unseen.io.reduce.cells import in_cells
 
         grid = in_cells(grid, options)
+    if options.by_calendar:
+        plan, guesses = by_calendar(grid, plan, options), ()
     refused: dict[str, str] = {}
     for guess in guesses:
         found, columns = _count(grid, guess), guess.keys["unit"].columns
@@ -71,7 +74,7 @@ def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Pla
     return assemble(
         [named_by(with_units(sample, options.units), headings) for sample in samples],
         sampling=plan.sampling,
-        terms=plan.terms,
+        terms=worded(plan, found, options),
         notes=[*notes, *found.notes, *aside_note(found)],
         own_count=not plan.count,
     )
@@ -90,6 +93,11 @@ def _site_by_site(grid: Grid, plan: Plan) -> Plan | None:
     by, unit = (plan.keys[key].columns if key in plan.keys else () for key in ("sample", "unit"))
     if not (by and (within := site_columns(plan.labels, by, unit))):
         return None
+    if (table := plan.calendar and plan.calendar.table) and not table.shared.keys() >= {
+        *by,
+        *within,
+    }:
+        within = [column for column in table.link if column not in by]
     keys = plan.keys | {"sample": Key((*by, *within))}
     return replace(plan, keys=keys, labels=tuple(dict.fromkeys([*by, *plan.labels])))
 
@@ -140,7 +148,9 @@ def _summary(grid: Grid, plan: Plan, found: Counted) -> str:
     parts = [f"{plan.terms.species} {where}"]
     if plan.count:
         parts.append(f"counts in {quoted(plan.count)}")
-    if "unit" in plan.keys:
+    if plan.calendar:
+        parts.append(f"{plan.calendar.every or 'time'}s in {plan.heading('date')}")
+    elif "unit" in plan.keys:
         parts.append(f"units in {plan.heading('unit')}")
     elif not plan.count:
         parts.append("each record counted once")

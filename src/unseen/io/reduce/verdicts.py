@@ -73,7 +73,7 @@ def as_record_counts(totals: Floats, plan: Plan, place: Callable[[int], str]) ->
         if (totals == 0).any():  # records of none show that a record need not be a find
             ways = [{"missing": 0}, {"missing": 1}]
         raise AmbiguousInputError(f"{place(int(missing.argmax()))} is missing.", ways)
-    if "unit" not in plan.keys:
+    if not plan.in_units:
         return as_counts(totals, place, [{"incidence": True}, {"shares": True}])
     as_amounts(totals, place)
     return totals

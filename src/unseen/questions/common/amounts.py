@@ -2,13 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from unseen.arrays import Bools, Floats
+from unseen.data.calendar import DAYS_IN, days_run
+from unseen.data.sample import Sample
+from unseen.data.spelling import fold
+from unseen.data.survey import Survey
 from unseen.errors import OptionError, option
 from unseen.questions.common.arguments import Given, as_list, as_numbers
 from unseen.results import Cell
@@ -23,23 +27,49 @@ WITH_UNIT = re.compile(rf"({NUMBER})(?:([kKMGB])\s+|\s*)([^\W\d].*)?")
 
 @dataclass(frozen=True)
 class OwnUnit:
-    """The effort so far in the user's own unit, such as 2 years."""
+    """The effort so far in the user's own unit, such as 2 years; or that of `each` sample."""
 
     amount: float
     unit: str
+    each: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, so_far: float | str | None) -> "OwnUnit | None":
+    def of(cls, so_far: float | str | None, survey: Survey | None = None) -> "OwnUnit | None":
         if so_far is None:
             return None
+        if survey and isinstance(so_far, str) and (own := cls._by_sample(so_far, survey)):
+            return own
         match = WITH_UNIT.fullmatch(str(so_far).strip())
         amount = _number(match[1], match[2] or "") if match else 0
         if not match or not 0 < amount <= MAX_AMOUNT:
             raise OptionError(
                 f"{option('so_far', so_far)} makes no sense. Give the effort so far as a "
-                "positive number and its unit, such as '2 years'."
+                "positive number and its unit, such as '2 years'; or a column of the sites."
             )
         return cls(amount, match[3] or "units of effort")
+
+    @classmethod
+    def _by_sample(cls, name: str, survey: Survey) -> "OwnUnit | None":
+        """From a column of the sites, or else for "weeks" and the like, from the units' dates."""
+        samples = [sample for sample in survey.samples if not sample.unread]
+        titles = dict.fromkeys(title for sample in samples for title in sample.labels)
+        title = next((title for title in titles if fold(title) == fold(name)), None)
+        period, each = fold(name).removesuffix("s"), {}
+        if not title and period not in DAYS_IN:
+            return None
+        for sample in samples:
+            found = sample.labels.get(title) if title else (days_run(sample) or 0) / DAYS_IN[period]
+            if not isinstance(found, int | float) or not 0 < found <= MAX_AMOUNT:
+                lacks = f"no positive number under {title!r}" if title else "no span of dates"
+                raise OptionError(
+                    f"{sample.name} has {lacks}, so its {name} so far are not known. Give them "
+                    f"in the table of {option('sites')}, or as in {option('so_far', '2 years')}."
+                )
+            each[sample.name] = float(found)
+        return cls(1, title or f"{period}s", each)
+
+    def at(self, sample: str) -> float:
+        return self.each.get(sample, self.amount)
 
     def without_unit(self, text: str) -> str:
         """The 3 of "3 years", or the 1 of "1 year"."""
@@ -53,9 +83,24 @@ class Amounts:
     numbers: Floats
     is_ratio: Bools
     own: OwnUnit | None = None
+    is_own: Bools | bool = False  # in the own unit, until `at` knows the sample
 
     def __len__(self) -> int:
         return self.numbers.size
+
+    @property
+    def first(self) -> str:
+        """The first amount, as it can be given again."""
+        is_plain = self.own and self.own.each and np.ravel(self.is_own)[0]
+        return f"{float(self.numbers[0])!r}{'x' if self.is_ratio[0] and not is_plain else ''}"
+
+    def at(self, sample: Sample) -> "Amounts":
+        """For one sample, where each has its own effort so far."""
+        if not (self.own and self.own.each):
+            return self
+        so_far = self.own.at(sample.name)
+        numbers = np.where(self.is_own, self.numbers / so_far, self.numbers)
+        return Amounts(numbers, self.is_ratio, OwnUnit(so_far, self.own.unit))
 
     def absolute(self, effort: float) -> Floats:
         return np.where(self.is_ratio, self.numbers * effort, self.numbers)
@@ -80,22 +125,34 @@ def as_amounts(
     *,
     so_far: float | str | None = None,
     default_ratio: float = 1,
+    survey: Survey | None = None,
 ) -> Amounts:
     """The options `name` and `name_ratio`, each one amount or several, in the order given.
 
-    With `so_far`, the plain numbers in `given` are in its unit.
+    With `so_far`, the plain numbers in `given` are in its unit. With `survey`, that may differ
+    between samples, and `at` gives each one's amounts.
     """
-    own = OwnUnit.of(so_far)
+    own = OwnUnit.of(in_time(given) if so_far is None and survey else so_far, survey)
     if given is None and ratio is None:
         ratio = default_ratio
     numbers, is_ratio = _parse(name, given, own, MAX_AMOUNT)
+    is_own, least = ~is_ratio, min(own.each.values(), default=1) if own else 1
     if own:
         numbers = np.where(is_ratio, numbers, numbers / own.amount)
         is_ratio = np.ones_like(is_ratio)
-    if (numbers[is_ratio] > MAX_RATIO).any():
+    if (np.where(is_own, numbers / least, numbers)[is_ratio] > MAX_RATIO).any():
         raise OptionError(f"{option(name, given)} is over 10^12 times the effort so far.")
     ratios, _ = _parse(f"{name}_ratio", ratio, None, MAX_RATIO)
-    return Amounts(np.r_[numbers, ratios], np.r_[is_ratio, np.ones(ratios.size, bool)], own)
+    more = np.ones(ratios.size, bool)
+    return Amounts(np.r_[numbers, ratios], np.r_[is_ratio, more], own, np.r_[is_own, ~more])
+
+
+def in_time(given: Given) -> str | None:
+    """The "weeks" of "6 weeks", if every amount that is no multiple is in that unit."""
+    items = given if isinstance(given, list | tuple) else [given]
+    texts = [str(item).strip() for item in items if not str(item).endswith(("x", "×"))]
+    units = {re.sub(rf"^{NUMBER}\s*|s$", "", text) for text in texts}
+    return f"{units.pop()}s" if len(units) == 1 and units <= DAYS_IN.keys() else None
 
 
 def _parse(name: str, given: Any, own: OwnUnit | None, most: float) -> tuple[Floats, Bools]:

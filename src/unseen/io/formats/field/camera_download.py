@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
+from unseen.data.spelling import spaced
 from unseen.errors import InputError
 from unseen.io.containers import delimited
 from unseen.io.containers.cell_grid import Grid, Row
@@ -68,6 +69,8 @@ def read(source: Source, options: Options) -> Grid:
     key = [heading for heading in ids if heading and heading in grid.headings]
     if not key:
         return grid
+    cells = zip(*(map(spaced, cells) for _, cells in other.rows()), strict=True)
+    grid = replace(grid, deployments=dict(zip(other.headings, cells, strict=True)))
     headings = [heading for heading in other.headings if heading not in grid.headings]
     rows = (dict(zip(other.headings, cells, strict=True)) for _, cells in other.rows())
     described = {tuple(r[h].strip() for h in key): [r[h] for h in headings] for r in rows}

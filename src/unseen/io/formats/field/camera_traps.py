@@ -6,12 +6,14 @@ from unseen.data.spelling import fold
 from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError, option
 from unseen.io.containers.cell_grid import Grid
+from unseen.io.deployments import limits
 from unseen.io.detect.design import FEWEST
 from unseen.io.format_protocol import Format
 from unseen.io.formats.field.tables import column, values
 from unseen.io.formats.field.taxa import BLANK, selected, to_species, without, without_vague
 from unseen.io.options import Options
 from unseen.io.reduce import plan
+from unseen.io.reduce.dated import UNKNOWN_EFFORT
 from unseen.io.reduce.plan import VAGUE, Key, Plan, make_plan
 from unseen.io.reduce.records import read_records
 
@@ -28,7 +30,7 @@ IN_UNITS = (
     "A camera takes the same animals again and again, so only presence is used. To count them "
     f"instead, give {option('incidence', False)}."
 )
-DAYS = "Only the days with a record are known, so the effort is understated."
+DAYS = UNKNOWN_EFFORT.format("day")
 
 
 def is_insights(grid: Grid, options: Options) -> bool:
@@ -127,6 +129,8 @@ def _plans(
         keys, terms = {"date": found.keys["unit"]} | found.keys, replace(found.terms, units="days")
         return replace(found, keys=keys, terms=terms, daily=True, notes=(*found.notes, DAYS))
 
+    if options.by_calendar:
+        return [made(None, options)]
     if options.by and places and places[-1].lower() in map(str.lower, options.by):
         units = units[1:]
     if options.asks_for_units or not options.allows_units or options.count:
@@ -141,9 +145,12 @@ def _plans(
 
 def _read(grid: Grid, options: Options, plans: list[Plan], of_images: bool) -> Survey:
     first, *guesses = plans
-    if of_images and "unit" not in first.keys:
+    if of_images and "unit" not in first.keys and not (options.every or options.gap):
         first = replace(first, notes=(*first.notes, EACH_IMAGE))
-    return read_records(grid, first, options, guesses)
+    survey = read_records(grid, first, options, guesses)
+    if DAYS in survey.notes and limits(list(grid.deployments)) and not options.units:
+        return read_records(grid, replace(first, notes=()), replace(options, every="day"))
+    return survey
 
 
 WILDLIFE_INSIGHTS = Format(INSIGHTS, is_insights, read_insights, plan.OPTIONS, "wildlife-insights")

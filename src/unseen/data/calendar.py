@@ -1,0 +1,28 @@
+"""Units that are days, weeks, months or years, and how long a sample took."""
+
+import numpy as np
+
+from unseen.data.sample import Sample
+
+DAYS_IN = {"day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25}
+DETECTED = " with a detection"  # ends the term for units, where the empty ones are not known
+STATION = "station-"  # begins it, where a sample has several stations
+
+
+def period_of(sample: Sample) -> str | None:
+    """Such as "week", if the units are all the weeks of sampling, the empty ones too."""
+    period = sample.effort_term.removeprefix(STATION).removesuffix("s")
+    return period if period in DAYS_IN else None
+
+
+def days_run(sample: Sample) -> float | None:
+    """The days on which any station ran; failing that, the span of the units' dates."""
+    design, period = sample.design, period_of(sample)
+    if design is None or design.date is None or np.isnat(design.date).any():
+        known = period and not sample.effort_term.startswith(STATION)
+        return sample.effort * DAYS_IN[period] if period and known else None
+    days = np.unique(design.date.astype("M8[D]")).astype(float)
+    if period:
+        return float(sample.effort * days.size / len(design.names) * DAYS_IN[period])
+    # n dates have n - 1 gaps between them, and each stands for one gap.
+    return float(np.ptp(days) * days.size / (days.size - 1)) if days.size > 1 else None

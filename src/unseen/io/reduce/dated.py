@@ -1,0 +1,290 @@
+"""Records to samples by the calendar: bursts count once, and each day that ran has its unit."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from unseen.arrays import Bools, Floats, Ints
+from unseen.data.calendar import STATION
+from unseen.data.sample import Terms
+from unseen.data.spelling import fold, spaced
+from unseen.data.survey import BLANK
+from unseen.data.units import Units
+from unseen.errors import InputError, option
+from unseen.io import names
+from unseen.io.dates import CLOCK, DAY, moments
+from unseen.io.deployments import TABLE, Deployments, running
+from unseen.io.reduce.order import Arranged
+from unseen.io.reduce.plan import Calendar, Plan, Rule
+from unseen.io.reduce.verdicts import Judged
+from unseen.prose.wording import counted, listed, quoted, roughly
+
+UNDATED, OUTSIDE = "with no date", "outside any deployment"
+EARLIEST, SPAN = -(2**20), 2**23  # days from 1970, wide enough for the years 1 to 9999
+UNKNOWN_EFFORT = (
+    "Only the {}s with a record are known, so the effort, and the effort still needed, are "
+    f"understated. Add the rest with {option('deployments')}."
+)
+
+
+@dataclass
+class Dated:
+    """Records, or groups of like records, with their samples and stations as numbers.
+
+    `kept` are those that show a visit. The steps narrow it, and say what they did.
+    """
+
+    plan: Plan
+    calendar: Calendar
+    judged: Mapping[str, Judged]
+    records: Ints
+    samples: list[str]
+    sample: Ints
+    stations: list[str]
+    station: Ints
+    seconds: Floats
+    written: Sequence[str]
+    kept: Bools
+    aside: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(
+        cls,
+        keys: Mapping[str, Sequence[str]],
+        judged: Mapping[str, Judged],
+        records: Ints,
+        plan: Plan,
+        samples: list[str],
+        sample: Ints,
+        visited: Bools,
+    ) -> "Dated":
+        calendar = plan.calendar
+        assert calendar
+        texts = keys["date"]
+        if not calendar.gap:
+            texts = [re.sub(CLOCK, "", text) for text in texts]
+        elif "time" in keys:
+            pairs = zip(texts, keys["time"], strict=True)
+            texts = [d if ":" in d or ":" not in t or len(d) < 6 else f"{d} {t}" for d, t in pairs]
+        seconds = np.full(visited.size, np.nan)
+        seconds[visited] = moments(
+            [texts[at] for at in np.flatnonzero(visited).tolist()],
+            plan.day_first,
+            f"The column {plan.heading('date')}",
+            "time" if calendar.gap else "day" if calendar.table else calendar.every or "",
+        )
+        stations, station = [""], np.zeros_like(records)
+        if "station" in judged:
+            stations, station, _ = judged["station"].named(np.ones_like(visited), records)
+        self = cls(
+            plan,
+            calendar,
+            judged,
+            records,
+            samples,
+            sample,
+            stations,
+            station,
+            seconds,
+            texts,
+            visited,
+        )
+        self._set_aside(np.isnan(seconds), UNDATED)
+        return self
+
+    @property
+    def day(self) -> Ints:
+        return (np.nan_to_num(self.seconds) // DAY).astype(np.int64)
+
+    def _set_aside(self, rows: Bools, reason: str) -> None:
+        sound = ~np.bitwise_or.reduce([key.broken for key in self.judged.values()]).astype(bool)
+        self.aside += Counter({reason: int(self.records[rows & self.kept & sound].sum())})
+        self.kept = self.kept & ~rows
+
+    def effort(self) -> tuple[Ints, Ints, Ints]:
+        """The sample, station and day of all that is known to have run, with repeats."""
+        if self.calendar.table:
+            return self._deployed(self.calendar.table)
+        if self.calendar.every:
+            self.notes.append(UNKNOWN_EFFORT.format(self.calendar.every))
+        return self.sample[self.kept], self.station[self.kept], self.day[self.kept]
+
+    def _deployed(self, table: Deployments) -> tuple[Ints, Ints, Ints]:
+        periods, recorded = table.periods(self.plan.day_first), self.station[self.kept]
+        listed_at = np.zeros(len(table), np.int64)
+        if table.link:
+            listed_at = _among(self.stations, names.joined(table.cells(table.link), " / "))
+        if absent := np.setdiff1d(recorded, listed_at).tolist():
+            raise InputError(
+                f"{TABLE} lacks {listed(self.stations[at] or BLANK for at in absent)}, which the "
+                f"records have under {self.plan.heading('station')}. Add a row for each."
+            )
+        rows = np.flatnonzero(self._selected(table, listed_at))
+        rows, owner = self._owners(table, listed_at, rows)
+        periods, station, day = periods[:, :, rows], listed_at[rows], self.day
+        own, size = self.sample * len(self.stations) + self.station, len(self.stations)
+        if (open_ended := np.isnan(periods[0]).any(axis=0)).any():
+            for at in np.flatnonzero(open_ended).tolist():
+                days = day[self.kept & (own == owner[at] * size + station[at])]
+                seen = [days.min(), days.max()] if days.size else np.nan
+                periods[0, :, at] = np.where(np.isnan(periods[0, :, at]), seen, periods[0, :, at])
+            self.notes.append(
+                f"For {counted(int(open_ended.sum()), 'deployments')} with no start or no end, "
+                "took the station's first or last record; with no record, it adds no effort."
+            )
+        row, days, state = running(periods)
+        slots, slot = _slots(owner[row] * size + station[row], days), _slots(own, day)
+        outside = ~np.isin(slot, slots[state > 0])
+        if 2 * self.records[outside & self.kept].sum() > self.records[self.kept].sum():
+            at = int((outside & self.kept).argmax())
+            raise InputError(
+                f"Most records are {OUTSIDE}, such as that of {quoted(self.written[at])} at "
+                f"{quoted(self.stations[self.station[at]] or self.samples[self.sample[at]])}. "
+                "Check the dates in both tables."
+            )
+        self._set_aside(outside, OUTSIDE)
+        ran = (state == 2) | ((state == 1) & np.isin(slots, slot[self.kept]))
+        if lost := np.setdiff1d(slots, slots[ran]).size:
+            self.notes.append(f"Left out {counted(lost, 'days')} on which a station had a problem.")
+        if table.place:  # successive deployments at one spot share the day of the change
+            self.stations, places = names.encode(table.columns[table.place])
+            moved = np.zeros(size, np.int64)
+            moved[listed_at] = places
+            self.station, station = moved[self.station], moved[station]
+        if silent := np.setdiff1d(station[row[ran]], self.station[self.kept]).tolist():
+            self.notes.append(
+                f"Nothing was recorded at {listed(self.stations[s] for s in silent)}."
+            )
+        return owner[row[ran]], station[row[ran]], days[ran]
+
+    def _selected(self, table: Deployments, listed_at: Ints) -> Bools:
+        """The rows that `where` leaves. A choice among species or records leaves all the effort."""
+        chosen = np.ones(len(table), bool)
+        for bit, rule in enumerate(self.plan.rules):
+            if not rule.reason.startswith("where "):
+                continue
+            [column] = self.plan.keys[rule.key].columns
+            met = self.judged[rule.key].broken >> bit & 1 == 0
+            if column in table.shared:
+                chosen &= _meets(table.cells([column])[0], rule)
+            elif met.all() or _decides(self.judged["species"].spelling, met):
+                continue
+            elif _decides(self.station, met) and np.isin(listed_at, self.station).all():
+                chosen &= np.isin(listed_at, self.station[met])
+            elif _decides(self.station, met) or _decides(names.encode(self.written)[1], met):
+                raise _needs(quoted(column))
+        return chosen
+
+    def _owners(self, table: Deployments, listed_at: Ints, rows: Ints) -> tuple[Ints, Ints]:
+        """The rows, and the sample of each, which is new if it has no record."""
+        if "sample" not in self.plan.keys:
+            return rows, np.zeros_like(rows)
+        by = self.plan.keys["sample"].columns
+        if table.shared.keys() >= set(by):
+            labels = names.joined(table.cells(by), " / ")
+            return rows, _among(self.samples, [labels[at] or BLANK for at in rows.tolist()])
+        if not table.link:
+            everyone = np.arange(len(self.samples))
+            return np.tile(rows, everyone.size), everyone.repeat(rows.size)
+        owner = np.full(len(self.stations), -1)
+        owner[self.station[self.kept]] = self.sample[self.kept]
+        if (owner[self.station] != self.sample)[self.kept].any() or -1 in owner[listed_at[rows]]:
+            raise _needs(self.plan.heading("sample"))
+        return rows, owner[listed_at[rows]]
+
+    def first_of_bursts(self, species: Ints, found: Bools) -> Ints:
+        """1 for a find that is over the gap after the last of its species there; otherwise 0."""
+        gap, rows = self.calendar.gap or 0, np.flatnonzero(found)
+        keys = np.stack([self.sample[rows], self.station[rows], species[rows]])
+        order = np.lexsort([self.seconds[rows], *keys])
+        rows, first = rows[order], np.zeros_like(self.records)
+        later = np.diff(self.seconds[rows], prepend=-np.inf) > gap
+        first[rows] = later | np.diff(keys[:, order], prepend=-1).any(axis=0)
+        where = f" at one {self.plan.heading('station')}" if "station" in self.plan.keys else ""
+        self.notes.append(
+            f"Records of a species{where} within {roughly(gap / 60)} minutes of the last count "
+            f"once: {counted(int(self.records[found].sum()), 'records')} make "
+            f"{counted(int(first.sum()), 'detections')}."
+        )
+        return first
+
+    def units(self, effort: tuple[Ints, Ints, Ints], found: Bools) -> tuple[Arranged, Terms]:
+        """The units in order of time and then of their stations' names, and each find's unit."""
+        every, (sample, station, day) = self.calendar.every or "", effort
+        ranked = sorted(range(len(self.stations)), key=lambda at: names.natural(self.stations[at]))
+        rank, size = np.argsort(ranked) * self.calendar.apart, len(ranked)
+
+        def numbered(sample: Ints, station: Ints, day: Ints) -> Ints:
+            return _slots(sample, _period(day, every)[0]) * size + rank[station]
+
+        units, of_day = np.unique(numbered(sample, station, day), return_inverse=True)
+        owner, first, place = units // size // SPAN, units // size % SPAN + EARLIEST, units % size
+        ends = owner.searchsorted(np.arange(len(self.samples) + 1))
+        several = np.unique(owner * size + place).size > np.unique(owner).size
+        dates = first.astype("M8[D]")
+        texts = dates.astype({"month": "M8[M]", "year": "M8[Y]"}.get(every, "M8[D]")).astype(str)
+        titles = texts.tolist()
+        if several:
+            pairs = zip(place.tolist(), titles, strict=True)
+            titles = [f"{self.stations[ranked[at]]} / {text}" for at, text in pairs]
+        designs = [
+            Units(titles[a:b], first[a:b], dates[a:b].astype("M8[s]"))
+            for a, b in pairwise(ends.tolist())
+        ]
+        mine = self.sample[found]
+        unit = units.searchsorted(numbered(mine, self.station[found], self.day[found]))
+        term, notes = f"{STATION * several}{every}s", []
+        if self.calendar.table:
+            empty = units.size - np.unique(unit).size
+            notes = [f"The deployments give {counted(units.size, term)}, {empty:,} with no find."]
+            days = np.bincount(np.unique(_slots(of_day, day)) // SPAN, minlength=units.size)
+            if short := int((days < _period(first, every)[1]).sum()):
+                notes.append(f"{short:,} of those ran for only part of the {every}, and count.")
+        terms = self.plan.terms
+        arranged = Arranged(unit - ends[mine], designs, [()] * len(designs), notes)
+        return arranged, Terms(terms.species, terms.individuals, term)
+
+
+def _slots(owner: Ints, day: Ints) -> Ints:
+    return owner * SPAN + day - EARLIEST
+
+
+def _period(day: Ints, every: str) -> tuple[Ints, Ints]:
+    """The first day of each day's period, and its length. A week begins on Monday."""
+    if every in ("day", "week"):
+        length = 7 if every == "week" else 1
+        return day - (day + 3) % length, np.full_like(day, length)
+    period = day.astype("M8[D]").astype("M8[M]" if every == "month" else "M8[Y]")
+    first, after = (start.astype("M8[D]").astype(np.int64) for start in (period, period + 1))
+    return first, after - first
+
+
+def _among(known: list[str], labels: Sequence[str]) -> Ints:
+    """Each label's place among the known names, which gain those that they lack."""
+    exact = {name: at for at, name in enumerate(known)}
+    folded = {fold(name): at for name, at in exact.items()}
+    for label in map(spaced, labels):
+        if label not in exact:
+            exact[label] = folded.setdefault(fold(label), len(known))
+            known += [label] * (exact[label] == len(known))
+    return np.array([exact[spaced(label)] for label in labels], np.int64)
+
+
+def _meets(cells: Sequence[str], rule: Rule) -> Bools:
+    return np.array([bool(re.search(rule.pattern, fold(cell))) for cell in cells])
+
+
+def _decides(owner: Ints, met: Bools) -> bool:
+    return not np.intersect1d(owner[met], owner[~met]).size
+
+
+def _needs(heading: str) -> InputError:
+    return InputError(
+        f"{TABLE} needs the column {heading} too, to tell where the days with no record belong. "
+        "Add it, and split any period in which it changes."
+    )
