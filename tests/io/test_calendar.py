@@ -157,11 +157,11 @@ def test_a_date_with_two_readings_is_a_question(options):
         ({"deployments": ACTIVE | {"end": ["2020-01-01"] * 3}}, InputError, "row 1"),
         ({"deployments": ACTIVE | {"start": ["2021"] * 3}}, InputError, "does not tell the day"),
         ({"deployments": ACTIVE | {"end": ["9021-01-01"] * 3}}, unseen.LimitError, "its years"),
-        ({"every": "day", "units": "nights"}, InputError, None),
+        ({"every": "day", "units": "nights"}, OptionError, "nights"),
     ],
 )
 def test_bad_input_is_refused(options, error, words):
-    with pytest.raises(unseen.UnseenError if words is None else error, match=words):
+    with pytest.raises(error, match=words):
         read(**options)
 
 

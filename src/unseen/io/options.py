@@ -83,6 +83,8 @@ class Options:
             given[name] = tuple(map(str, several))
         if given.get("by") == ("none",):
             given["by"] = ()
+        if isinstance(given.get("units"), str):  # a column of the sites, which `finished` applies
+            del given["units"]
         for name in given.keys() & {"units", "min_count"}:
             given[name] = whole_option(name, given[name], least=1)
         if not isinstance(given.get("population", ""), str):

@@ -255,7 +255,7 @@ def _takes(sample: Sample, row: Row) -> str:
     scale = wording.on_top(float(f"{row['extra_ratio']:.2g}"))
     return (
         f"Reaching {goal} would take about {about(row, f'more {sample.effort_term}')}, which is "
-        f"{scale}.{in_calendar_time(sample, row['extra_ratio'])}"
+        f"{scale}.{in_calendar_time([(sample, row['extra_ratio'])])}"
     )
 
 
@@ -308,6 +308,7 @@ def _of_many(answered: Sequence[tuple[Sample, Rows]], floor: str) -> list[str]:
             f"{ranging(guess, term)}. {NO_CEILING}"
         )
     takes = _takes_in_many([rows["extra_effort"] for _, rows in answered], first.effort_term)
+    takes += in_calendar_time([(s, rows["extra_effort"]["extra_ratio"]) for s, rows in answered])
     return [complete, brings, in_all, takes]
 
 

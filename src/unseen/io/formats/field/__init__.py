@@ -20,6 +20,7 @@ EXPORTS: tuple[OfCells, ...] = (
     inaturalist.FORMAT,
     camera_traps.WILDLIFE_INSIGHTS,
     camera_traps.CAMTRAP_DP,
+    camera_traps.RECORD_TABLE,
     darwin_core.FORMAT,
 )
 # Each gives the folder of which a file is the main one, and then its own among the files there.

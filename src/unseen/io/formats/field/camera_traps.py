@@ -7,11 +7,13 @@ from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError, option
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.deployments import limits
+from unseen.io.detect import vocabulary
 from unseen.io.detect.design import FEWEST
 from unseen.io.format_protocol import Format
 from unseen.io.formats.field.tables import column, values
 from unseen.io.formats.field.taxa import BLANK, selected, to_species, without, without_vague
-from unseen.io.options import Options
+from unseen.io.layouts import long, plain
+from unseen.io.options import ROWS, Options
 from unseen.io.reduce import plan
 from unseen.io.reduce.dated import UNKNOWN_EFFORT
 from unseen.io.reduce.plan import VAGUE, Key, Plan, make_plan
@@ -153,5 +155,17 @@ def _read(grid: Grid, options: Options, plans: list[Plan], of_images: bool) -> S
     return survey
 
 
+def is_record_table(grid: Grid, options: Options) -> bool:
+    return all(column(grid, word) for word in ("species", "datetimeoriginal", "deltatimesecs"))
+
+
+def read_record_table(grid: Grid, options: Options) -> Survey:
+    """camtrapR's records are plain ones, but for the times between them, which are no counts."""
+    count = options.count or vocabulary.find(grid.headings, vocabulary.COUNT) or ROWS
+    named = replace(options, species=options.species or ("species",), count=count)
+    return plain.RECORDS.read(grid, named)
+
+
+RECORD_TABLE = Format("camtrapR's records", is_record_table, read_record_table, long.OPTIONS)
 WILDLIFE_INSIGHTS = Format(INSIGHTS, is_insights, read_insights, plan.OPTIONS, "wildlife-insights")
 CAMTRAP_DP = Format(CAMTRAP, is_camtrap, read_camtrap, plan.OPTIONS, "camtrap-dp")
