@@ -40,5 +40,5 @@ def timeline(result: Result, sheet: Sheet) -> None:
     ax.set_ylim(len(samples) - 0.4, -0.7)
     locator = dates.AutoDateLocator(minticks=3, maxticks=8)  # type: ignore[no-untyped-call]
     ax.xaxis.set_major_locator(locator)
-    ax.xaxis.get_offset_text().set_size(SMALL)
+    ax.xaxis.get_offset_text().set_fontsize(SMALL)
     ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
