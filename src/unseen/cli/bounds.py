@@ -1,6 +1,7 @@
 """unseen model"""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,7 @@ def open_model(file: str, **options: Any) -> bounds.Model:
 @click.option("--samples", type=int, help=f"Monte Carlo draws: the model's, or {SAMPLES:,}.")
 @flags.rng_option
 @click.option("--copy", type=FILE, help="Write a bundled model to this new file, to edit it.")
-@prints_result
+@partial(prints_result, of_samples=False)
 def model(file: str, sensitivity: bool, copy: Path | None, **options: Any) -> Result:
     """Bound and simulate a formula of uncertain quantities.
 

@@ -69,24 +69,31 @@ format_option = click.option(
     help="How to print the answer.",
 )
 
+plot_option = click.option(
+    "--plot", type=FILE, help="Also draw the figure, to a .png, .svg or .pdf file."
+)
+geojson_option = click.option(
+    "--geojson", type=FILE, help="Also write the answer for the cells of a --grid, for QGIS."
+)
 
-def prints_result(command: Callable[..., Result]) -> Callable[..., None]:
-    """Add --format and --plot to a command that returns a result."""
 
-    @format_option
-    @click.option("--plot", type=FILE, help="Also draw the figure, to a .png, .svg or .pdf file.")
+def prints_result(command: Callable[..., Result], of_samples: bool = True) -> Callable[..., None]:
+    """Add --format, --plot and for samples --geojson to a command that returns a result."""
+
     @wraps(command)
-    def run(form: str, plot: Path | None, **options: Any) -> None:
-        if plot is None:
-            return emit(command(**options), form)
-        from unseen.plot import format_of, save
+    def run(form: str, plot: Path | None, geojson: Path | None = None, **options: Any) -> None:
+        if plot:
+            from unseen.plot import format_of, save
 
-        format_of(plot)  # refuse a bad name before the work is done
-        result = command(**options)
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", UserWarning)
-            save(result, plot)
+            format_of(plot)  # refuse a bad name before the work is done
+        result, caught = command(**options), list[warnings.WarningMessage]()
+        if geojson:
+            result.to_geojson(geojson)
+        if plot:
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always", UserWarning)
+                save(result, plot)
         emit(result, form)
-        return remark(dict.fromkeys(str(warning.message) for warning in caught))
+        remark(dict.fromkeys(str(warning.message) for warning in caught))
 
-    return run
+    return format_option(plot_option(geojson_option(run) if of_samples else run))

@@ -11,6 +11,7 @@ from unseen.pages.page import Download, Figure, Notes, Page, Part
 from unseen.plot.canvas.rows import spread, survey_of
 from unseen.prose import manuscript, tables
 from unseen.prose.captions import PARAGRAPHS, filled
+from unseen.prose.maps import are_cells
 from unseen.prose.outlook import MULTIPLES, depth_answer, is_sequencing, outlook_table
 from unseen.prose.summary import answers
 from unseen.prose.wording import percent, row_notes
@@ -18,6 +19,7 @@ from unseen.questions.backtest import backtest
 from unseen.questions.common.amounts import as_amounts, in_time
 from unseen.questions.common.arguments import Given
 from unseen.questions.common.choice import MethodChoice, choose
+from unseen.questions.coverage import coverage as coverage_of
 from unseen.questions.describe import describe
 from unseen.questions.effort import effort
 from unseen.questions.fit import fit
@@ -91,6 +93,9 @@ def survey_page(
     tested = backtest(few, method=_suitable(PREDICTORS, known, by), **common)
     figure = diversity.figure
     diversity.colour(known)
+    if are_cells(survey.samples):
+        covered = coverage_of(survey, **asked)
+        sections = {"Where least is known": [figure("map", survey, covered)], **sections}
     if len(survey) > 1:
         sections["Sample by sample"] = [
             Download("summary", tables.summary(survey, headline), headline)

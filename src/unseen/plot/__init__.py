@@ -24,12 +24,14 @@ from unseen.plot import (
     estimates,
     groups,
     histogram,
+    maps,
     plan,
     rare,
     timeline,
 )
 from unseen.plot.canvas.sheet import FORMATS, Sheet
 from unseen.plot.canvas.text import undrawable
+from unseen.prose.maps import is_map
 from unseen.questions.describe import describe
 from unseen.results import Result
 
@@ -114,4 +116,4 @@ def painter_of(result: Subject) -> Callable[[Sheet], None]:
         raise InputError("Only the answer to a question has a figure, and this table is not one.")
     if not len(result):
         raise InputError("This table has no rows to draw. Check the values given to `where`.")
-    return partial(FIGURES[result.question], result)
+    return partial(maps.draw if is_map(result) else FIGURES[result.question], result)

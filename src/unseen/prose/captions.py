@@ -2,7 +2,7 @@
 
 from unseen.bounds import Model
 from unseen.data.survey import Survey
-from unseen.prose import groups
+from unseen.prose import groups, maps
 from unseen.prose.wording import capital, interval_name, percent
 from unseen.results import Result
 
@@ -54,6 +54,8 @@ PARAGRAPHS = {
 def caption(name: str, about: Survey | Model, shown: Result | Model) -> str:
     if isinstance(shown, Result) and shown.question == "compare_groups":
         return groups.caption(shown)
+    if isinstance(shown, Result) and maps.is_map(shown):
+        return filled(maps.CAPTIONS[shown.question], about, shown)
     return filled(CAPTIONS[name.removeprefix("tree-").removeprefix("traits-")], about, shown)
 
 

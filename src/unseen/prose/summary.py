@@ -10,7 +10,7 @@ from unseen.data.sample import Sample
 from unseen.data.survey import Survey
 from unseen.errors import InputError
 from unseen.methods.numerics.cooccurrence import has_order
-from unseen.prose import wording
+from unseen.prose import maps, wording
 from unseen.prose.calendar import in_calendar_time
 from unseen.prose.wording import about, counted, part, percent, plain, ranging, roughly, singular
 from unseen.results import Entry, Result, Row, Table, printable, show
@@ -54,8 +54,9 @@ def answers(result: Result) -> list[Answer]:
     """A summary's answers, ending with what to bear in mind."""
     everything = by_sample(result)
     answered = [(s, rows) for s, rows in everything if not math.isnan(rows["coverage"]["value"])]
-    samples = [sample for sample, _ in everything]
-    texts = [_seen(samples[0]) if len(samples) == 1 else _seen_in_many(samples)]
+    samples, answered = [sample for sample, _ in everything], maps.judged(answered)
+    seen = _seen(samples[0]) if len(samples) == 1 else _seen_in_many(samples)
+    texts = [" ".join([seen, *maps.seen_in_cells(samples)])]
     if answered:
         floor = "a cautious minimum" if (result.level or 0) >= 0.9 else "a minimum"
         texts += _of_one(*answered[0], floor) if len(samples) == 1 else _of_many(answered, floor)
@@ -81,6 +82,7 @@ def overview(result: Result) -> Table:
     """A summary for a terminal, a row a sample. Past 30, only the 10 least complete."""
     everything, caption = by_sample(result), ""
     if len(everything) > 30:
+        everything = maps.judged(everything)
         everything.sort(key=lambda pair: np.nan_to_num(pair[1]["coverage"]["value"], nan=2))
         caption = f"These are the 10 least complete of the {len(everything):,} samples."
         caption += " --format csv gives all."

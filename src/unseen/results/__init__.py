@@ -4,12 +4,15 @@ import csv
 import io
 import json
 import math
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, cast
 
 from unseen.errors import OptionError, require
+from unseen.output import write_whole
 from unseen.results.columns import Cell, Columns, Row, merged, printable, show
+from unseen.results.geojson import features
 from unseen.results.groups import sections
 from unseen.results.headings import narrowed, printed_names
 from unseen.results.square import square
@@ -119,6 +122,19 @@ class Result:
         """Strict JSON, in which NaN and infinity are null."""
         rows = [{name: _finite(cell) for name, cell in row.items()} for row in self]
         return json.dumps({"rows": rows, "notes": self.notes}, allow_nan=False)
+
+    def to_geojson(self, path: str | os.PathLike[str] | None = None) -> str:
+        """GeoJSON with a polygon for each row, where the samples are the cells of a `grid`.
+
+        Given a path, it is also written there: whole or not at all, and never over an input.
+        """
+        found = features(list(self), self.source)
+        for feature in found:
+            feature["properties"] = {k: _finite(v) for k, v in feature["properties"].items()}
+        text = json.dumps({"type": "FeatureCollection", "features": found}, allow_nan=False)
+        if path is not None:
+            write_whole(path, text + "\n", inputs=getattr(self.source, "paths", ()))
+        return text
 
     def to_csv(self) -> str:
         """CSV at full precision. Text that a spreadsheet would run gets a leading apostrophe."""

@@ -10,6 +10,7 @@ from unseen.data.sample import Sample
 from unseen.data.survey import Survey, group_name
 from unseen.errors import InputError, option
 from unseen.methods.base import Confidence, Estimate, Method, attempt
+from unseen.prose.maps import poor_cells
 from unseen.prose.wording import sample_notes, sampling_notes
 from unseen.questions.common.batches import BATCH, Batch, in_batches
 from unseen.questions.common.tables import as_table, stacked
@@ -100,6 +101,7 @@ def as_result(
     first = [name for name in LEADING if name in table] if "point" in table else []
     names = sorted(dict.fromkeys([*first, *table]), key="note".__eq__)
     columns = {name: table[name] for name in names}
+    notes = [*poor_cells(survey.samples), *notes]
     remarks = tuple(
         dict.fromkeys([*sample_notes(survey), *notes, *sampling_notes(survey, methods)])
     )
