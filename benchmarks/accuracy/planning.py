@@ -76,6 +76,16 @@ def table_of(path):
     return table
 
 
+def simulated(rng, shared):
+    """Sites of 5 to 300 species, even or uneven, from one list of 400 or each from its own."""
+    table, usual = np.zeros((30, 30 * 400), int), rng.normal(size=400)
+    for at, row in enumerate(table):
+        species = rng.permutation(400)[: int(np.exp(rng.uniform(np.log(5), np.log(300))))]
+        shares = np.exp(rng.uniform(0.2, 1.4) * (usual[species] + rng.normal(size=species.size)))
+        row[species + 400 * at * (not shared)] = rng.multinomial(3000, shares / shares.sum())
+    return table[:, table.any(axis=0)]
+
+
 def trial(table, rng, sites, in_units):
     """None where the table is too small."""
     if in_units:

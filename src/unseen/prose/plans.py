@@ -44,7 +44,10 @@ def _found(rows: Result, total: Row, survey: Survey) -> str:
     where = ""
     if len(rows) > 1:
         first = max(rows, key=lambda row: row["extra"])
-        where = f" in {total['samples']:,} of the {len(rows):,} samples"
+        some = "all" if total["samples"] == len(rows) else f"{total['samples']:,} of"
+        where = f" in {some} the {len(rows):,} samples".replace("all the 2 ", "both ").replace(
+            "all the", "all"
+        )
         cost += f"; {listed([first['sample']])} gets the most, {first['extra']:,}"
     found = about(total, gain_term(total, survey))
     return f"The plan takes {effort}{where}{cost}. It should find about {found}."
@@ -62,4 +65,4 @@ def _counted_how(total: Row, survey: Survey) -> str:
         return rare
     if total["new_to"] == "survey":
         return f" Only those that no sample has yet are counted, each once.{rare}"
-    return f" One counts in every sample to which it is new.{rare}"
+    return f" Each is counted in every sample to which it is new.{rare}"

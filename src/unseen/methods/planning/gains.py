@@ -6,19 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from unseen.arrays import Floats
+from unseen.arrays import Bools, Floats
 from unseen.methods.base import Confidence, Estimate
 from unseen.methods.mixture import grid
 from unseen.methods.mixture.community import Community
-from unseen.methods.mixture.departure import SLOPE
 from unseen.methods.mixture.grid import MISSED, RATES
 from unseen.methods.mixture.quantiles import quantiles
 from unseen.methods.numerics.roots import crossing
 from unseen.methods.planning.allocate import Limits, best
-from unseen.methods.planning.region import Region
+from unseen.methods.planning.region import Region, shrunk
 
-TRUSTED = 150  # species at which a sample's own curve counts for as much as the region's
-TOGETHER = 0.5  # the correlation of the samples' errors
+TRUSTED = 300  # species at which a sample's own curve counts for as much as the region's
+TOGETHER = 0.3  # the correlation of the samples' errors
 
 
 def _found(species: Floats, rates: Floats, ratio: Floats) -> Floats:
@@ -49,11 +48,6 @@ class Gains:
     def _intensity(self) -> Floats:
         return np.array([community.unseen.mean for community in self.communities])
 
-    @cached_property
-    def _leverage(self) -> Floats:
-        assert self.region
-        return self.region.leverage(self._intensity @ SLOPE)
-
     def _own(self, ratio: Floats) -> Floats:
         return _found(self._intensity * MISSED, RATES, ratio)
 
@@ -67,30 +61,39 @@ class Gains:
         return _found(lacking, rates, draws) + self._pooled(draws)
 
     @cached_property
-    def _pace(self) -> float:
-        """Brings the region's curves, in sum, to the samples' own at as much effort again."""
-        again = np.ones(self.effort.size)
+    def _pace(self) -> Floats:
+        """Each site's follows its singletons, as far as those differ by more than chance.
+
+        Together they bring the region's curves to the samples' own, at as much effort again.
+        """
+        assert self.region
+        once = np.array([community.completed.f(1) for community in self.communities], float)
+        again = np.ones(once.size)
+        each = shrunk(once, self._regional(1e-3 * again, 1), self.region.trust)
         own = self._own(again).sum()
 
         def excess(logs: Floats) -> Floats:
-            return np.asarray(self._regional(again, np.exp(logs)).sum(-1, keepdims=True) - own)
+            found = self._regional(again, each * np.exp(logs))
+            return np.asarray(found.sum(-1, keepdims=True) - own)
 
-        terms = again.size * RATES.size
-        return float(np.exp(crossing(excess, np.array([-4.0]), np.array([4.0]), 8, terms)[0]))
+        ends = np.array([[-6.0], [6.0]])
+        return each * np.exp(crossing(excess, ends[0], ends[1], 10, once.size * RATES.size))
 
     @cached_property
     def _borrowed(self) -> Floats:
-        assert self.region
+        """The region's weight. Sites that share no species say nothing of each other."""
         species = np.array([community.sample.species for community in self.communities])
-        return np.asarray(self.region.shared.mean() * TRUSTED / (TRUSTED + species))
+        return np.asarray(
+            np.cbrt(self.region.shared if self.region else 0) / (1 + species / TRUSTED)
+        )
 
     def _species(self, ratio: Floats) -> Floats:
         own = self._own(ratio)
         if not self.region:
             return own
         mean = own ** (1 - self._borrowed) * self._regional(ratio, self._pace) ** self._borrowed
-        there = self.region.lacking[1].sum(axis=1) + self._pooled(self._leverage * ratio)
-        return np.minimum(mean, there)
+        beyond = self._pooled(self.region.as_growth(self.region.novel_draws(ratio)))
+        return np.minimum(mean, self.region.lacking[1].sum(axis=1) + beyond)
 
     def _rare_share(self, ratio: Floats) -> Floats | float:
         """Of the new species, as each sample's own fit has it."""
@@ -123,7 +126,7 @@ class Gains:
         return np.where(self._in_units & (extra > 0), np.inf, extra)
 
     @cached_property
-    def _in_units(self) -> np.typing.NDArray[np.bool_]:
+    def _in_units(self) -> Bools:
         return np.array([community.sample.units is not None for community in self.communities])
 
     def best(self, limits: Limits, budget: float) -> Floats:
@@ -143,10 +146,12 @@ class Gains:
     def estimates(self, extra: Floats, confidence: Confidence) -> tuple[list[Estimate], Estimate]:
         """For plans × samples: each plan's samples, and the plans' totals.
 
-        A mean is as uncertain as the sample's own fit makes it, and a count scatters around it.
+        A mean is as uncertain as the sample's own fit makes it, less up to half of that where the
+        region informs it. A count scatters around it.
         """
         value, ratio = self(extra), extra / self.effort
-        doubt = np.transpose(list(map(self._doubt, self.communities, ratio.T)))
+        kept = 1 - self._borrowed / 2
+        doubt = np.transpose(list(map(self._doubt, self.communities, ratio.T, kept)))
         most = self._ceiling(extra, confidence)
         rows = [_counts(*plan, confidence) for plan in zip(value, doubt, most, strict=True)]
         spread, total = value * np.sqrt(doubt), value.sum(axis=1)
@@ -157,18 +162,19 @@ class Gains:
     def _total_doubt(self, ratio: Floats, summed: Floats) -> Floats:
         return summed
 
-    def _doubt(self, community: Community, ratio: Floats) -> Floats:
+    def _doubt(self, community: Community, ratio: Floats, kept: float = 1) -> Floats:
         """The variance of the log of the mean: within the shapes, and between them."""
         unseen = community.unseen
         means, variances = unseen.moments(grid.discovered(ratio[:, None].clip(1e-12)))
         logs, error = np.log(means), community.error(ratio, unseen, slope=bool(self.at_most))
         between = (logs - (logs @ unseen.weights)[:, None]) ** 2
-        return np.asarray((variances + error + between) @ unseen.weights)
+        return np.asarray((kept * (variances + between) + error) @ unseen.weights)
 
     def _ceiling(self, extra: Floats, confidence: Confidence) -> Floats:
+        """The known species that a sample lacks, and the most that can be new to the survey."""
         if not self.region:
             return self._room(extra)
-        ratio = (self._leverage * extra / self.effort).ravel()
+        ratio = self.region.as_growth(self.region.novel_draws(extra / self.effort)).ravel()
         beyond = self.region.pool.new_species(ratio, confidence).high.reshape(extra.shape)
         return np.minimum(self._room(extra), self.region.lacking[1].sum(axis=1) + np.ceil(beyond))
 
@@ -177,41 +183,23 @@ class Gains:
 class SurveyGains(Gains):
     """Species that no sample has yet, each counted once.
 
-    With t the samples' ratios of effort, w their shares of the survey's rate of discovery, G the
-    pooled curve and θ the overlap, the total is θ G(Σ w t) + (1 - θ) Σ (each one's own finds).
-    Sites of one community have θ = 1, and sites that share nothing have 0.
+    A plan finds what the pooled sample would, grown at every site by the ratio that makes as many
+    novel draws. Each sample is credited with its share of those.
     """
 
     region: Region
 
-    def _alone(self, ratio: Floats) -> Floats:
-        return (1 - self.region.overlap) * self.region.novel * self._own(ratio)
-
     def _species(self, ratio: Floats) -> Floats:
-        parts = self._leverage * ratio
+        parts = self.region.novel_draws(ratio)
         whole = parts.sum(axis=-1, keepdims=True)
-        shared = self.region.overlap * self._pooled(whole) * parts / whole.clip(1e-300)
-        return self._alone(ratio) + shared
+        return self._pooled(self.region.as_growth(whole)) * parts / whole.clip(1e-300)
 
     def best(self, limits: Limits, budget: float) -> Floats:
-        """G is replaced by its tangent at the last plan, until that no longer helps."""
-        pool, whole = self.region.pool.unseen.mean * SLOPE, 1.0
-
-        def worth(extra: Floats) -> Floats:
-            ratio, slope = extra / self.effort, pool @ np.exp(-RATES * whole)
-            shared = self.region.overlap * slope * self._leverage * ratio
-            return (self._alone(ratio) + shared) * self._rare_share(ratio)
-
-        plans: list[Floats] = []
-        for _ in range(8):
-            plans.append(best(worth, limits, budget))
-            before, whole = whole, float(self._leverage @ (plans[-1] / self.effort))
-            if abs(whole - before) <= 0.01 * before:
-                break
-        return max(plans, key=lambda plan: self(plan).sum())
+        return best(lambda extra: self.region.novel_draws(extra / self.effort), limits, budget)
 
     def _total_doubt(self, ratio: Floats, summed: Floats) -> Floats:
-        return np.maximum(summed, self._doubt(self.region.pool, ratio @ self._leverage))
+        growth = self.region.as_growth(self.region.novel_draws(ratio).sum(axis=1))
+        return self._doubt(self.region.pool, growth)
 
 
 def _counts(mean: Floats, doubt: Floats, most: Floats, confidence: Confidence) -> Estimate:

@@ -5,16 +5,34 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import digamma
+from scipy.special import digamma, gammaln, softmax
 
-from unseen.arrays import Floats, Ints
+from unseen.arrays import Bools, Floats, Ints
 from unseen.data.sample import Sample, histogram
 from unseen.methods.mixture import Mixture
 from unseen.methods.mixture.community import Community
 from unseen.methods.mixture.departure import SLOPE
 
-ALIKE = 8  # species' worth of belief that a site is like the others
+ALIKE = 15  # species' worth of belief that a site's α is like the others'
+UNITS = 5  # a site of so many units is half believed, as to what they hold
+SHAPES = np.geomspace(0.5, 200, 16)
+ODD = 0.05  # the chance that a site is unlike the rest
 ROUNDS = 40
+
+
+def shrunk(counts: Floats, exposure: Floats, trust: Floats) -> Floats:
+    """Each count's rate over the usual rate, by empirical Bayes (Clayton and Kaldor 1987).
+
+    The counts are Poisson and their rates gamma. Its shape is averaged over by how well it suits
+    the other counts, with a small chance that this one is unlike them.
+    """
+    counts, exposure = counts * trust, exposure * trust
+    usual, shape = exposure * (counts.sum() + 0.5) / exposure.sum(), SHAPES[:, None]
+    log = gammaln(counts + shape) - gammaln(shape) + shape * np.log(shape)
+    log -= (counts + shape) * np.log(usual + shape)
+    others = softmax(log.sum(axis=1, keepdims=True) - log, axis=0) + ODD / SHAPES.size
+    weights = softmax(log + np.log(others), axis=0)
+    return np.asarray((weights * (counts + shape) / (usual + shape)).sum(axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +47,7 @@ class Region:
     site: Ints
     species: Ints
     count: Ints
+    effort: Floats
     pool: Community
 
     @classmethod
@@ -47,9 +66,10 @@ class Region:
             sampling=samples[0].sampling,
             unfiltered=True,
         )
-        return cls(site, species, count, Mixture(communities[0].prior).community(pooled))
+        effort = np.array([sample.effort for sample in samples], float)
+        return cls(site, species, count, effort, Mixture(communities[0].prior).community(pooled))
 
-    def _by_site(self, cells: Floats | Ints | np.typing.NDArray[np.bool_]) -> Floats:
+    def _by_site(self, cells: Floats | Ints | Bools) -> Floats:
         return np.bincount(self.site, cells).astype(float)
 
     @cached_property
@@ -58,33 +78,19 @@ class Region:
         return np.bincount(self.species, self.count).astype(float)[self.species]
 
     @cached_property
-    def shared(self) -> Floats:
-        """The share of each site's species that another has too."""
-        return self._by_site(self._totals > self.count) / np.bincount(self.site)
+    def shared(self) -> float:
+        """The mean share of a site's species that another has too."""
+        return float((self._by_site(self._totals > self.count) / np.bincount(self.site)).mean())
 
     @cached_property
-    def novel(self) -> Floats:
-        """The share of a site's next new species that no site has, judged by its singletons."""
-        alone, once = self._by_site(self._totals == 1), self._by_site(self.count == 1)
-        usual = (alone.sum() + 1 - self.shared.mean() + 1e-3) / (once.sum() + 1 + 1e-3)
-        return np.asarray((alone + ALIKE * usual) / (once + ALIKE))
+    def trust(self) -> Floats:
+        """A few units say little of what the next will hold."""
+        return self.effort / (self.effort + UNITS)
 
     @cached_property
-    def overlap(self) -> float:
-        """How far the sites draw on one stock of rare species, from 0 to 1.
-
-        It is the share of the survey's doubletons that lie at two sites, over that by chance.
-        """
-        twice = self._totals == 2
-        rare = self._by_site(self.count * (self._totals <= 2)) + 1e-9
-        chance = 1 - ((rare / rare.sum()) ** 2).sum()
-        apart, pairs = (self.count[twice] == 1).sum() / 2, self.count[twice].sum() / 2
-        return float(min((apart + self.shared.mean()) / (pairs * chance + 1), 1))
-
-    def leverage(self, slopes: Floats) -> Floats:
-        """Each site's share of the survey's rate of discovery, given its own rate."""
-        own = self.novel * slopes
-        return np.asarray(own / own.sum())
+    def novelty(self) -> Floats:
+        """How much likelier than usual each site's draws are to be new to the survey."""
+        return shrunk(self._by_site(self._totals == 1), np.prod(self._pace, axis=0), self.trust)
 
     @cached_property
     def _fitted(self) -> tuple[Floats, Floats]:
@@ -114,9 +120,26 @@ class Region:
     @cached_property
     def _pace(self) -> tuple[Floats, Floats]:
         (alpha, draws), size = self._fitted, self._by_site(self.count)
-        return alpha / draws.sum(), size / (alpha + size)
+        yields = size / self.effort
+        doubt = (np.exp(np.log(yields).mean()) / yields) ** (1 - self.trust)
+        return alpha / draws.sum(), doubt * size / (alpha + size)
 
     def draws(self, ratio: Floats) -> Floats:
         """What more effort at each site draws from the region, over all the draws so far."""
         scale, rate = self._pace
         return np.asarray(scale * np.log1p(ratio * rate))
+
+    def novel_draws(self, ratio: Floats) -> Floats:
+        """Those, weighed by how likely each is to be new to the survey."""
+        return self.novelty * self.draws(ratio)
+
+    def as_growth(self, novel_draws: Floats) -> Floats:
+        """The ratio of effort at every site that would make so many in all."""
+        return np.exp(np.interp(np.log(novel_draws.clip(1e-300)), *self._growth)) * (
+            novel_draws > 0
+        )
+
+    @cached_property
+    def _growth(self) -> Floats:
+        ratios = np.geomspace(1e-18, 1e6, 400)
+        return np.log([self.novel_draws(ratios[:, None]).sum(axis=1), ratios])
