@@ -48,7 +48,7 @@ def evenness(
     logs = np.log(np.array([both.value, both.low, both.high]).clip(1e-9, 1e30))
     species, number = np.split(logs.reshape(3, orders.size, -1), [1], axis=1)
     size = np.nan_to_num(both.more["size"][: coverage.size], nan=1).clip(1, 2 * sample.effort)
-    drawn = chao._replicates(sample, confidence.seed, REPLICATES)
+    drawn = chao.bootstrapped(sample, confidence.seed, REPLICATES)
     exponents = dict(zip(CLASSES, [*powers(q[:, None]), 0], strict=True))
 
     def of_class(name: str) -> Estimate:

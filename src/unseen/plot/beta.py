@@ -7,7 +7,7 @@ from unseen.plot.canvas.dots import draw_dots, height_for
 from unseen.plot.canvas.rows import arranged, distinct, grouped, title, values
 from unseen.plot.canvas.scales import Scale
 from unseen.plot.canvas.sheet import Sheet
-from unseen.plot.estimates import _pairs, _side_by_side
+from unseen.plot.estimates import draw_pairs, side_by_side
 from unseen.prose.wording import capital, interval_name, percent
 from unseen.results import Result, Row
 
@@ -62,7 +62,7 @@ def beta(result: Result, sheet: Sheet) -> None:
             for at, row in enumerate(rows, 1)
             for other in result[""][at:]
         ]
-        return _pairs(sheet, pairs, Scale("Dissimilarity"), None)
+        return draw_pairs(sheet, pairs, Scale("Dissimilarity"), None)
     if "other" in result.columns:
         return _of_pairs(rows, sheet, result.level)
     if distinct(rows, "quantity") > 6:
@@ -116,7 +116,7 @@ def _of_pairs(rows: list[Row], sheet: Sheet, level: float | None) -> None:
     ]
     if len(own) < len(rows):
         sheet.remarks.append("One quantity is drawn, at one coverage.")
-    _pairs(sheet, own, Scale(_name(own) + _common(own)), level)
+    draw_pairs(sheet, own, Scale(_name(own) + _common(own)), level)
 
 
 def profile(result: Result, sheet: Sheet) -> None:
@@ -125,7 +125,7 @@ def profile(result: Result, sheet: Sheet) -> None:
     name = _name(rows) if distinct(rows, "quantity") == 1 else "Evenness"
     y = Scale(name + _common(rows), kind="share" if result.question == "completeness" else "number")
     if distinct(rows, "q") < FEWEST_POINTS:
-        _side_by_side(sheet, rows, y, result.level, "quantity", "q", "coverage")
+        side_by_side(sheet, rows, y, result.level, "quantity", "q", "coverage")
         return
     panels = arranged(rows, lambda name, own: Curve.of(name, own, "q"), "quantity", "coverage")
     draw_panels(sheet, panels, ORDER, y, interval_name(result.level))

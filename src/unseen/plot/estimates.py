@@ -37,7 +37,7 @@ INDICES = {
 }
 
 
-def _side_by_side(
+def side_by_side(
     sheet: Sheet, rows: list[Row], scale: Scale, level: float | None, *facets: str
 ) -> None:
     """A line a sample; or a line a method, where those are many and the samples few."""
@@ -68,7 +68,7 @@ def richness(result: Result, sheet: Sheet) -> None:
         sheet.remarks.append("Fisher's α is not a total, and is left out.")
     if not totals:
         rows = [row | {"observed": None} for row in rows]
-    _side_by_side(sheet, totals or rows, scale, result.level)
+    side_by_side(sheet, totals or rows, scale, result.level)
 
 
 def hill_scale(rows: list[Row], survey: Survey, place: str | None = None) -> Scale:
@@ -106,7 +106,7 @@ def diversity(result: Result, sheet: Sheet) -> None:
     facet = place if place and distinct(rows, place) <= places else "nth"
     y, orders = hill_scale(rows, survey, place), distinct(rows, "q")
     if max(orders, places) < 4:
-        _side_by_side(sheet, rows, y, result.level, "q", facet)
+        side_by_side(sheet, rows, y, result.level, "q", facet)
         return
     along, x = "q", Scale("Order q", "(order q)")
     if places > orders and place:
@@ -125,21 +125,21 @@ def compare(result: Result, sheet: Sheet) -> None:
             if row["rank"] is None and not math.isnan(row["value"]):
                 row |= dict.fromkeys(ESTIMATE, math.nan)
                 sheet.remarks.append("Samples that would be extrapolated too far are not drawn.")
-        _side_by_side(sheet, rows, scale, result.level, "q")
+        side_by_side(sheet, rows, scale, result.level, "q")
         return
     label = f"Difference in {scale.label[0].lower()}{scale.label[1:]}"
-    _pairs(sheet, rows, replace(scale, label=label, from_zero=False), result.level, signed=True)
+    draw_pairs(sheet, rows, replace(scale, label=label, from_zero=False), result.level, signed=True)
 
 
 def shared_species(result: Result, sheet: Sheet) -> None:
     rows, species = result.to_dicts(), survey_of(result).terms.species
     if index := INDICES.get(rows[0]["quantity"]):
-        _pairs(sheet, [row | {"observed": None} for row in rows], Scale(index), result.level)
+        draw_pairs(sheet, [row | {"observed": None} for row in rows], Scale(index), result.level)
     else:
-        _pairs(sheet, rows, Scale.of(f"shared {species}"), result.level)
+        draw_pairs(sheet, rows, Scale.of(f"shared {species}"), result.level)
 
 
-def _pairs(
+def draw_pairs(
     sheet: Sheet, rows: list[Row], scale: Scale, level: float | None, *, signed: bool = False
 ) -> None:
     """A line a pair while they are few, and then a matrix."""
@@ -149,7 +149,7 @@ def _pairs(
         return
     between = "−" if signed else "and"
     named = [row | {"sample": f"{row['sample']} {between} {row['other']}"} for row in rows]
-    _side_by_side(sheet, named, scale, level, "q")
+    side_by_side(sheet, named, scale, level, "q")
     for ax in sheet.axes if signed else ():
         sheet.rule(ax.axvline(0))
 

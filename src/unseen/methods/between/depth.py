@@ -12,7 +12,7 @@ import numpy as np
 from unseen.arrays import Floats
 from unseen.data.sample import Sample
 from unseen.methods.diversity import hill
-from unseen.methods.diversity.chao import _deficit
+from unseen.methods.diversity.chao import deficit_at
 from unseen.methods.histograms import Histograms
 
 CLUMPS = 1 + np.geomspace(0.02, 100, 80)  # the mean sizes that are tried
@@ -103,7 +103,7 @@ def thinned(
 
 def coverage_at(h: Histograms, size: Floats) -> Floats:
     """Of a lone histogram, by Chao and Jost (2012)."""
-    return np.asarray(1 - _deficit(h, size)[0])
+    return np.asarray(1 - deficit_at(h, size)[0])
 
 
 def standardised(h: Histograms, orders: Floats, base: str, place: float) -> Floats:

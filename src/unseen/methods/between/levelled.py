@@ -9,7 +9,6 @@ import numpy as np
 
 from unseen.arrays import Floats
 from unseen.methods.diversity import chao, hill
-from unseen.methods.diversity.good_turing import missed
 from unseen.methods.histograms import Histograms
 from unseen.methods.mixture import Fit, curves, planning
 from unseen.methods.numerics.roots import crossing
@@ -33,11 +32,7 @@ def log_hill(h: Histograms, q: Floats, size: Floats, *, rough: bool = False) -> 
 
 def by_chao(h: Histograms, q: Floats, coverage: Floats) -> Reached:
     """Of one histogram, as `Chao` gives them."""
-    share = missed(h).share
-    size = h.effort[0] + chao._steps(h, 1 - coverage, share)[0]
-    if (met := 1 - coverage > share[0]).any():
-        size[met] = chao._rarefied_size(h, coverage[met])
-    size[coverage == 1] = np.inf
+    size = np.where(coverage < 1, chao.size_at(h, coverage), np.inf)
     return Reached(size, log_hill(h, q, size)[0])
 
 
@@ -88,14 +83,14 @@ class Tangent(NamedTuple):
         size = size.clip(1)
         sizes = np.concatenate([size, (size / STEP).clip(1), size * STEP])
         logs, less, more = np.split(log_hill(h, q, sizes, rough=True), 3, axis=-1)
-        missing, before, after = np.split(chao._deficit(h, sizes)[:, None], 3, axis=-1)
+        missing, before, after = np.split(chao.deficit_at(h, sizes)[:, None], 3, axis=-1)
         rise, covered = (more - less).mean(axis=0), (before - after).mean(axis=0)
         gain = rise / np.where(covered > 1e-12, covered, np.inf)
         return cls(q, size, logs, missing, gain, rise / (2 * np.log(STEP)))
 
     def moves(self, h: Histograms) -> Floats:
         """How much higher each row's log Hill numbers are at the same coverage."""
-        further = chao._deficit(h, self.size)[:, None] - self.missing
+        further = chao.deficit_at(h, self.size)[:, None] - self.missing
         logs = log_hill(h, self.q, self.size, rough=True)
         return np.asarray(logs - self.logs + self.gain * further)
 

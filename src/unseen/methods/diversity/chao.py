@@ -81,12 +81,12 @@ class Chao(resample.Resampling):
 
     def coverage(self, sample: Sample, size: Floats, confidence: Confidence) -> Estimate:
         n, h = sample.effort, filled_in(sample, smooth=True)
-        [deficit] = _deficit(h, size)
+        [deficit] = deficit_at(h, size)
         # The sample's own coverage varies about its mean, which the replicates do not show.
         nearness = np.where(size > n, deficit / max(missed(h).share[0], 1e-300), size / n)
         variance = esty_variance(sample) * nearness**2
         if (other := size != n).any():
-            drawn = _deficit(self._drawn(sample, confidence), size[other])
+            drawn = deficit_at(self._drawn(sample, confidence), size[other])
             variance[other] = np.maximum(variance[other], drawn.var(axis=0, ddof=1))
         grain = (size > 0) * n / size.clip(n) / sample.size
         found = from_deficit(deficit, variance, grain, sample, confidence)
@@ -101,12 +101,9 @@ class Chao(resample.Resampling):
         self, sample: Sample, coverage: Floats, confidence: Confidence
     ) -> Estimate:
         n, h = sample.effort, _extendable(sample)
-        value = n + _steps(h, 1 - coverage, missed(h).share)[0]
-        if (met := 1 - coverage > missed(h).share[0]).any():
-            value[met] = _rarefied_size(h, coverage[met])
         grid = np.append(np.unique(np.geomspace(1, n, 30).round()), n + n * _RATIOS)
         band = self.coverage(sample, grid, confidence)
-        return effort_needed(value, grid, band, coverage, coverage)
+        return effort_needed(size_at(h, coverage), grid, band, coverage, coverage)
 
     def extra_for_species(self, sample: Sample, new: Floats, confidence: Confidence) -> Estimate:
         h = _extendable(sample)
@@ -134,7 +131,7 @@ class Chao(resample.Resampling):
         return _unlimited(found, sample, fraction > 0, np.full(fraction.shape, np.inf))
 
     def _drawn(self, sample: Sample, confidence: Confidence) -> Histograms:
-        return _replicates(sample, confidence.seed, self.replicates)
+        return bootstrapped(sample, confidence.seed, self.replicates)
 
 
 def _extendable(sample: Sample) -> Histograms:
@@ -144,7 +141,7 @@ def _extendable(sample: Sample) -> Histograms:
 
 
 @remembered
-def _replicates(sample: Sample, seed: int, replicates: int) -> Histograms:
+def bootstrapped(sample: Sample, seed: int, replicates: int) -> Histograms:
     """Shares shrink from x/n to (x/n)(1 - λ(1 - x/n)^n), which leaves room for the unseen."""
     h, n = filled_in(sample), sample.effort
     seen = np.diff(h.frequencies[0].cumsum().round(), prepend=0)
@@ -169,7 +166,7 @@ def log_spread(drawn: Floats) -> tuple[Floats, Floats]:
     return np.sqrt(squares.sum(axis=0) / (count - 1)), count
 
 
-def _deficit(h: Histograms, size: Floats) -> Floats:
+def deficit_at(h: Histograms, size: Floats) -> Floats:
     """The share of the next draws that is new, after each total effort."""
     n = h.effort[0]
     later = xlog1py((size - n).clip(0), -missed(h).chance[:, None])
@@ -207,11 +204,14 @@ def _unlimited(found: Estimate, sample: Sample, beyond: Bools, most: Floats) -> 
     return replace(found, high=high).with_note(beyond, NO_REPEATS)
 
 
-def _rarefied_size(h: Histograms, coverage: Floats) -> Floats:
-    """The size, from 1 up to the sample's, at which each coverage is reached."""
-    n, one = h.effort[0], np.ones(coverage.size)
+def size_at(h: Histograms, coverage: Floats) -> Floats:
+    """The size, from 1 up, at which one histogram reaches each coverage."""
+    n, share = h.effort[0], missed(h).share
+    size, met = n + _steps(h, 1 - coverage, share)[0], 1 - coverage > share[0]
 
     def excess(m: Floats) -> Floats:
-        return 1 - _deficit(h, m.ravel()).reshape(m.shape) - coverage
+        return 1 - deficit_at(h, m.ravel()).reshape(m.shape) - coverage[met]
 
-    return crossing(excess, one, n * one, int(np.log2(n)) + 8, h.counts.size)
+    if (one := np.ones(met.sum())).size:
+        size[met] = crossing(excess, one, n * one, int(np.log2(n)) + 8, h.counts.size)
+    return np.asarray(size)
