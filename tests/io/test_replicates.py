@@ -69,3 +69,9 @@ def test_visits_are_no_sites(tmp_path):
 def test_a_filter_reaches_the_sites(tmp_path):
     survey = read(tmp_path, TABLE, by="habitat", min_count=2)
     assert sites_of(survey)["a"][1] == (COUNTS[0] > 1).sum()
+
+
+def test_a_variant_of_a_groups_name_does_not_split_a_site(tmp_path):
+    records = RECORDS.copy()
+    records.iloc[-1, records.columns.get_loc("habitat")] = "Heath."
+    assert sites_of(read(tmp_path, records, by="habitat")) == expected(COUNTS.sum(axis=1))

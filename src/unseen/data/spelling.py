@@ -14,8 +14,8 @@ def spaced(name: str) -> str:
 
 
 def fold(name: str) -> str:
-    """What the variants of one name have in common."""
-    return unicodedata.normalize("NFKC", spaced(name)).lower().rstrip(". ")
+    """What the variants of one name have in common, also in each part of "north / plot 1"."""
+    return unicodedata.normalize("NFKC", spaced(name)).lower().rstrip(". ").replace(". / ", " / ")
 
 
 def loose(name: str) -> str:

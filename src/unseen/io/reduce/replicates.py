@@ -1,6 +1,5 @@
 """The sites that `by` pools, which each sample keeps as its `parts`."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -32,14 +31,15 @@ def site_columns(
 
 def with_parts(samples: Sequence[Sample], sites: Sequence[Sample]) -> list[Sample]:
     """Each site is named for its sample and then for itself, as in "forest / north"."""
-    owners = {fold(sample.name or BLANK) for sample in samples}
-    parts = defaultdict(list)
+    names = [sample.name or BLANK for sample in samples]
+    same = fold if len(set(map(fold, names))) == len(names) else str  # unless names are exact
+    parts: dict[str, list[Sample]] = {same(name): [] for name in names}
     for site in in_individuals(sites):
         words = site.name.split(" / ")
-        cuts = (at for at in range(len(words), 0, -1) if fold(" / ".join(words[:at])) in owners)
+        cuts = (at for at in range(len(words), 0, -1) if same(" / ".join(words[:at])) in parts)
         cut = next(cuts, 0)
-        name = " / ".join(words[cut:]) or BLANK
-        parts[fold(" / ".join(words[:cut]) or BLANK)].append(replace(site, name=name))
-    if max(map(len, parts.values()), default=0) < 2:
+        own = parts.setdefault(same(" / ".join(words[:cut]) or BLANK), [])
+        own.append(replace(site, name=" / ".join(words[cut:]) or BLANK))
+    if max(map(len, parts.values())) < 2:
         return list(samples)
-    return [replace(s, parts=tuple(parts[fold(s.name or BLANK)])) for s in samples]
+    return [replace(s, parts=tuple(parts[same(s.name or BLANK)])) for s in samples]
