@@ -1,11 +1,12 @@
 """Plans made on a small part of each site of real tables, and scored on the rest.
 
-    python -m benchmarks.accuracy.planning FOLDER [--trials 4] [--seed 0]
+    python -m benchmarks.accuracy.planning [FOLDER] [--trials 4] [--seed 0]
 
 FOLDER holds .tsv files with the columns unit, species and count. A unit with enough individuals is
 a site; smaller ones are joined with their neighbours. A trial shows 3% to 30% of up to 30 sites,
 and its budget is twice what was shown, or a third of what is hidden if that is less. A plan's
 yield is the exact mean over draws from the hidden part, as a multiple of an equal split's.
+With no FOLDER, the tables are simulated, and their sites differ much.
 """
 
 import argparse
@@ -18,6 +19,10 @@ from scipy.special import gammaln
 
 import unseen
 from unseen.methods.planning.allocate import Limits, best, levelled
+from unseen.methods.planning.gains import Gains
+
+# What is counted. Individuals are always drawn at random, but may be declared to come in clumps.
+KINDS = ("independent", "clumped", "units")
 
 
 class Trial(NamedTuple):
@@ -86,8 +91,9 @@ def simulated(rng, shared):
     return table[:, table.any(axis=0)]
 
 
-def trial(table, rng, sites, in_units):
+def trial(table, rng, sites, kind):
     """None where the table is too small."""
+    in_units = kind == "units"
     if in_units:
         blocks = np.array_split(table > 0, np.clip(len(table) // 30, 1, 30))
     elif table.max() > 1 and np.median(table.sum(axis=1)) >= 150:
@@ -115,7 +121,7 @@ def trial(table, rng, sites, in_units):
             unseen.from_counts(counts, units=n, min_count=1) if in_units else counts
         )
     if not in_units:
-        samples = unseen.from_table(samples, sampling="independent", min_count=1, incidence=False)
+        samples = unseen.from_table(samples, sampling=kind, min_count=1, incidence=False)
     left = efforts - sizes
     budget = int(min(2 * sizes.sum(), left.sum() // 3))
     return Trial(unseen.fit(samples), shown, whole - shown, left, budget)
@@ -132,6 +138,9 @@ def rivals(case):
         "equal": levelled(np.log1p, limits, case.budget),
         "Chao, top quarter": levelled(lambda x: np.log1p(x / top), limits, case.budget),
         "Chao, in proportion": levelled(lambda x: np.log1p(x / missing), limits, case.budget),
+        "untempered": Gains([fit.community for fit in case.survey.samples], None).best(
+            limits, case.budget
+        ),
         "hindsight": best(case.each, limits, case.budget),
     }
 
@@ -156,21 +165,26 @@ def scores(case, others, new_to, rng):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--trials", type=int, default=4)
     parser.add_argument("--seed", type=int, default=0)
     options, rows = parser.parse_args(), defaultdict(list)
     rng = np.random.default_rng(options.seed)
-    for table in map(table_of, sorted(options.folder.glob("*.tsv"))):
+    if options.folder:
+        tables = map(table_of, sorted(options.folder.glob("*.tsv")))
+        cases = ((kind, table, kind) for table in tables for kind in KINDS)
+    else:
+        lists = {"one list": True, "a list each": False}
+        cases = ((name, simulated(rng, lists[name]), "independent") for name in [*lists] * 10)
+    for name, table, kind in cases:
         for at in range(options.trials):
-            for kind in ("individuals", "units"):
-                if case := trial(table, rng, (30, 6)[at % 2], kind == "units"):
-                    others = rivals(case)
-                    for new_to in ("sample", "survey"):
-                        rows[kind, new_to].append(scores(case, others, new_to, rng))
-    for (kind, new_to), own in rows.items():
-        means = (f"{name} {np.mean([row[name] for row in own]):.3f}" for name in own[0])
-        print(f"In {kind}, new to the {new_to}, {len(own)} trials: {'; '.join(means)}")
+            if case := trial(table, rng, (30, 6)[at % 2], kind):
+                others = rivals(case)
+                for new_to in ("sample", "survey"):
+                    rows[new_to, name].append(scores(case, others, new_to, rng))
+    for (new_to, name), own in sorted(rows.items()):
+        means = (f"{score} {np.mean([row[score] for row in own]):.3f}" for score in own[0])
+        print(f"New to the {new_to}, {name}, {len(own)} trials: {'; '.join(means)}")
 
 
 if __name__ == "__main__":

@@ -44,10 +44,7 @@ def _found(rows: Result, total: Row, survey: Survey) -> str:
     where = ""
     if len(rows) > 1:
         first = max(rows, key=lambda row: row["extra"])
-        some = "all" if total["samples"] == len(rows) else f"{total['samples']:,} of"
-        where = f" in {some} the {len(rows):,} samples".replace("all the 2 ", "both ").replace(
-            "all the", "all"
-        )
+        where = f" in {total['samples']:,} of {len(rows):,} samples"
         cost += f"; {listed([first['sample']])} gets the most, {first['extra']:,}"
     found = about(total, gain_term(total, survey))
     return f"The plan takes {effort}{where}{cost}. It should find about {found}."
@@ -56,11 +53,11 @@ def _found(rows: Result, total: Row, survey: Survey) -> str:
 def _counted_how(total: Row, survey: Survey) -> str:
     if not total["extra"]:
         return ""
-    times, unit = (
-        total["at_most"],
-        "times" if survey.samples[0].units is None else survey.terms.units,
-    )
-    rare = f" Rare is a count of at most {counted(times, unit)}." if times else ""
+    times = total["at_most"] or 0
+    how = "only once" if times == 1 else f"at most {times} times"
+    if survey.samples[0].units is not None:
+        how = f"in at most {counted(times, survey.terms.units)}"
+    rare = f" Rare ones are those that it will hold {how}." if times else ""
     if len(survey) == 1:
         return rare
     if total["new_to"] == "survey":

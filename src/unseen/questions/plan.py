@@ -213,7 +213,8 @@ def _tables(
         for at, row in enumerate(rows):
             value[at, able], low[at, able], high[at, able] = row.value, row.low, row.high
             covered[at, able] = 1 - gains.uncovered(extra[at, able])
-    for at, community, short in zip(np.flatnonzero(able), gains.communities, unmet, strict=True):
+    places = np.flatnonzero(able).tolist()
+    for at, community, short in zip(places, gains.communities, unmet, strict=True):
         [notes[at]] = noted(
             community, Estimate.of(0, notes=UNMET * bool(short)), extra[:1, at]
         ).notes

@@ -117,14 +117,15 @@ def _knapsack(gains: Floats, costs: Floats, budget: float) -> Ints:
         over = costs[(gains - np.exp(middle) * costs).argmax(0), samples].sum() > budget
         low, high = (middle, high) if over else (low, middle)
     net = gains - np.exp(high) * costs
-    few, many = net.argmax(0), (gains - np.exp(low) * costs).argmax(0)
+    few: Ints = net.argmax(0)
+    many = (gains - np.exp(low) * costs).argmax(0)
     gains, costs, budget, losses = (
         gains - gains[few, samples],
         costs - costs[few, samples],
         budget - costs[few, samples].sum(),
         net.max(0) - net,
     )
-    chosen = np.where(costs[many, samples].cumsum() <= budget, many, few)  # among samples that tie
+    chosen: Ints = np.where(costs[many, samples].cumsum() <= budget, many, few)  # where some tie
     known = gains[chosen, samples].sum()
     allowed = losses <= (gap := np.exp(high) * budget - max(known, gains[0].sum()) + 1e-12)
     open_ = samples[(allowed & (costs != 0)).any(0)]

@@ -1,14 +1,14 @@
 """What more effort would gain at each of many samples. Efforts are … × samples."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from unseen.arrays import Bools, Floats
 from unseen.methods.base import Confidence, Estimate
-from unseen.methods.mixture import grid
+from unseen.methods.mixture import Fit, Mixture, grid
 from unseen.methods.mixture.community import Community
 from unseen.methods.mixture.grid import MISSED, RATES
 from unseen.methods.mixture.quantiles import quantiles
@@ -71,13 +71,15 @@ class Gains:
         again = np.ones(once.size)
         each = shrunk(once, self._regional(1e-3 * again, 1), self.region.trust)
         own = self._own(again).sum()
+        most = self.region.fastest(np.array([community.excess for community in self.communities]))
 
         def excess(logs: Floats) -> Floats:
-            found = self._regional(again, each * np.exp(logs))
+            found = self._regional(again, np.minimum(each * np.exp(logs), most))
             return np.asarray(found.sum(-1, keepdims=True) - own)
 
         ends = np.array([[-6.0], [6.0]])
-        return each * np.exp(crossing(excess, ends[0], ends[1], 10, once.size * RATES.size))
+        common = crossing(excess, ends[0], ends[1], 10, once.size * RATES.size)
+        return np.minimum(each * np.exp(common), most)
 
     @cached_property
     def _borrowed(self) -> Floats:
@@ -93,7 +95,7 @@ class Gains:
             return own
         mean = own ** (1 - self._borrowed) * self._regional(ratio, self._pace) ** self._borrowed
         beyond = self._pooled(self.region.as_growth(self.region.novel_draws(ratio)))
-        return np.minimum(mean, self.region.lacking[1].sum(axis=1) + beyond)
+        return np.minimum(mean, self.region.absent + beyond)
 
     def _rare_share(self, ratio: Floats) -> Floats | float:
         """Of the new species, as each sample's own fit has it."""
@@ -154,15 +156,22 @@ class Gains:
         doubt = np.transpose(list(map(self._doubt, self.communities, ratio.T, kept)))
         most = self._ceiling(extra, confidence)
         rows = [_counts(*plan, confidence) for plan in zip(value, doubt, most, strict=True)]
+        if not self.region and not self.at_most:  # the curves are those of `new_species`
+            pairs = zip(self.communities, extra.T, strict=True)
+            own = Estimate.join(Mixture().new_species(Fit.of(c), x, confidence) for c, x in pairs)
+            rows = [own.take(at) for at in np.arange(extra.size).reshape(-1, len(extra)).T]
+        if len(self.communities) == 1:
+            return rows, Estimate.join(rows)
+        return rows, self._total(ratio, value, doubt, most, confidence)
+
+    def _total(
+        self, ratio: Floats, value: Floats, doubt: Floats, most: Floats, confidence: Confidence
+    ) -> Estimate:
         spread, total = value * np.sqrt(doubt), value.sum(axis=1)
         variance = TOGETHER * spread.sum(axis=1) ** 2 + (1 - TOGETHER) * (spread**2).sum(axis=1)
-        doubt = self._total_doubt(ratio, variance / (total**2).clip(1e-300))
-        return rows, _counts(total, doubt, most.sum(axis=1), confidence)
+        return _counts(total, variance / (total**2).clip(1e-300), most.sum(axis=1), confidence)
 
-    def _total_doubt(self, ratio: Floats, summed: Floats) -> Floats:
-        return summed
-
-    def _doubt(self, community: Community, ratio: Floats, kept: float = 1) -> Floats:
+    def _doubt(self, community: Community, ratio: Floats, kept: float) -> Floats:
         """The variance of the log of the mean: within the shapes, and between them."""
         unseen = community.unseen
         means, variances = unseen.moments(grid.discovered(ratio[:, None].clip(1e-12)))
@@ -176,7 +185,7 @@ class Gains:
             return self._room(extra)
         ratio = self.region.as_growth(self.region.novel_draws(extra / self.effort)).ravel()
         beyond = self.region.pool.new_species(ratio, confidence).high.reshape(extra.shape)
-        return np.minimum(self._room(extra), self.region.lacking[1].sum(axis=1) + np.ceil(beyond))
+        return np.minimum(self._room(extra), self.region.absent + np.ceil(beyond))
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,20 +201,24 @@ class SurveyGains(Gains):
     def _species(self, ratio: Floats) -> Floats:
         parts = self.region.novel_draws(ratio)
         whole = parts.sum(axis=-1, keepdims=True)
-        return self._pooled(self.region.as_growth(whole)) * parts / whole.clip(1e-300)
+        return np.asarray(self._pooled(self.region.as_growth(whole)) * parts / whole.clip(1e-300))
 
     def best(self, limits: Limits, budget: float) -> Floats:
         return best(lambda extra: self.region.novel_draws(extra / self.effort), limits, budget)
 
-    def _total_doubt(self, ratio: Floats, summed: Floats) -> Floats:
+    def _total(
+        self, ratio: Floats, value: Floats, doubt: Floats, most: Floats, confidence: Confidence
+    ) -> Estimate:
         growth = self.region.as_growth(self.region.novel_draws(ratio).sum(axis=1))
-        return self._doubt(self.region.pool, growth)
+        pool, total = self.region.pool.new_species(growth, confidence), value.sum(axis=1)
+        high = np.minimum(pool.high.round(), most.sum(axis=1))
+        return Estimate.of(total, pool.low.round(), high).stretched()  # as for any small count
 
 
 def _counts(mean: Floats, doubt: Floats, most: Floats, confidence: Confidence) -> Estimate:
     """Whole limits for Poisson counts whose means have this variance in the log."""
     means, variances = mean[:, None].clip(1e-100), doubt[:, None].clip(max=9)
-    endless = np.full(mean.size, np.inf)
-    low, high = quantiles(np.array(confidence.tails), np.ones(1), means, *[variances] * 2, endless)
-    found = Estimate.of(mean, low.round(), high.round()).within(0, most)
-    return replace(found, value=mean).stretched()  # 0 to 0 may have a mean of 0.003
+    tails, endless = np.array(confidence.tails), np.full(mean.size, np.inf)
+    low, high = quantiles(tails, np.ones(1), means, variances, variances, endless)
+    low, high = np.minimum([low.round(), high.round()], most)
+    return Estimate.of(mean, low, high).stretched()  # 0 to 0 may have a mean of 0.003

@@ -115,7 +115,12 @@ class Region:
         each = np.bincount(kind)
         has = np.zeros((self.site[-1] + 1, each.size))
         np.add.at(has, (self.site, kind[self.species]), 1)
-        return np.bincount(kind, draws) / each, each - has
+        return np.bincount(kind, draws) / each, each.astype(float) - has
+
+    @cached_property
+    def absent(self) -> Floats:
+        """The known species that each site lacks."""
+        return self.species.max() + 1.0 - np.bincount(self.site).astype(float)
 
     @cached_property
     def _pace(self) -> tuple[Floats, Floats]:
@@ -123,6 +128,17 @@ class Region:
         yields = size / self.effort
         doubt = (np.exp(np.log(yields).mean()) / yields) ** (1 - self.trust)
         return alpha / draws.sum(), doubt * size / (alpha + size)
+
+    def fastest(self, excess: Floats) -> Floats:
+        """The factor on its draws at which every individual of a site would be one.
+
+        Clumps and drift give each individual `excess` chances to be of a species that it lacks.
+        """
+        (alpha, draws), (rates, lacking) = self._fitted, self.lacking
+        unseen = float(SLOPE @ self.pool.independent.mean)
+        share = ((lacking @ rates + unseen) / (draws.sum() + unseen)).clip(1e-9, 1)
+        fresh = alpha / (alpha + self._by_site(self.count))
+        return np.asarray((1 - (1 - share) ** excess) / share / fresh)
 
     def draws(self, ratio: Floats) -> Floats:
         """What more effort at each site draws from the region, over all the draws so far."""
@@ -135,9 +151,8 @@ class Region:
 
     def as_growth(self, novel_draws: Floats) -> Floats:
         """The ratio of effort at every site that would make so many in all."""
-        return np.exp(np.interp(np.log(novel_draws.clip(1e-300)), *self._growth)) * (
-            novel_draws > 0
-        )
+        logs = np.interp(np.log(novel_draws.clip(1e-300)), self._growth[0], self._growth[1])
+        return np.where(novel_draws > 0, np.exp(logs), 0)
 
     @cached_property
     def _growth(self) -> Floats:
