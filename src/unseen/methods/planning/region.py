@@ -120,7 +120,7 @@ class Region:
     @cached_property
     def absent(self) -> Floats:
         """The known species that each site lacks."""
-        return self.species.max() + 1.0 - np.bincount(self.site).astype(float)
+        return np.asarray(self.species.max() + 1.0 - np.bincount(self.site))
 
     @cached_property
     def _pace(self) -> tuple[Floats, Floats]:
