@@ -106,7 +106,8 @@ class Diversity:
         return {"The groups": self._shown("groups", found)}
 
     def _compared(self, **related: Any) -> Result:
-        return compare(self.survey, q=ORDERS, **self.design, **self.asked, **related)
+        found = compare(self.survey, q=ORDERS, **self.design, **self.asked, **related)
+        return found.where(q=0) if groups.are_lists(found.to_dicts()) else found
 
     def _shown(self, name: str, found: Result) -> list[Part]:
         parts = sections(found.to_dicts(), found.level, self.survey.terms.species, None)

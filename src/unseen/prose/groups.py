@@ -32,6 +32,7 @@ NO_REPLICATES = (
     "With no replicates, this compares these samples and no more: the interval shows only their "
     "sampling error, and there is no test of the groups."
 )
+LISTS = "Only presences are known, so each site counts as listed, and equal effort is assumed."
 NAMED = 3  # differences in a paragraph
 
 
@@ -64,6 +65,11 @@ def _kept(rows: Sequence[Row]) -> list[Row]:
     return [row for row in of_kind(_first_order(rows), "site") if not math.isnan(row["value"])]
 
 
+def are_lists(rows: Sequence[Row]) -> bool:
+    """Whether each site is a single unit, which cannot be rarefied."""
+    return all(row["effort"] == 1 for row in _kept(rows))
+
+
 def standard(rows: Sequence[Row]) -> str:
     """Such as "210 individuals" or "92% coverage"."""
     site = _kept(rows)[0]
@@ -72,11 +78,10 @@ def standard(rows: Sequence[Row]) -> str:
     return counted(round(site["size"]), site["unit"])
 
 
-def notes(rows: Sequence[Row], sites: Survey, floor: int) -> list[str]:
+def notes(rows: Sequence[Row], floor: int) -> list[str]:
     kept, factor = _kept(rows), quoted(rows[0]["factor"])
     said = [f"The replicates are {len(kept):,} sites, each taken at {standard(rows)}."]
-    if all(sites[row["sample"]].units == 1 for row in kept):
-        said.append("Only presences are known, so each site is taken to have had the same effort.")
+    said += [LISTS] * are_lists(rows)
     if aside := _aside(rows):
         said.append(
             f"Set aside, for the reason in each one's note: {listed(aside, 20)}. "
@@ -134,11 +139,14 @@ def methods(rows: Sequence[Row], measure: str, estimator: str, level: float) -> 
     if base == "size" and not any(map(math.isnan, other)):
         reached = f"a coverage of {percent(ends[0])} to {percent(ends[1])}"
     within = all(row["size"] <= row["effort"] for row in kept)
-    yield (
-        f"To compare sites, {measure} were standardised to {standard(rows)}"
-        f"{f' ({reached})' * bool(reached)} by rarefaction{' and extrapolation' * (not within)}, "
-        f"for each site alone, with {estimator}."
-    )
+    if are_lists(rows):
+        yield LISTS
+    else:
+        yield (
+            f"To compare sites, {measure} were standardised to {standard(rows)}"
+            f"{f' ({reached})' * bool(reached)} by rarefaction"
+            f"{' and extrapolation' * (not within)}, for each site alone, with {estimator}."
+        )
     left = Counter(row["note"] for row in of_kind(_first_order(rows), "site") if row not in kept)
     for note, count in left.items():
         why = note.removeprefix("Set aside").strip(":. ").partition(". ")[0]

@@ -54,7 +54,7 @@ def compare_groups(
             trial = _Trial(design, found, at, asked.confidence.level)
             answers = trial.slope() if design.gradient else trial.between(pairs)
             rows += [common | {asked.base: found.place} | row for row in answers]
-    return rows, words.notes(rows, design.sites, found.floor)
+    return rows, words.notes(rows, found.floor)
 
 
 def _pairs(design: Design, reference: object) -> list[tuple[str, str]]:
