@@ -84,7 +84,9 @@ def gives(survey: Survey) -> str:
     """Such as "12 samples, 21 species, 101 individuals"."""
     samples, terms = survey.samples, survey.terms
     units = sum(sample.units or 0 for sample in samples)
-    parts = [counted(len(samples), "samples")] * (len(samples) > 1 or not units)
+    parts = [
+        counted(len(samples), "sites" if units and terms.units == "samples" else "samples")
+    ] * (len(samples) > 1 or not units)
     parts += [counted(units, terms.units)] * bool(units)
     if not any(sample.size for sample in samples) and samples[0].shares:
         return f"{parts[0]}, for observed diversity only"

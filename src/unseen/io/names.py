@@ -132,6 +132,8 @@ def joined(columns: Sequence[Sequence[str]], between: str | None) -> Sequence[st
     rows = (filter(None, map(str.strip, row)) for row in zip(*columns, strict=True))
     if between is None:  # R writes a blank as NA
         return [next((cell for cell in row if cell != "NA"), "") for row in rows]
+    if between == " ":  # the ranks of a name
+        rows = (filter("NA".__ne__, row) for row in rows)
     return list(map(between.join, rows))
 
 

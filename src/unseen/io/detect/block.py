@@ -93,7 +93,7 @@ def belonging(headings: Sequence[str], p: Profile, *, of_species: bool) -> Float
     plain = usual & (sparse | name.is_taxon)
     never, hardly = _unlike_counts(p, name, plain if plain.sum() > 1 else usual, sparse, of_species)
     never += 12.0 * _sum_up(p, usual)
-    seldom = _too_common(p, name, usual, of_species)
+    seldom = _too_common(p, name, usual, of_species) + 4.0 * (p.rises & ~p.patterned)
 
     evidence = PRESUMED + 4.0 * name.is_taxon + 1.5 * name.is_alike + 2.0 * (sparse & (rows >= 4))
     evidence -= 5 * name.describes + name.oddness + never + hardly + seldom
@@ -101,6 +101,7 @@ def belonging(headings: Sequence[str], p: Profile, *, of_species: bool) -> Float
         evidence += _agreement(p, usual)
     is_shown = (never > 0) | ((hardly >= 2) & (name.describes + name.oddness > 0))
     is_shown |= (name.describes > 0.5) & ((seldom > 0) | (name.oddness > 0))
+    is_shown |= p.rises & (name.oddness > 0)
     evidence = np.where(is_shown, evidence, evidence.clip(-0.75 * CLEAR))
     # A few values cannot unmake a taxon, and none say nothing either way.
     evidence = np.where(name.is_taxon & (rows < 5), evidence.clip(PRESUMED), evidence)
@@ -118,7 +119,7 @@ def _unlike_counts(
     even = p.too_even * (p.full & ~p.fractional & (p.mean > 1) & ~name.is_taxon & ~name.is_alike)
     even *= (even[plain] > 0).mean() < 0.5 and p.values[:, plain].max() > 1
     narrow = p.full & (p.spread < 0.25) & (p.fractional | (p.variance > 3 * p.mean))
-    return never, np.maximum(even, 3.0 * narrow) + 4.0 * ((p.balanced | p.rises) & ~p.patterned)
+    return never, np.maximum(even, 3.0 * narrow) + 4.0 * (p.balanced & ~p.patterned)
 
 
 def _too_common(p: Profile, name: "_Names", usual: Bools, of_species: bool) -> Floats:

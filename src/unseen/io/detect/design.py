@@ -11,6 +11,7 @@ from unseen.io.containers.cell_grid import Grid, is_numeric
 from unseen.io.detect import vocabulary
 from unseen.io.detect.vocabulary import find
 from unseen.io.names import SEQUENCE, are_latin, are_words, joined, share
+from unseen.io.numbers import NO_LABEL
 
 FEWEST = 3  # units that nobody asked for; with fewer, individuals are counted
 TOO_FEW = "there are too few in the typical sample"
@@ -157,3 +158,8 @@ def holders(columns: Labels, plot: str, within: Sequence[str]) -> list[str]:
             found.append(title)
             keys = list(zip(keys, map(fold, cells), strict=True))
     return found
+
+
+def could_group(cells: Sequence[str]) -> bool:
+    """Whether every record has a label, and shares it with others."""
+    return NO_LABEL.isdisjoint(map(str.lower, cells)) and 2 * len(set(cells)) <= len(cells)

@@ -39,11 +39,12 @@ def _for_species(labels: Labels) -> float:
     by_names = max(map(_as_species, labels.values()), default=0)
     by_names = by_names or -5 * any(share(names, SAMPLE_ID) >= 0.5 for names in labels.values())
     listing = (title for title, names in labels.items() if 4 * len(set(names)) >= len(names))
-    species = max((vocabulary.likeness(title, vocabulary.SPECIES) for title in listing), default=0)
+    likeness = ((vocabulary.likeness(t, vocabulary.SPECIES), labels[t]) for t in listing)
+    species = max((how for how, names in likeness if names or how == 1), default=0)
     sites = max(map(_as_place, labels), default=0)
     # Sites recur, as on several dates; a species is listed once.
     recur = bool(labels) and all(2 * len(set(names)) <= len(names) > 0 for names in labels.values())
-    return by_names + (2 + 2 * species if species else -4 * sites - 3 * recur)
+    return by_names + (4 if species == 1 else 6 * species - 4 * sites - 3 * recur)
 
 
 def _as_species(names: Sequence[str]) -> float:

@@ -1,7 +1,7 @@
 """The few ways in which a plain grid can be read, each with the doubt that its signs raise."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,8 +11,10 @@ from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import orientation, record_columns, vocabulary
 from unseen.io.detect.block import PRESUMED, RANGE_OF
 from unseen.io.detect.evidence import Guess, contenders
+from unseen.io.detect.naming import species_labels
 from unseen.io.detect.record_columns import Amount
 from unseen.io.detect.value_columns import Preview, preview
+from unseen.io.numbers import NO_LABEL, is_text
 from unseen.io.options import ROWS, Options
 
 TAXA = 10.0  # against records, where columns are headed by taxa
@@ -60,6 +62,9 @@ def _species(grid: Grid, seen: Preview, options: Options) -> list[Guess[tuple[st
             Guess(0, tuple(vocabulary.choose(grid.headings, "species", w) for w in options.species))
         ]
     wishes = (*(options.by or ()), *(options.unit or ()), options.order or "")
+    wishes += tuple(
+        str(w) for w in options.where or () if not vocabulary.likeness(str(w), vocabulary.SPECIES)
+    )
     taken = {vocabulary.squeezed(wish) for wish in wishes if wish}
     free = {
         at: c
@@ -76,17 +81,28 @@ def _species(grid: Grid, seen: Preview, options: Options) -> list[Guess[tuple[st
     titles = [grid.headings[at] for at in free]
     genus = vocabulary.find(titles, vocabulary.GENUS)
 
+    ranks = [t for word in vocabulary.LINEAGE if (t := vocabulary.find(titles, [word]))]
+
     def named(at: int) -> tuple[str, ...]:
         title = grid.headings[at]
         is_epithet = vocabulary.likeness(title, vocabulary.SCIENTIFIC) and not names.are_latin(
             free[at]
         )
+        if _stop_short(free[at], [grid.column(rank) for rank in ranks if rank != title]):
+            return (*(rank for rank in ranks if rank != title), title)
         return (genus, title) if genus and genus != title and is_epithet else (title,)
 
     guesses = record_columns.species_guesses(free, grid.headings)
     if guesses and guesses[0].value in seen.numeric and not free.keys() & seen.labels.keys():
         guesses = [Guess(0, guesses[0].value)]
     return [Guess(doubt, named(at)) for doubt, at in guesses]
+
+
+def _stop_short(species: Sequence[str], ranks: list[list[str]]) -> bool:
+    """Whether many records were identified only to a higher rank, which then names them."""
+    rows = zip(species, *ranks, strict=True)
+    higher = sum(own.lower() in NO_LABEL and any(map(is_text, rest)) for own, *rest in rows)
+    return len(ranks) > 1 and 5 * higher > len(species)
 
 
 def _names_in(grid: Grid, species: tuple[str, ...]) -> list[str]:
@@ -136,6 +152,10 @@ def _against_table(
         doubt += 3 * (is_full and not are_taxa)  # as a table of measurements is
         return doubt + 5 * bool(named and not (are_taxa or are_hosts)) + 6 * (width == 1)
     if not _has_ids(seen):
+        if seen.labels and not named:  # whatever would name them must not repeat either
+            titled = seen.titled
+            named = list(names.joined([titled[t] for t in species_labels(titled, options)], " "))
+            kinds = len(set(named))
         doubt += 3 * (len(others) > width and _has_count(others))
         if _repeat(named):
             return doubt + (5 if is_placed or width <= 8 or 4 * kinds < len(named) else 0.5)
@@ -200,7 +220,7 @@ def _records(
         is_row = 1 < len(block) <= 12 and block[-1] - block[0] < len(block)
         if is_row and not is_named and (are_parts or (is_plain and _repeat(list(cells)))):
             together = str(vocabulary.spell_range(grid.headings, block))
-            yield Guess(doubt + 1.5 * (not are_parts), Records(columns, together))
+            yield Guess(doubt + (unused + 1.5) * (not are_parts), Records(columns, together))
 
 
 def _title(grid: Grid, amount: Amount) -> str:

@@ -50,6 +50,8 @@ def of_species(heading: str, cells: Sequence[str]) -> float:
         and not likeness(heading, COARSE)
     ):
         evidence += 1.5
+    elif len(distinct) >= 8 and names.share(distinct, names.CODE) >= 0.8:
+        evidence += 2
     elif not named:
         evidence -= 4 * (names.share(distinct, r"[\d\W]+$|\d+[-/.:]\w+[-/.:]\d") > 0.5)
     if len(cells) >= 20:

@@ -26,7 +26,7 @@ ANSWER = words("answer answers response responses")
 SCIENTIFIC = words("""species scientific latin binomial taxon taxa morphospecies morphotype spp
     sp spec especie especies espece especes art arten soort specie taxons morfoespecie morphosp
     nombrecientifico nomecientifico nomlatin nomscientifique artname gatunek laji druh spesies
-    specimen organism вид 种名 物种 種名 学名""")
+    specimen organism alpha aou вид 种名 物种 種名 学名""")
 TAXON = (*SCIENTIFIC, "common", "vernacular")
 SPECIES = (*SEQUENCE, *SCIENTIFIC, *words("clonotype clone haplotype"), *WORD, *TAXON[-2:], *ANSWER)
 COUNT = words("""count counts abundance individuals individualcount nindividuals numindividuals
@@ -45,7 +45,8 @@ VISIT = words("visit occasion session census week day")
 STAGES = words("""male males female females juvenile juveniles juv adult adults larva larvae
     nymph nymphs immature worker workers queen queens unknown unsexed m f macho machos hembra
     hembras femea femeas adultos juvenis""")
-RANKS = words("kingdom phylum class order superfamily family subfamily tribe genus taxonomy guild")
+LINEAGE = words("kingdom phylum class subclass order superfamily family subfamily tribe genus")
+RANKS = (*LINEAGE, "taxonomy", "guild")
 GENUS = words("genus genero genre gattung genere")
 DATE = words("date eventdate observationdate observedon samplingdate collectiondate datum fecha")
 MEASURE = words("""cover coverage percent percentage pct proportion relative biomass density
@@ -169,7 +170,7 @@ def describing(heading: str, *, of_samples: bool = False) -> float:
 
 def says_count(heading: str) -> float:
     """From 0 to 1. 'Number' may number the records, and 'Plot number' numbers plots."""
-    if re.fullmatch(TOTAL, heading.lower()):
+    if re.fullmatch(TOTAL, heading.lower()) or {"total", "count"} < parts(heading):
         return 0.9
     if heading.strip() == "#" or squeezed(heading) in NUMBER:
         return 0.75

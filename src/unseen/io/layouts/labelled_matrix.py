@@ -15,9 +15,10 @@ from unseen.errors import AmbiguousInputError, InputError, OptionError, option
 from unseen.io import dates, names
 from unseen.io.detect import design, vocabulary
 from unseen.io.detect.cover import why_not_counts
+from unseen.io.detect.naming import kind_of
 from unseen.io.detect.totals import refuse_unnamed, without_totals
 from unseen.io.layouts.table_cells import as_meant, place, selected
-from unseen.io.layouts.table_species import joined, kind_of, name_species, without_attributes
+from unseen.io.layouts.table_species import joined, name_species, without_attributes
 from unseen.io.numbers import as_amounts, as_counts
 from unseen.io.options import ROWS, Options
 from unseen.io.reduce.assemble import assemble, named_by
@@ -77,6 +78,10 @@ def read_matrix(
     stated = options.incidence is not None or options.asks_for_units
     doubt = None if stated else why_not_counts(matrix, hints, whole_is_counted=fixed)
     incidence = options.asks_for_units or bool(doubt)
+    if incidence and by and options.by is None and not options.unit:
+        rows = Counter(joined(labels, by)).values()
+        if not design.are_enough(list(rows), nested=True):  # so few recur that sites are the units
+            by, unit, nested = [], [], False
     if options.allows_units and not incidence:
         if sampling == CLUMPED and not nested:
             unit = _replicates(labels, by, matrix.height)

@@ -32,6 +32,8 @@ def read(grid: Grid, options: Options, way: Records) -> Survey:
     free = free_columns(grid, options)
     site = vocabulary.find(free, vocabulary.SITE)
     plot = design.plot_among(free, site)
+    if plot and vocabulary.plain(plot) == "sample" and not design.could_group(grid.column(plot)):
+        plot = None  # it numbers specimens
     if options.shares and (options.unit == () or not (options.unit or site or plot)):
         grid, options = with_column(grid, POOLED), replace(options, unit=(POOLED,))
     order = options.order and vocabulary.choose(grid.headings, "order", options.order)

@@ -12,6 +12,7 @@ from unseen.data.matrix import Matrix
 from unseen.data.spelling import fold
 from unseen.io import names
 from unseen.io.detect import block, vocabulary
+from unseen.io.detect.naming import species_labels
 from unseen.io.detect.profile import Profile
 from unseen.io.layouts.table_cells import place
 from unseen.io.numbers import as_amounts
@@ -55,20 +56,12 @@ def without_attributes(matrix: Matrix, options: Options) -> tuple[Matrix, list[s
     return replace(matrix, row_labels=labels), [titles[at] for at in others.tolist()]
 
 
-def kind_of(species: Sequence[str]) -> str:
-    if names.share(species, names.SEQUENCE) >= 0.9:
-        return "asv"
-    if isinstance(species, list) and names.are_words(species):
-        return "word"
-    return next((k for k in ("otu", "asv") if names.share(species, f"(?i)z?{k}") >= 0.9), "")
-
-
 def name_species(matrix: Matrix, options: Options, fixed: bool) -> tuple[Matrix, str, list[str]]:
     """The table with one column for each species and their labels; their heading; and notes."""
     labels = matrix.column_labels
     if not (labels or options.species):
         return matrix, "", []
-    chosen = list(labels)[:1] if fixed else _species_labels(labels, options)
+    chosen = list(labels)[:1] if fixed else species_labels(labels, options)
     spellings = joined(labels, chosen)
     exact = options.exact_names or (options.exact_names is None and names.are_words(spellings))
     keys = spellings if exact else list(map(fold, spellings))
@@ -100,23 +93,6 @@ def name_species(matrix: Matrix, options: Options, fixed: bool) -> tuple[Matrix,
         matrix, names=merged, species=columns, counts=values, unit=rows, column_labels=described
     )
     return named, chosen[0], notes
-
-
-def _species_labels(labels: Labels, options: Options) -> list[str]:
-    """The headings that together name a species."""
-    titles = list(labels)
-    if options.species:
-        return [vocabulary.choose(titles, "species", wish) for wish in options.species]
-    first = titles[0]
-    best = vocabulary.find(titles, vocabulary.SPECIES)
-    best = best or next((title for title in titles if names.are_latin(labels[title])), first)
-    if vocabulary.plain(best) not in vocabulary.SEQUENCE and kind_of(labels[first]):
-        return [first]
-    genus = vocabulary.find(titles, ["genus"])
-    if genus and genus != best and not names.are_latin(labels[best]):
-        unique = len(set(labels[first])) == len(labels[first]) and first not in (genus, best)
-        return [first] if unique else [genus, best]
-    return [best] if all(labels[best]) else [first, best][: 1 + (first != best)]
 
 
 def joined(labels: Labels, titles: Sequence[str], between: str = " ") -> Sequence[str]:

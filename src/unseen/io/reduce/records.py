@@ -111,7 +111,7 @@ def _why_no_design(found: Counted, plan: Plan) -> str:
         return design.TOO_FEW
     if not (nested or any(sample.size > sample.species for sample in samples)):
         return "no species is in two of them"
-    return "it is often blank" * (not nested and 20 * found.aside[NO_UNIT] > found.records)
+    return "it is often blank" * (found.aside[NO_UNIT] > max(2 * nested, found.records / 20))
 
 
 def _labelled(grid: Grid, found: Counted, plan: Plan) -> tuple[Sequence[Sample], Labels]:
