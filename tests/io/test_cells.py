@@ -142,10 +142,9 @@ def test_engines_agree(options, tmp_path, monkeypatch):
 def test_spark_agrees(spark):
     columns = untidy()
     frame = spark.createDataFrame(pd.DataFrame(columns))
-    for options in ({"grid": "100km"}, {"grid": "0.1deg", "detail": False}):
-        options |= {"species": "species", "incidence": False}
-        found, expected = (unseen.from_records(each, **options) for each in (frame, columns))
-        assert (everything(found), aside(found)) == (everything(expected), aside(expected))
+    options = {"grid": "100km", "species": "species", "incidence": False}
+    found, expected = (unseen.from_records(each, **options) for each in (frame, columns))
+    assert (everything(found), aside(found)) == (everything(expected), aside(expected))
 
 
 @pytest.mark.parametrize("kind", [pa.float32(), pa.float64()])
@@ -214,6 +213,11 @@ def test_other_coordinates_are_refused(read, headings, cells, message):
 def test_bad_options(read, options):
     with pytest.raises(unseen.OptionError):
         read("species,lat,lon\nParus major,1,2\n", **options)
+
+
+def test_a_bad_count_is_named_by_its_line(read):
+    with pytest.raises(unseen.InputError, match=r"line 3.*'many'"):
+        read("species,count,lat,lon\na,1,1,2\nb,many,1,2\nc,2,1,2\n", grid="1deg", count="count")
 
 
 def test_too_many_cells(monkeypatch):

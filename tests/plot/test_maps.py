@@ -61,6 +61,7 @@ def test_a_map_spans_the_date_line_and_is_darker_where_less_is_known(survey):
     [
         (unseen.richness, {}, ["Seen", "In all, at least"]),
         (unseen.new_species, {"extra": [50, "1x"]}, ["With 50 more", "With as much effort again"]),
+        (unseen.new_species, {"extra": 3, "so_far": "2 years"}, ["With 3 more years in each"]),
         (unseen.plan, {"budget": 30}, ["Where to take 30 more individuals"]),
         (unseen.coverage, {"size": 10}, ["At 10 individuals in each cell"]),
     ],
@@ -74,6 +75,12 @@ def test_given_axes_get_the_map_and_one_cell_is_no_map(survey):
     figure, result = Figure(), unseen.richness(survey)
     assert result.plot(ax=figure.subplots()).get_title("left") == "In all, at least"
     assert drawn(result.where(sample="16.5S 179.5E")).axes[0].get_aspect() == "auto"
+
+
+def test_a_cell_that_two_files_hold_is_not_drawn_over_itself(path):
+    (other := path.with_name("other.csv")).write_text(path.read_text())
+    both = unseen.richness(unseen.read([path, other], grid="1deg"), method="chao1")
+    assert (len(both), drawn(both).axes[0].get_aspect()) == (6, "auto")
 
 
 def test_the_coast_is_drawn_only_if_it_is_installed(survey, monkeypatch):

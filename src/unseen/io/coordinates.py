@@ -24,7 +24,11 @@ IN_DEGREES = "Convert them to decimal degrees of WGS 84 (EPSG:4326)"
 
 def with_coordinates(grid: Grid, options: Options) -> Options:
     """The options with each column named. To a reader, the two coordinates name the samples."""
-    ignored = [vocabulary.choose(grid.headings, "ignore", wish) for wish in options.ignore or ()]
+    ignored = [
+        vocabulary.choose(grid.headings, name, wish)
+        for name in ("ignore", "species")
+        for wish in getattr(options, name) or ()
+    ]
     headings = [heading for heading in grid.headings if heading and heading not in ignored]
     north, east = (_candidates(grid, headings, axis, getattr(options, axis)) for axis in AXES)
     if len(north) != 1 or len(east) != 1:

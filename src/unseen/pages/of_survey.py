@@ -11,7 +11,7 @@ from unseen.pages.page import Download, Figure, Notes, Page, Part
 from unseen.plot.canvas.rows import spread, survey_of
 from unseen.prose import manuscript, tables
 from unseen.prose.captions import PARAGRAPHS, filled
-from unseen.prose.maps import are_cells
+from unseen.prose.maps import are_cells, is_map
 from unseen.prose.outlook import MULTIPLES, depth_answer, is_sequencing, outlook_table
 from unseen.prose.summary import answers
 from unseen.prose.wording import percent, row_notes
@@ -93,8 +93,7 @@ def survey_page(
     tested = backtest(few, method=_suitable(PREDICTORS, known, by), **common)
     figure = diversity.figure
     diversity.colour(known)
-    if are_cells(survey.samples):
-        covered = coverage_of(survey, **asked)
+    if are_cells(survey.samples) and is_map(covered := coverage_of(survey, **asked)):
         sections = {"Where least is known": [figure("map", survey, covered)], **sections}
     if len(survey) > 1:
         sections["Sample by sample"] = [

@@ -17,7 +17,7 @@ from unseen.arrays import Floats
 from unseen.data.lattice import Bounds, is_too_poor
 from unseen.data.sample import Sample
 from unseen.plot.canvas.earth import Window
-from unseen.plot.canvas.rows import column, grouped
+from unseen.plot.canvas.rows import column, distinct, grouped
 from unseen.plot.canvas.scales import Scale
 from unseen.plot.canvas.sheet import FONT, INK, SMALL, Sheet
 from unseen.plot.canvas.text import literal
@@ -71,16 +71,20 @@ def _by_point(result: Result, sample: Sample, name: str) -> dict[str, list[Row]]
 
 
 def _amount(rows: list[Row], result: Result, sample: Sample, name: str) -> str:
+    """In words, in whichever terms it is the same for every cell."""
     source: Any = result.source
-    sizes = column(rows, name)
+    sizes, later = column(rows, name), name == "extra"
     ratios = sizes / np.array([source[row["sample"]].effort or np.nan for row in rows])
+    ratios = column(rows, "extra_ratio") if later else ratios
     ratio = float(np.nanmedian(ratios)) if np.isfinite(ratios).any() else 1
-    if np.ptp(sizes) == 0 and len(set(ratios.tolist())) > 1:
-        effort = f"{show(float(sizes[0]))} {'more ' * (name == 'extra')}{sample.effort_term}"
-        return f"{'With' if name == 'extra' else 'At'} {effort} in each cell"
-    if name == "extra":
+    for own, term in ((f"{name}_own", rows[0].get("own_unit")), (name, sample.effort_term)):
+        if distinct(rows, own) == 1 and (own != name or (abs(ratios - ratio) > 1e-9).any()):
+            amount = f"{show(float(np.nanmax(column(rows, own))))} {'more ' * later}{term}"
+            return f"{'With' if later else 'At'} {amount} in each cell"
+    if later:
         return f"With {on_top(ratio)}"
-    return "" if ratio == 1 else f"At {show(ratio)} times the effort so far"
+    # What a filter took counts as effort, so the size is then more than the sample's.
+    return "" if ratio == 1 or sample.min_count > 1 else f"At {show(ratio)} times the effort so far"
 
 
 def _richness(result: Result, sample: Sample) -> Layers:

@@ -26,10 +26,11 @@ CAPTIONS = {
 
 
 def is_map(result: Result) -> bool:
-    """Whether its figure is a map. One cell alone is drawn as any sample is."""
+    """Whether its figure is a map. That of one cell is not, nor of a cell in several files."""
     if result.question not in CAPTIONS or "fisher_alpha" in result.columns.get("quantity", ()):
         return False
-    return len(cells_of(result.source, result.columns.get("sample", ()))) > 1
+    cells = cells_of(result.source, result.columns.get("sample", ())).values()
+    return 1 < len(cells) == len({bounds for _, bounds in cells})
 
 
 def are_cells(samples: Sequence[Sample]) -> bool:

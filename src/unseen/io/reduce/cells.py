@@ -12,7 +12,7 @@ import narwhals as nw
 
 from unseen.data.labels import Label
 from unseen.data.lattice import DEGREE_KM, ON_EDGE, STRIDE, Lattice
-from unseen.errors import InputError, LimitError, option
+from unseen.errors import AmbiguousInputError, InputError, LimitError, option
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.containers.source import Scratch
 from unseen.io.coordinates import IN_DEGREES
@@ -22,6 +22,7 @@ from unseen.io.options import Options
 from unseen.io.reduce.engine import CELL, Engine, Frame
 from unseen.io.reduce.gather import Counted
 from unseen.io.reduce.plan import Key, Plan, Rule, one_of
+from unseen.io.reduce.records import count_rows
 from unseen.prose.wording import counted, listed, quoted
 
 MOST_CELLS = 250_000
@@ -99,18 +100,11 @@ class Placing:
         if self.obscured and metres < OBSCURED_M:
             marks = nw.col(engine.columns[self.obscured]).cast(nw.String).fill_null("")
             vague |= marks.str.to_lowercase().is_in(["true", "t", "1"])
-        tests = (
-            y.is_null() | x.is_null(),
-            None,
-            (y.abs() > 90) | (x.abs() > 180),
-            (y == 0) & (x == 0),
-            vague,
-        )
+        blank, impossible = y.is_null() | x.is_null(), (y.abs() > 90) | (x.abs() > 180)
         fault = nw.lit(0)
-        for at, test in reversed(list(enumerate(tests, start=1))):
-            if test is not None:
-                code = nw.when(unread).then(-2).otherwise(-1) if at == 1 else nw.lit(-at)
-                fault = nw.when(test).then(code).otherwise(fault)
+        for at, test in ((5, vague), (4, (y == 0) & (x == 0)), (3, impossible)):
+            fault = nw.when(test).then(-at).otherwise(fault)
+        fault = nw.when(blank).then(nw.when(unread).then(-2).otherwise(-1)).otherwise(fault)
         sound = nw.col("fault") == 0
         return frame.with_columns(fault=fault).with_columns(
             y=nw.when(sound).then(y).otherwise(0.0),
@@ -162,7 +156,7 @@ def in_cells(grid: Grid, options: Options) -> Grid:
         vocabulary.find(grid.headings, ["coordinatesobscured"]) if wanted else None,
         "." if any("," in cell for cell in grid.column(north)) else "",
     )
-    _refuse_eastings_to_360(grid, east)
+    _refuse_longitudes_to_360(grid, east)
 
     def count(plan: Plan) -> Counted:
         # Columns that are read as one are never filled down.
@@ -171,14 +165,8 @@ def in_cells(grid: Grid, options: Options) -> Grid:
             raise InputError(
                 f"{quoted(plan.count or '')} holds no counts. Name those with {option('count')}."
             )
-        plan = replace(plan, keys=keys, labels=(), placing=placing)
-        if grid.engine:
-            found = grid.engine(plan)
-        else:
-            from unseen.io.reduce.duckdb_engine import count_text
-
-            with Scratch() as scratch:
-                found = count_text(scratch, None, grid, replace(options, detail=True), plan)
+        placed = replace(plan, keys=keys, labels=(), placing=placing)
+        found = grid.engine(placed) if grid.engine else _count_few(grid, options, placed)
         _refuse_other_coordinates(grid, placing, found)
         found.notes.insert(0, _note(placing))
         return found
@@ -186,7 +174,18 @@ def in_cells(grid: Grid, options: Options) -> Grid:
     return replace(grid, engine=count)
 
 
-def _refuse_eastings_to_360(grid: Grid, heading: str) -> None:
+def _count_few(grid: Grid, options: Options, plan: Plan) -> Counted:
+    from unseen.io.reduce.duckdb_engine import count_text
+
+    try:
+        with Scratch() as scratch:
+            return count_text(scratch, None, grid, replace(options, detail=True), plan)
+    except AmbiguousInputError:
+        count_rows(grid, plan)  # which can name the line of a count that is at fault
+        raise
+
+
+def _refuse_longitudes_to_360(grid: Grid, heading: str) -> None:
     """Half of the world would be set aside as impossible."""
     numbers = [grid.numbers.or_nan(cell) for cell in grid.column(heading) if is_number(cell)]
     west = {number for number in numbers if number > 180}

@@ -65,7 +65,7 @@ def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Pla
         notes.append(
             f"Kept as labels, with one value for each {each}: {listed(labels, MOST_NAMED)}."
         )
-    used = {*labels, *replace(plan, labels=()).columns}
+    used = {*labels, options.uncertainty, *replace(plan, labels=()).columns}
     if unused := [heading for heading in plan.spare if heading not in used]:
         notes.append(f"Did not use {listed(unused, MOST_NAMED)}.")
     if detail := next((s.detail for s in samples if s.detail and not plan.exact), None):
