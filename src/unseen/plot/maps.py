@@ -137,6 +137,8 @@ def draw(result: Result, sheet: Sheet) -> None:
         _paint(sheet, ax, window, rows, cells, poor, layers, colours)
     if colours:
         _bar(sheet, axes[columns - 1], colours, layers.scale, window.shape)
+    elif not judged:
+        sheet.remarks.append("No cell can be judged. Try a larger grid.")
 
 
 def _panels(sheet: Sheet, count: int, shape: float) -> tuple[list[Axes], int]:
@@ -192,7 +194,7 @@ def _paint(
         size = min(2.8, 90 * across)
         ax.plot(*corners[is_poor].mean(axis=1).T, ms=size, mew=size / 6, zorder=4, **dot)
         sheet.key(f"{capital(TOO_POOR)} alone", markersize=3, mew=0.5, **dot)
-    for row, box, is_shown in zip(rows[:MOST_OUTLINED], boxes, shown, strict=False):
+    for row, box, is_shown in zip(rows * (len(rows) <= MOST_OUTLINED), boxes, shown, strict=False):
         sample = cells[str(row["sample"])][0]
         said = layers.scale.read(*(column([row], name)[0] for name in ("value", "low", "high")))
         seen = f"{counted(sample.species, sample.terms.species)} in "

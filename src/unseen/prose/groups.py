@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from unseen.data.labels import label_text
 from unseen.data.survey import Survey
 from unseen.errors import option
+from unseen.prose.maps import are_cells
 from unseen.prose.wording import counted, interval_name, joined, listed, percent, quoted, roughly
 from unseen.results import Result, Row, show
 from unseen.results.groups import measure_of
@@ -44,7 +45,7 @@ def samples_only(survey: Survey) -> str:
     )
     columns = survey.sites.by_heading.items() if any(s.labels for s in survey.samples) else ()
     kinds = [title for title, cells in columns if 1 < len(set(cells)) < len(cells)]
-    if any(sample.parts for sample in survey.samples):
+    if any(sample.parts for sample in survey.samples) or are_cells(survey.samples):
         return text
     return f"{text} To test groups of sites, give {option('group', *kinds[:1])}."
 

@@ -115,6 +115,7 @@ class Window:
 
 def _without_runs(ring: Floats) -> Floats:
     """Of points in a straight line along the edge of the box, only the ends are needed."""
+    ring = ring[np.r_[True, np.diff(ring, axis=0).any(axis=1)]]  # a corner comes many times
     inner = ((ring[1:-1] == ring[:-2]) & (ring[1:-1] == ring[2:])).any(axis=1)
     return np.delete(ring, np.flatnonzero(inner) + 1, axis=0)
 
