@@ -29,6 +29,7 @@ from unseen.questions.diversity import diversity
 from unseen.questions.effort import effort
 from unseen.questions.evenness import completeness, evenness
 from unseen.questions.fit import fit
+from unseen.questions.missing import missing
 from unseen.questions.plan import plan
 from unseen.questions.predict import new_rare_species, new_species
 from unseen.questions.richness import richness
@@ -70,6 +71,7 @@ __all__ = [
     "from_text",
     "in_words",
     "methods",
+    "missing",
     "new_rare_species",
     "new_species",
     "plan",

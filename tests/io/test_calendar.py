@@ -90,6 +90,8 @@ def test_without_deployments_the_words_say_so():
     survey = read(every="day")
     assert units(survey) == {"A": 2, "B": 2}
     assert survey.terms.units == "days with a detection"
+    blank = read(RECORDS + "A,2021-03-04 01:00:00,,wood,\n", every="day")
+    assert (blank.terms.units, units(blank)) == ("days with a record", {"A": 3, "B": 2})
     assert units(read(every="day", by="none")) == {"sample": 3}
     assert units(read(every="day", by="none", unit="station")) == {"sample": 4}
 
@@ -135,7 +137,7 @@ def test_a_time_beside_the_date_is_used():
     assert read(text, gap="30min", by="none").samples[0].histogram == {1: 2, 3: 1}
 
 
-@pytest.mark.parametrize("options", [{"every": "day"}, {"order": "date"}])
+@pytest.mark.parametrize("options", [{"every": "day"}, {"order": "date"}, {"unit": "date"}])
 def test_a_date_with_two_readings_is_a_question(options):
     text = "date,species\n03/04/2021,fox\n04/03/2021,jay\n05/04/2021,fox\n"
     with pytest.raises(AmbiguousInputError) as caught:

@@ -83,13 +83,10 @@ def test_a_unit_takes_its_earliest_date(read):
 @pytest.mark.parametrize(
     ("when", "message"),
     [
-        (["03/04/2021", "01/05/2021"], "two ways, as 2021-04-03 or 2021-03-04"),
         (["2021-05-01", "spring"], "'spring' is no date"),
         (["2021-05-01", "2021-02-30"], "'2021-02-30' is no date"),
         (["13/01/2021", "01/13/2021"], "not written as the others"),
-        (["21-05-30", "20-05-29"], "two ways"),
         (["Mar.15", "Jan.20"], "may be a day or a year"),
-        (["03042021", "01052021"], "two ways"),
     ],
 )
 def test_an_unclear_order_is_refused_if_given_and_otherwise_unknown(when, message):
@@ -98,6 +95,22 @@ def test_an_unclear_order_is_refused_if_given_and_otherwise_unknown(when, messag
     survey = visits(*when)
     assert (survey["sample"].design.names, survey["sample"].design.position) == (["a", "b"], None)
     assert message in said(survey)
+
+
+@pytest.mark.parametrize(
+    "when", [["03/04/2021", "01/05/2021"], ["03042021", "01052021"], ["21-05-28", "20-05-29"]]
+)
+@pytest.mark.parametrize("order", ["date", None])
+def test_dates_whose_two_readings_differ_in_order_are_asked_about(when, order):
+    with pytest.raises(unseen.AmbiguousInputError, match="two ways") as caught:
+        visits(*when, order=order)
+    ways = [visits(*when, order=order, **choice)["sample"] for choice in caught.value.choices]
+    assert [sample.design.names for sample in ways] == [["a", "b"], ["b", "a"]]
+
+
+def test_dates_whose_two_readings_agree_give_an_order_and_no_date():
+    design = visits("01/05/2021", "01/04/2021")["sample"].design
+    assert (design.names, design.position.tolist(), design.date) == (["b", "a"], [0, 1], None)
 
 
 @pytest.mark.parametrize("when", [["2021.9", "2021.10"], ["31.05", "1.06"], ["310521", "010621"]])

@@ -21,6 +21,7 @@ COMMANDS = {
     "compare": "compare",
     **dict.fromkeys(("shared", "backtest"), "questions"),
     **dict.fromkeys(("beta", "evenness", "completeness"), "beta"),
+    "missing": "missing",
     "timeline": "timeline",
     "report": "report",
     "count": "count",

@@ -5,8 +5,13 @@ import numpy as np
 from unseen.data.sample import Sample
 
 DAYS_IN = {"day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25}
-DETECTED = " with a detection"  # ends the term for units, where the empty ones are not known
+# These end the term for units, where none of the empty ones are known, or only some.
+DETECTED, RECORDED = " with a detection", " with a record"
 STATION = "station-"  # begins it, where a sample has several stations
+
+
+def bare(term: str) -> str:
+    return term.removesuffix(DETECTED).removesuffix(RECORDED)
 
 
 def period_of(sample: Sample) -> str | None:

@@ -88,8 +88,9 @@ def as_seconds(texts: Sequence[str], day_first: bool | None = None) -> Floats:
         raise AmbiguousInputError(
             f"The number in {quoted(texts[0])} may be a day or a year. Write the years in full."
         )
-    if day_first is not None and (way := "dmy" if day_first else "mdy") in readings:
-        return np.array(readings[way])
+    for way in {True: ["dmy"], False: ["mdy", "ymd"], None: []}[day_first]:
+        if way in readings:
+            return np.array(readings[way])
     first, *others = readings.values()
     for other in others:
         for text, *both in zip(texts, first, other, strict=True):
@@ -99,7 +100,7 @@ def as_seconds(texts: Sequence[str], day_first: bool | None = None) -> Floats:
                     f"{quoted(text)} can be read in two ways, as {days}. "
                     f"Give {option('day_first', True)} or {option('day_first', False)}, or write "
                     "the dates in that form, with the year first.",
-                    [{"day_first": way == "dmy"} for way in readings if way != "ymd"],
+                    [{"day_first": True}, {"day_first": False}] * (day_first is None),
                 )
     return np.array(first)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from unseen.data.calendar import DETECTED
+from unseen.data.calendar import bare
 from unseen.data.checks import checked, whole_option
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
@@ -39,7 +39,7 @@ def read(reader: Callable[[Options], Survey], options: Options, column: str) -> 
             raise InputError(
                 f"{sample.name} needs a whole number of at least {least:,} under {quoted(column)}."
             )
-        terms = replace(sample.terms, units=sample.terms.units.removesuffix(DETECTED))
+        terms = replace(sample.terms, units=bare(sample.terms.units))
         units = whole_option("units", units, least=1)
         return checked(
             replace(sample, units=units, terms=terms, pooled=None, sampling="independent")

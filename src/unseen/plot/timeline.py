@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib import dates
 
-from unseen.data.calendar import DAYS_IN, DETECTED, period_of
+from unseen.data.calendar import DAYS_IN, STATION, bare
 from unseen.plot.canvas.dots import MOST_LISTED, height_for
 from unseen.plot.canvas.rows import spread, survey_of
 from unseen.plot.canvas.sheet import COLOURS, SMALL, Sheet
@@ -25,7 +25,7 @@ def timeline(result: Result, sheet: Sheet) -> None:
     zero = dates.date2num(np.datetime64(0, "D"))  # type: ignore[no-untyped-call]
     for y, sample in enumerate(samples):
         days, finds, firsts = (np.unique(own) + zero for own in history(sample))
-        width = DAYS_IN.get(period_of(sample) or sample.effort_term.split("s" + DETECTED)[0], 1)
+        width = DAYS_IN.get(bare(sample.effort_term).removeprefix(STATION)[:-1], 1)
         for starts, colour in ((days, RAN), (finds, FOUND)):
             runs = np.split(starts, np.flatnonzero(np.diff(starts) > 1.1 * width) + 1)
             bars = [(run[0], np.ptp(run) + width) for run in runs if run.size]

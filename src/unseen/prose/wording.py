@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from unseen.data.calendar import DETECTED
+from unseen.data.calendar import bare
 from unseen.data.survey import Survey
 from unseen.errors import option
 from unseen.results import Row, merged, show
@@ -42,8 +42,8 @@ def capital(text: str) -> str:
 
 
 def singular(term: str) -> str:
-    if term.endswith(DETECTED):
-        return singular(term.removesuffix(DETECTED)) + DETECTED
+    if (head := bare(term)) != term:
+        return singular(head) + term.removeprefix(head)
     if term.endswith(("species", "ss")):
         return term
     return f"{term[:-3]}y" if term.endswith("ies") else term.removesuffix("s")
@@ -103,7 +103,7 @@ def percent(share: float, decimals: int = 1) -> str:
     margin = min(share, 1 - share)
     if margin > 0:
         decimals = max(decimals, -math.floor(math.log10(100 * margin * 1.001)))
-    return f"{100 * share:.{min(decimals, 13)}f}".rstrip("0").rstrip(".") + "%"
+    return f"{100 * share:#.{min(decimals, 13)}f}".rstrip("0").rstrip(".") + "%"
 
 
 def share_between(row: Row) -> str:

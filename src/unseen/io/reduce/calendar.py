@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from unseen.data.calendar import DETECTED
+from unseen.data.calendar import DETECTED, RECORDED
 from unseen.data.sample import Sample, Terms
 from unseen.errors import AmbiguousInputError, OptionError, option
 from unseen.io.containers.cell_grid import Grid
@@ -90,6 +90,9 @@ def worded(plan: Plan, found: Counted, options: Options) -> Terms:
     samples, calendar = found.samples, plan.calendar
     terms = samples[0].terms if calendar else plan.terms
     timed = calendar.every and not calendar.table if calendar else terms.units in OF_TIME
-    if timed and samples[0].units and not options.units and all(map(all_found, samples)):
+    if not (timed and samples[0].units) or options.units:
+        return terms
+    if all(map(all_found, samples)):
         return replace(terms, units=terms.units + DETECTED)
-    return terms
+    is_partial = bool(calendar) or (plan.daily and terms.units == "days")  # a camera's blanks
+    return replace(terms, units=terms.units + RECORDED * is_partial)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -61,6 +61,14 @@ def arrange(
                     f"The unit {quoted(names[named[at]])}{where} has no value there. Give it one."
                 )
         except InputError as error:
+            if len(getattr(error, "choices", ())) == 2 and not timing.asked:
+                ways = (replace(timing, day_first=way) for way in (True, False))
+                one, other = (arrange(samples, sample, names, unit, way) for way in ways)
+                if not np.array_equal(one.unit, other.unit):
+                    raise placed(error, f"The column {heading}") from None
+                either = "They can be read day first or month first, in the same order either way."
+                notes = [f"{note} {either}" for note in one.notes]
+                return one._replace(designs=list(map(_undated, one.designs)), notes=notes)
             if timing.asked:
                 raise placed(error, option("order", timing.headings[0])) from None
             notes.append(f"The units are in the input's order, not by {heading}. {error}")
@@ -88,6 +96,11 @@ def arrange(
         doubt = f"The order is in doubt: {counted(blanks, 'units')} with no {heading} came last."
         caveats.append((doubt,) * (0 < blanks < b - a))
     return Arranged(numbers[pair], designs, caveats, notes)
+
+
+def _undated(design: Units) -> Units:
+    known = design.position
+    return Units(design.names, None if known is None else np.unique(known, return_inverse=True)[1])
 
 
 def _side_by_side(owner: Ints, when: Floats, until: Floats, samples: int) -> Bools:
