@@ -132,6 +132,12 @@ def test_a_burst_counts_once_at_each_station(gap, foxes):
     assert read(gap=gap, by="none").samples[0].histogram == {1: 2, foxes: 1}
 
 
+@pytest.mark.parametrize("when", ["44257.4167", "2021:03:02 10:00:00", "2 Mar 2021 10:00 AM"])
+def test_dates_as_cameras_and_spreadsheets_write_them(when):
+    [sample] = read(f"timestamp,species\n{when},fox\n", species="species", every="day").samples
+    assert sample.design.names == ["2021-03-02"]
+
+
 def test_a_time_beside_the_date_is_used():
     text = RECORDS.replace("timestamp", "date,time").replace(" ", ",")
     assert read(text, gap="30min", by="none").samples[0].histogram == {1: 2, 3: 1}

@@ -28,6 +28,7 @@ _DATE = re.compile(
 )
 RUN_TOGETHER = re.compile(r"\d{7,8}")  # 20210531, or 1062021 where a number has lost its 0
 _ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-][\d:]+)?)?")
+_SERIAL = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?")  # a spreadsheet's days; 1970 began on 25,569
 _DAY_OR_YEAR = re.compile(r"(?i)[a-z]+\W+(?:0[1-9]|[12]\d|3[01])")
 
 
@@ -45,6 +46,9 @@ def moments(cells: Sequence[str], day_first: bool | None, place: str, needed: st
     texts = [spaced(text) for text in distinct]
     filled = [at for at, text in enumerate(texts) if text.lower() not in (*MISSING, "nat")]
     texts, seconds = [texts[at] for at in filled], np.full(len(distinct), np.nan)
+    if texts and all(map(_SERIAL.fullmatch, texts)):
+        days = (float(text.replace(",", ".")) - 25_569 for text in texts)
+        texts = [str(np.datetime64(round(day * DAY), "s")) for day in days]
     try:
         seconds[filled] = as_seconds(texts, day_first)
     except InputError as error:
