@@ -355,3 +355,12 @@ def test_shares_of_one_list_and_of_several_files(read, tmp_path):
 def test_a_separator_within_cells_is_no_separator(read):
     rows = ([f"c{at}", name, f"Species|{name}"] for at, name in enumerate(NAMES * 2))
     assert read(csv(["file", "species", "tags"], *rows))["sample"].histogram == {2: 16}
+
+
+@pytest.mark.parametrize("heading", ["value", "Wert", "weight"])
+@pytest.mark.parametrize("scale", [1, 0.37])
+def test_the_zeros_of_a_melted_table_are_no_finds(read, heading, scale):
+    counts = community(9)
+    rows = ([f"s{i}", NAMES[j], round(n * scale, 2)] for (i, j), n in np.ndenumerate(counts))
+    survey = read(csv(["site", "species", heading], *rows), incidence=True)
+    assert incidences(survey) == {"sample": (12, tally((counts > 0).sum(axis=0)))}

@@ -1,20 +1,20 @@
 """The few ways in which a plain grid can be read, each with the doubt that its signs raise."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
-from unseen.io.detect import orientation, record_columns, vocabulary
+from unseen.io.detect import orientation, vocabulary
 from unseen.io.detect.block import PRESUMED, RANGE_OF
+from unseen.io.detect.count_column import Amount, amount_guesses
 from unseen.io.detect.evidence import Guess, contenders
 from unseen.io.detect.naming import species_labels
-from unseen.io.detect.record_columns import Amount
+from unseen.io.detect.species_column import species_guesses
 from unseen.io.detect.value_columns import Preview, preview
-from unseen.io.numbers import NO_LABEL, is_text
 from unseen.io.options import ROWS, Options
 
 TAXA = 10.0  # against records, where columns are headed by taxa
@@ -45,7 +45,7 @@ Reading = Table | Records
 def readings(grid: Grid, options: Options, layout: str | None) -> list[Guess[Reading]]:
     """The best reading, and those that it does not stand clear of."""
     seen = preview(grid, options)
-    species = _species(grid, seen, options)
+    species = species_guesses(grid, seen, options)
     found: list[Guess[Reading]] = []
     only_records = layout == "records" or options.count or options.split
     if not only_records:
@@ -53,56 +53,6 @@ def readings(grid: Grid, options: Options, layout: str | None) -> list[Guess[Rea
     if layout != "table" and not options.species_in:
         found += _records(grid, seen, species, options, alone=bool(only_records))
     return contenders(found)
-
-
-def _species(grid: Grid, seen: Preview, options: Options) -> list[Guess[tuple[str, ...]]]:
-    """The guesses at the columns that name a row's species."""
-    if options.species:
-        return [
-            Guess(0, tuple(vocabulary.choose(grid.headings, "species", w) for w in options.species))
-        ]
-    wishes = (*(options.by or ()), *(options.unit or ()), options.order or "")
-    wishes += tuple(
-        str(w) for w in options.where or () if not vocabulary.likeness(str(w), vocabulary.SPECIES)
-    )
-    taken = {vocabulary.squeezed(wish) for wish in wishes if wish}
-    free = {
-        at: c
-        for at, c in seen.labels.items()
-        if vocabulary.squeezed(grid.headings[at]) not in taken
-    }
-    for at in seen.numeric:  # species may be numbered
-        title = grid.headings[at]
-        is_only = not free and (
-            vocabulary.plain(title) in record_columns.NAMING or len(grid.used) == 1
-        )
-        if vocabulary.find([title], vocabulary.SPECIES) or is_only:
-            free[at] = grid.column(title)
-    titles = [grid.headings[at] for at in free]
-    genus = vocabulary.find(titles, vocabulary.GENUS)
-
-    ranks = [t for word in vocabulary.LINEAGE if (t := vocabulary.find(titles, [word]))]
-
-    def named(at: int) -> tuple[str, ...]:
-        title = grid.headings[at]
-        is_epithet = vocabulary.likeness(title, vocabulary.SCIENTIFIC) and not names.are_latin(
-            free[at]
-        )
-        if _stop_short(free[at], [grid.column(rank) for rank in ranks if rank != title]):
-            return (*(rank for rank in ranks if rank != title), title)
-        return (genus, title) if genus and genus != title and is_epithet else (title,)
-
-    guesses = record_columns.species_guesses(free, grid.headings)
-    if guesses and guesses[0].value in seen.numeric and not free.keys() & seen.labels.keys():
-        guesses = [Guess(0, guesses[0].value)]
-    return [Guess(doubt, named(at)) for doubt, at in guesses]
-
-
-def _stop_short(species: Sequence[str], ranks: list[list[str]]) -> bool:
-    """Whether many records were identified only to a higher rank, which then names them."""
-    rows = zip(species, *ranks, strict=True)
-    higher = sum(own.lower() in NO_LABEL and any(map(is_text, rest)) for own, *rest in rows)
-    return len(ranks) > 1 and 5 * higher > len(species)
 
 
 def _names_in(grid: Grid, species: tuple[str, ...]) -> list[str]:
@@ -124,7 +74,8 @@ def _tables(
         doubt = max(0, lean if side == "columns" else -lean)
         if blocks and not options.species_in:
             doubt += _against_table(grid, seen, Table(side, blocks[0].value), named, options)
-        yield from (Guess(doubt + more, Table(side, places)) for more, places in blocks)
+        for more, places in blocks:
+            yield Guess(doubt + more, Table(side, places))
 
 
 def _against_table(
@@ -139,11 +90,8 @@ def _against_table(
     is_empty, is_full = not found.any(), len(found) >= 20 and width > 1 and found.mean() > 0.97
     is_riddled = width > 2 and values[-1] - values[0] > max(3, 1.5 * width)
     doubt = max(0, PRESUMED - float(seen.evidence(side)[values].mean()))
-    doubt += (
-        10 * is_empty
-        + 5 * is_riddled
-        + (3 if width < 3 else 1.5) * (width <= 4 and _has_count(titles))
-    )
+    doubt += 10 * is_empty + 5 * is_riddled
+    doubt += (3 if width < 3 else 1.5) * (width <= 4 and _has_count(titles))
     doubt += 4 * (_are_parts(titles) and (side == "columns" or width > 1))
     if side == "columns":
         # Against many columns, a few species that recur are hosts or the like.
@@ -203,7 +151,7 @@ def _records(
         if options.count:
             yield Guess(doubt, Records(columns, str(options.count)))
             continue
-        amounts = record_columns.amount_guesses(seen, cells)
+        amounts = amount_guesses(seen, cells)
         amounts = [g for g in amounts if _title(grid, g.value) not in columns]
         amounts = amounts or [Guess(0, Amount(None))]
         unused, block = _unexplained(grid, seen, columns, options)

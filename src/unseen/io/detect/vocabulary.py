@@ -26,7 +26,7 @@ ANSWER = words("answer answers response responses")
 SCIENTIFIC = words("""species scientific latin binomial taxon taxa morphospecies morphotype spp
     sp spec especie especies espece especes art arten soort specie taxons morfoespecie morphosp
     nombrecientifico nomecientifico nomlatin nomscientifique artname gatunek laji druh spesies
-    specimen organism alpha aou вид 种名 物种 種名 学名""")
+    organism alpha aou вид 种名 物种 種名 学名""")
 TAXON = (*SCIENTIFIC, "common", "vernacular")
 SPECIES = (*SEQUENCE, *SCIENTIFIC, *words("clonotype clone haplotype"), *WORD, *TAXON[-2:], *ANSWER)
 COUNT = words("""count counts abundance individuals individualcount nindividuals numindividuals
@@ -36,7 +36,7 @@ COUNT = words("""count counts abundance individuals individualcount nindividuals
     observationcount presence present abundances abun abundanz individuen indiv inds nind
     groupsize flocksize conteo contagem frecuencia frequencia nb captures catch detections
     observations sightings 数量 个体数 個体数""")
-NUMBER = words("number num numb no nr nombre numero")
+NUMBER = words("number num numb no nr nombre numero value valor amount")
 SITE = words("""site locality location station assemblage community sample sitio standort
     fundort localidad localidade localite local estacion estacao sito stazione locatie 样地 地点""")
 UNIT = words("""plot trap quadrat quadrate subplot transect quadrant pitfall replicate rep

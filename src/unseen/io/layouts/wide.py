@@ -27,9 +27,8 @@ def read(grid: Grid, options: Options, way: Table) -> Survey:
     labels = sorted(set(grid.used) - ignored - set(way.values))
     options = vocabulary.with_columns_named(options, grid.headings)
     matrix = as_matrix(grid, options, labels, way)
-    numeric = set(grid.numeric)
-    numbers = [at for at in labels if at in numeric and (at != labels[0] or grid.headings[at])]
-    described = [grid.headings[at] or f"column {at + 1}" for at in numbers]
+    is_name = bool(labels) and (labels[0] not in grid.numeric or not grid.headings[labels[0]])
+    described = [grid.headings[at] or f"column {at + 1}" for at in labels[is_name:]]
     described += [title for title in matrix.column_labels if title.strip()]
     of_rows = tuple(
         wish for wish in options.ignore or () if not names_a_column(grid.headings, wish)
