@@ -107,6 +107,57 @@ def test_blocks_within_groups_are_the_replicates():
     assert row["p"] == pytest.approx(stats.ttest_ind(*means, equal_var=False).pvalue)
 
 
+def visits(**columns):
+    """Each site's records in two years."""
+    tables = (TABLE, pd.DataFrame(np.random.default_rng(1).poisson(COUNTS), *TABLE.axes))
+    rows = pd.concat(dict(zip((2020, 2021), tables, strict=True))).stack()
+    records = rows.rename_axis(["year", "site", "species"]).reset_index(name="count")
+    return records.merge(SITES.assign(**columns))
+
+
+@pytest.mark.parametrize(
+    "how", [{"by": ["site", "year"]}, {"by": ["habitat", "year"]}, {"unit": ["site", "year"]}]
+)
+def test_visits_to_a_site_are_one_replicate(how):
+    survey = unseen.from_records(visits(), species="species", count="count", **how)
+    found = compare(survey, group="habitat")
+    means = found.where(quantity="site").to_pandas().groupby("site")["value"].mean()
+    expected = stats.ttest_ind(means[::2], means[1::2], equal_var=False).pvalue
+    assert found.where(quantity="difference")["p"] == pytest.approx([expected])
+    assert "their means are the replicates" in " ".join(found.notes)
+    assert difference(survey, group="height")["value"] == pytest.approx(
+        stats.linregress(SITES.height, means).slope
+    )
+    assert difference(survey, group="habitat", block="pair")["df"] == pytest.approx(5)
+    with pytest.raises(unseen.InputError, match="repeats and not replicates"):
+        compare(survey, group="habitat", block="year")
+
+
+def test_a_pool_of_more_sites_gains_nothing():
+    farms = SITES.assign(farm=list("ppppqqqqrrst"), habitat=["wood"] * 8 + ["heath"] * 4)
+    row = difference(unseen.from_table(TABLE, sites=farms, by="farm"), group="habitat")
+    means = pd.Series(RAREFIED).groupby(farms.farm).mean()
+    assert row["p"] == pytest.approx(stats.ttest_ind(means[:2], means[2:], equal_var=False).pvalue)
+    assert row["averaged_by"] == "farm"
+
+
+def test_two_sites_that_agree_by_chance_make_no_difference():
+    order = RAREFIED.argsort()
+    small = np.isin(np.arange(12), order[2:4])
+    row = difference(with_sites(habitat=np.where(small, "bog", "wood")), group="habitat")
+    groups = RAREFIED[small], RAREFIED[~small]
+    welch, student = (stats.ttest_ind(*groups, equal_var=same).pvalue for same in (False, True))
+    assert row["p"] == pytest.approx(student)
+    assert student > welch
+    assert compare(group="soil").where(quantity="overall")["test"] == ["least adjusted p"]
+
+
+def test_the_order_of_the_sites_changes_nothing():
+    options = {"group": "habitat", "reference": "wood", "clump": 2}
+    rows = [difference(SURVEY.select(list(SURVEY)[::step]), **options) for step in (1, -1)]
+    assert rows[0]["thinned"] == pytest.approx(rows[1]["thinned"])
+
+
 def test_poor_and_unlabelled_sites_are_named_and_set_aside():
     counts = COUNTS.copy()
     counts[0], counts[1, 3:] = 0, 0
@@ -116,7 +167,10 @@ def test_poor_and_unlabelled_sites_are_named_and_set_aside():
     assert "'a', 'b', 'l'" in " ".join(found.notes)
     assert found["soil"] == list(SITES.soil)
     assert all(se > 0 for se in found["se"][2:11])
-    assert difference(survey, group="habitat", min_size=1)["sites"] == 10
+    assert counts[1].sum() == 1  # which would make every site one species
+    assert difference(survey, group="habitat", min_size=1)["sites"] == 9
+    counts[1, 0] += 1
+    assert difference(with_sites(counts), group="habitat", min_size=1)["sites"] == 11
     typical = np.median(unseen.coverage(SURVEY, method="chao")["value"])
     assert difference(group="habitat", min_coverage=typical)["sites"] == 6
 

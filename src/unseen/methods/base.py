@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import wraps
 from typing import Any, ClassVar, TypeVar, cast
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -58,6 +59,10 @@ class Confidence:
     def rng(self) -> np.random.Generator:
         """A fresh generator, so that an answer does not depend on what was asked before it."""
         return np.random.default_rng(self.seed)
+
+    def rng_of(self, name: str) -> np.random.Generator:
+        """A sample's own, so that its draws do not depend on the others, or on their order."""
+        return np.random.default_rng([self.seed, crc32(name.encode(errors="replace"))])
 
 
 @dataclass(frozen=True)

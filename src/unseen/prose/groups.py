@@ -15,13 +15,15 @@ from unseen.results.headings import KINDS
 
 WELCH, PAIRED, BLOCKED = "Welch's t-test", "paired t-test", "t-test within blocks"
 SLOPE, ANOVA, LEAST = "t-test of the slope", "Welch's analysis of variance", "least adjusted p"
-OF_BLOCKS = "on the means of the blocks, "
+CAUTIOUS = "Welch's or Student's t-test"
 ROBUST = (
     "the HC2 standard error and its degrees of freedom, which allow for unequal variances (Bell "
     "and McCaffrey 2002)"
 )
 TESTS = {
     WELCH: "Welch's t-test (Welch 1947)",
+    CAUTIOUS: "whichever of Welch's t-test (Welch 1947) and Student's gave the larger p, where a "
+    "small group met one over twice its size",
     PAIRED: "a paired t-test",
     BLOCKED: f"least squares, using {ROBUST}",
     SLOPE: f"least squares, using {ROBUST}",
@@ -82,6 +84,11 @@ def standard(rows: Sequence[Row]) -> str:
 def notes(rows: Sequence[Row], floor: int) -> list[str]:
     kept, factor = _kept(rows), quoted(rows[0]["factor"])
     said = [f"The replicates are {len(kept):,} sites, each taken at {standard(rows)}."]
+    if by := rows[0]["averaged_by"]:
+        said = [
+            f"{len(kept):,} samples were each taken at {standard(rows)}. Those of one {quoted(by)} "
+            "are in one group and not independent, so their means are the replicates."
+        ]
     said += [LISTS] * are_lists(rows)
     if aside := _aside(rows):
         said.append(
@@ -158,19 +165,19 @@ def methods(rows: Sequence[Row], measure: str, estimator: str, level: float) -> 
     if not tests:
         yield NO_REPLICATES
         return
-    nested = tests[0].startswith(OF_BLOCKS)
-    how = " or ".join(dict.fromkeys(TESTS[test.removeprefix(OF_BLOCKS)] for test in tests))
-    replicates = f"the mean of each {block}" if nested else "the sites"
+    averaged = first["averaged_by"]
+    how = " or ".join(dict.fromkeys(TESTS[test] for test in tests))
+    replicates = f"the mean of each {averaged}" if averaged else "the sites"
     what = f"The slope along {factor} ({len(kept):,} sites) was estimated"
     if not is_gradient(rows):
         each = joined(f"{name} ({counted(count, 'sites')})" for name, count in sizes.items())
         what = f"The groups by {factor}{f', {each},' * (len(sizes) <= 8)} were compared"
-    inside = f" within each {block}" * bool(block and not nested)
+    inside = f" within each {block}" * bool(block and block != averaged)
     yield f"{what}{inside} by {how}, with {replicates} as the replicates."
     yield f"Tests are two-sided, and intervals are at the {percent(level)} level."
     yield from _adjusted(rows)
     for row in of_kind(rows, "overall")[:1]:
-        yield f"The overall test was {TESTS[row['test'].removeprefix(OF_BLOCKS)]}."
+        yield f"The overall test was {TESTS[row['test']]}."
     if widened := _widened(rows):
         yield widened
 

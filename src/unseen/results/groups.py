@@ -25,7 +25,7 @@ COLUMNS = (
         "clump",
         "test",
     ),
-    *("base", "factor", "blocked_by", "note"),
+    *("base", "factor", "blocked_by", "averaged_by", "note"),
 )
 SHOWN = {
     "site": (

@@ -1,4 +1,4 @@
-"""Tests between groups, from one value a site. None assumes that the variances are equal."""
+"""Tests between groups, from one value a site. None rests on equal variances."""
 
 import math
 from collections.abc import Sequence
@@ -8,6 +8,10 @@ import numpy as np
 from scipy.special import fdtrc, stdtr, stdtrit
 
 from unseen.arrays import Floats, Ints
+
+# On real tables with random labels, Welch's t-test erred in up to 24% of tries where a group with
+# fewer sites than this met one over twice its size; and his F in 23% where a group had under half.
+FEW = 10
 
 
 class Effect(NamedTuple):
@@ -44,6 +48,19 @@ def welch(first: Floats, second: Floats) -> Effect:
     if not _varies(variance := a.se**2 + b.se**2, np.append(first, second)):
         return Effect(a.value - b.value)
     return Effect(a.value - b.value, variance**0.5, variance**2 / (a.se**4 / a.df + b.se**4 / b.df))
+
+
+def is_lopsided(first: int, second: int) -> bool:
+    """Whether, of groups of these sizes, a small one's variance would decide Welch's test."""
+    return 1 < min(first, second) < min(FEW, max(first, second) / 2)
+
+
+def cautious(first: Floats, second: Floats) -> Effect:
+    """Welch's test or Student's, whichever has the larger p. A few sites may agree by chance."""
+    found, df = welch(first, second), first.size + second.size - 2
+    squares = sum(y.var() * y.size for y in (first, second))
+    pooled = Effect(found.value, math.sqrt(squares / df * (1 / first.size + 1 / second.size)), df)
+    return found if math.isnan(found.se) else max(found, pooled, key=Effect.p)
 
 
 def welch_anova(groups: Sequence[Floats]) -> tuple[float, float, float]:

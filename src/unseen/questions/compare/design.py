@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from unseen.arrays import Floats
 from unseen.data.labels import Label, label_text
 from unseen.data.parts import in_individuals, parts_of, units_of
 from unseen.data.sample import POOLED, Sample
 from unseen.data.spelling import fold
 from unseen.data.survey import BLANK, Survey, group_name
 from unseen.errors import InputError, OptionError, option
-from unseen.io.detect.vocabulary import choose, squeezed
+from unseen.io.detect.vocabulary import SITE, choose, find, squeezed
 from unseen.io.options import Columns
 from unseen.prose.wording import listed, quoted
 from unseen.questions.common.arguments import as_list
 from unseen.questions.common.ask import Data, as_survey
 
 GROUP = "group"  # the heading of groups that have no other
+PLACES = [word for word in SITE if word not in ("assemblage", "community", "sample")]
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Design:
     Attributes:
         factor: The heading of the groups.
         gradient: The groups are numbers, along which a slope is fitted.
+        replicates: Where sites are not independent, what they share. Each such set is averaged.
     """
 
     sites: Survey
@@ -37,14 +38,8 @@ class Design:
     gradient: bool = False
     blocked_by: str | None = None
     blocks: Mapping[str, Label] | None = None
-
-    def numbers(self, names: Sequence[str], of_blocks: bool = False) -> Floats:
-        """These sites' places on the gradient, or else a number for each group or block."""
-        labels = [(self.blocks or {} if of_blocks else self.groups).get(name) for name in names]
-        if self.gradient and not of_blocks:
-            return np.array(labels, float)
-        places = {label: at for at, label in enumerate(dict.fromkeys(labels))}
-        return np.array([places[label] for label in labels], float)
+    averaged_by: str | None = None
+    replicates: Mapping[str, Label] | None = None
 
 
 def with_groups_pooled(data: Data) -> Survey:
@@ -66,7 +61,7 @@ def has_replicates(survey: Survey) -> bool:
 
 
 def design_of(survey: Survey, group: Columns, block: Columns, categorical: bool) -> Design:
-    """The coarsest sites that have these columns and replicate the groups.
+    """The coarsest sites that have these columns and can be compared.
 
     With no `group`, the groups are the samples, and the sites are those that they pool.
     """
@@ -75,27 +70,71 @@ def design_of(survey: Survey, group: Columns, block: Columns, categorical: bool)
         for name, given in (("group", group), ("block", block))
         if given is not None
     }
-    found, titles = None, dict[str, None]()
+    pooled, titles = False, dict[str, None]()
     for owners, sites in _levels(survey, whole=group is not None):
         titles |= (own := dict.fromkeys(title for site in sites for title in site.labels))
         if not {squeezed(w) for ws in wishes.values() for w in ws} <= set(map(squeezed, own)):
             continue
         headings = {name: [choose(list(own), name, w) for w in ws] for name, ws in wishes.items()}
-        found = _design(survey, owners, sites, headings, categorical)
-        if len(set(found.groups.values())) < len(sites):
-            break
-        if found.gradient and not any(sample.parts for sample in survey.samples):
-            break
-    if found is None:
-        for name, given in wishes.items():
-            for wish in given if titles else ():
-                choose(list(titles), name, wish if not wish.isdecimal() else f"column {wish}")
-        raise OptionError(
-            f"The sites have no column {listed(w for ws in wishes.values() for w in ws)}. Add a "
-            f"table of them with {option('sites')}; in records, name them with {option('by')}. "
-            f"To compare the samples themselves, leave out {option('group')}."
+        if group is not None and owners == list(survey) and not _pool_alike(sites):
+            pooled = True
+            continue
+        design = _design(survey, owners, sites, headings, categorical)
+        pools = dict(zip(design.sites, owners, strict=True)) if pooled else None
+        return _averaged(design, headings.get("group", [design.factor]), pools)
+    for name, given in wishes.items():
+        for wish in given if titles else ():
+            choose(list(titles), name, wish if not wish.isdecimal() else f"column {wish}")
+    raise OptionError(
+        f"The sites have no column {listed(w for ws in wishes.values() for w in ws)}. Add a "
+        f"table of them with {option('sites')}; in records, name them with {option('by')}. "
+        f"To compare the samples themselves, leave out {option('group')}."
+    )
+
+
+def _pool_alike(samples: Sequence[Sample]) -> bool:
+    """Whether each pools as many parts, all of one site. A pool of more places is the richer."""
+    places = (set(_places(sample.parts, ())[1].values()) for sample in samples)
+    return len({len(sample.parts) for sample in samples}) == 1 and max(map(len, places)) < 2
+
+
+def _places(sites: Sequence[Sample], taken: Sequence[str]) -> tuple[str | None, dict[str, Label]]:
+    """The column that names where each was taken, if there is one."""
+    title = find(
+        [t for t in dict.fromkeys(t for s in sites for t in s.labels) if t not in taken], PLACES
+    )
+    return title, _texts(_column(sites, [title])) if title else {}
+
+
+def _within(inner: Mapping[str, Label], outer: Mapping[str, Label]) -> bool:
+    """Whether sites that share an inner label always share the outer one."""
+    pairs = {(label, outer[name]) for name, label in inner.items()}
+    known = [label for label, other in pairs if None not in (label, other)]
+    return 0 < len(known) == len(set(known))
+
+
+def _averaged(design: Design, taken: Sequence[str], pools: Mapping[str, Label] | None) -> Design:
+    """With the replicates: blocks, sites sampled repeatedly, or `pools`, that lie in one group."""
+    if design.blocks and _within(design.blocks, design.groups):
+        return replace(design, averaged_by=design.blocked_by, replicates=design.blocks)
+    title, places = _places(design.sites.samples, taken)
+    named = [place for place in places.values() if place is not None]
+    repeated = len(set(named)) < len(named) and _within(places, design.groups)
+    if pools and not (repeated and not _within(places, pools)):
+        title, places = _heading(design.sites.samples, pools) or "sample", dict(pools)
+    elif not repeated:
+        return design
+    if design.blocks and not _within(places, design.blocks):
+        raise InputError(
+            f"Each {quoted(title or '')} is in one group but in several of "
+            f"{quoted(design.blocked_by or '')}, which are repeats and not replicates. Leave out "
+            f"{option('block')} to compare their means."
         )
-    return found
+    return replace(design, averaged_by=title, replicates=places)
+
+
+def _heading(sites: Sequence[Sample], labels: Mapping[str, Label]) -> str | None:
+    return next((t for t in sites[0].labels if _texts(_column(sites, [t])) == labels), None)
 
 
 def _levels(survey: Survey, whole: bool) -> Iterator[tuple[list[str], list[Sample]]]:
@@ -128,8 +167,7 @@ def _design(
         groups = _column(sites, titles)
     else:
         groups = {s.name: None if o == BLANK else o for o, s in zip(owners, sites, strict=True)}
-        alike = (t for t in sites[0].labels if _texts(_column(sites, [t])) == groups)
-        titles = [next(alike, GROUP)]
+        titles = [_heading(sites, groups) or GROUP]
     factor, levels = " / ".join(titles), set(groups.values()) - {None}
     if len(levels) < 2:
         raise InputError(f"All the sites have the same {quoted(factor)}. Choose another column.")

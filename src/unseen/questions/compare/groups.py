@@ -1,7 +1,7 @@
 """Groups compared, with sites as the replicates."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -49,6 +49,7 @@ def compare_groups(
     for at, sites in enumerate(found.rows):
         common = {name: sites[0][name] for name in ("method", "measure", "q")}
         common |= {"base": asked.base, "factor": design.factor, "blocked_by": design.blocked_by}
+        common["averaged_by"] = design.averaged_by
         rows += [common | row | _labels(design, row["sample"]) for row in sites]
         if not per_site:
             trial = _Trial(design, found, at, asked.confidence.level)
@@ -94,46 +95,47 @@ class _Trial:
     level: float
 
     def __post_init__(self) -> None:
+        """`y`, `x` and `block` have an entry for each replicate, and `places` index those."""
         design, found, kept = self.design, self.found, self.found.kept
-        self.y = found.values[self.order]
-        self.thinned = None if found.thinned is None else found.thinned[self.order]
-        self.x = design.numbers(kept)
-        self.block = design.numbers(kept, of_blocks=True).astype(np.int64)
-        self.nested = bool(design.blocks) and not tests.crossed(self.x, self.block).size
+        shared = [(design.replicates or {}).get(name) or (name,) for name in kept]
+        replicate = _numbered(shared)
+        self.names = [kept[at] for at in np.unique(replicate, return_index=True)[1]]
+        self.sizes = np.bincount(replicate)
+        self.y, self.thinned = tests.block_means(found.values[self.order], replicate), None
+        if found.thinned is not None:
+            self.thinned = tests.block_means(found.thinned[self.order], replicate)
+        groups = [design.groups[name] for name in self.names]
+        self.x = np.array(groups if design.gradient else _numbered(groups), float)
+        blocks = {} if design.blocks is design.replicates else design.blocks or {}
+        self.blocked, self.block = bool(blocks), _numbered(map(blocks.get, self.names))
         self.places: dict[Any, list[int]] = {group: [] for group in design.groups.values()}
-        for at, name in enumerate(kept):
-            self.places[design.groups[name]].append(at)
+        for at, group in enumerate(groups):
+            self.places[group].append(at)
 
-    def replicates(self, y: Floats, places: Sequence[int] | Ints) -> Floats:
-        """Sites; or their means, where each block lies within one group."""
-        at = np.array(places, np.int64)
-        return tests.block_means(y[at], self.block[at]) if self.nested else y[at]
+    def sites(self, places: Sequence[int] | Ints) -> int:
+        return int(self.sizes[list(places)].sum())
 
     def slope(self) -> Iterator[Row]:
-        everyone = np.arange(self.x.size)
-        x = self.replicates(self.x, everyone)
-        block = np.zeros(x.size, np.int64) if self.nested else self.block
-        test = words.OF_BLOCKS * self.nested + words.SLOPE
-        row = self.judged(lambda y: tests.slope(self.replicates(y, everyone), x, block), 1)
+        row = self.judged(lambda y: tests.slope(y, self.x, self.block), 1)
+        sites = self.sites(tests.crossed(self.x, self.block))
         yield row | {
             "sample": f"per unit of {self.design.factor}",
-            "sites": self.x.size,
-            "test": test,
+            "sites": sites,
+            "test": words.SLOPE,
         }
 
     def between(self, pairs: Sequence[tuple[str, str]]) -> Iterator[Row]:
         groups = {name: at for name, at in self.places.items() if name is not None}
         for name, at in groups.items():
-            mean = tests.mean(self.replicates(self.y, at))
-            row = {"sample": name, "quantity": "mean", "group": name, "sites": len(at), "note": ""}
-            yield row | _estimate(mean, self.level)
+            row = {"sample": name, "quantity": "mean", "group": name, "sites": self.sites(at)}
+            yield row | _estimate(tests.mean(self.y[at]), self.level) | {"note": ""}
         ways = [self.way(*pair) for pair in pairs]
         among = sum(not math.isnan(effect(self.y).se) for effect, _ in ways)
         rows = []
         for (first, second), (effect, said) in zip(pairs, ways, strict=True):
             row = self.judged(effect, max(among, 1)) | {"sample": first, "other": second}
             row |= said | {"note": row["note"] or said["note"]}
-            if len(groups[first]) == len(groups[second]) == 1:
+            if self.sites(groups[first]) == self.sites(groups[second]) == 1:
                 row |= self.samples_alone(groups[first][0], groups[second][0])
             rows.append(row)
         yield from rows
@@ -143,17 +145,17 @@ class _Trial:
     def way(self, first: str, second: str) -> tuple[Callable[[Floats], Effect], Row]:
         """How to find the difference between two groups, and what to say of that."""
         a, b = self.places[first], self.places[second]
-        if self.nested or not self.design.blocks:
-            test = words.OF_BLOCKS * self.nested + words.WELCH
-            said = {"test": test, "sites": len(a + b), "note": ""}
-            return lambda y: tests.welch(self.replicates(y, a), self.replicates(y, b)), said
+        if not self.blocked:
+            lopsided = tests.is_lopsided(len(a), len(b))
+            test, how = (words.CAUTIOUS, tests.cautious) if lopsided else (words.WELCH, tests.welch)
+            return lambda y: how(y[a], y[b]), {"test": test, "sites": self.sites(a + b), "note": ""}
         at = np.array(a + b, np.int64)
         at = at[tests.crossed(self.x[at], self.block[at])]
         x, block = np.isin(at, a).astype(float), self.block[at]
         test = words.PAIRED if at.size == 2 * np.unique(block).size else words.BLOCKED
-        unused = [self.found.kept[place] for place in sorted({*a, *b} - set(at.tolist()))]
+        unused = [self.names[place] for place in sorted({*a, *b} - set(at.tolist()))]
         note = f"Left out, with no partner in their blocks: {listed(unused)}." * bool(unused)
-        said = {"test": test, "sites": at.size, "note": note}
+        said = {"test": test, "sites": self.sites(at), "note": note}
         return lambda y: tests.slope(y[at], x, block), said
 
     def judged(self, effect: Callable[[Floats], Effect], among: int) -> Row:
@@ -173,29 +175,33 @@ class _Trial:
 
     def samples_alone(self, first: int, second: int) -> Row:
         rows = {row["sample"]: row for row in self.found.rows[self.order]}
-        _, low, high = lead(rows[self.found.kept[first]], rows[self.found.kept[second]])
+        _, low, high = lead(rows[self.names[first]], rows[self.names[second]])
         return {"low": low, "high": high, "test": None, "note": words.NO_REPLICATES}
 
-    def overall(self, groups: Sequence[Sequence[int]], pairs: Sequence[Row]) -> Row:
+    def overall(self, groups: Sequence[list[int]], pairs: Sequence[Row]) -> Row:
         row: Row = {"sample": "all groups", "quantity": "overall", "note": ""}
-        groups = [at for at in groups if self.replicates(self.y, at).size > 1]
+        groups = [at for at in groups if len(at) > 1]
         shift = 0 if self.thinned is None else self.thinned - self.y
-        if self.nested or not self.design.blocks:
+        if not self.blocked and min(map(len, groups)) >= tests.FEW / 2:
             blends = (
                 self.y + share * shift for share in np.linspace(0, 1, 21 if np.any(shift) else 1)
             )
-            found = np.array(
-                [tests.welch_anova([self.replicates(y, at) for at in groups]) for y in blends]
-            )
+            found = np.array([tests.welch_anova([y[at] for at in groups]) for y in blends])
             if not np.isnan(found).any():
                 f, df, p = found[found[:, 2].argmax()].tolist()
-                row |= {"value": f, "df": df, "p": p, "sites": sum(map(len, groups))}
-                return row | {"test": words.OF_BLOCKS * self.nested + words.ANOVA}
+                row |= {"value": f, "df": df, "p": p, "sites": sum(map(self.sites, groups))}
+                return row | {"test": words.ANOVA}
         return row | {
             "value": math.nan,
             "p": np.nanmin([r["p"] for r in pairs]).item(),
             "test": words.LEAST,
         }
+
+
+def _numbered(labels: Iterable[object]) -> Ints:
+    """From 0, in order of appearance."""
+    seen: dict[object, int] = {}
+    return np.array([seen.setdefault(label, len(seen)) for label in labels], np.int64)
 
 
 def _estimate(effect: Effect, level: float, among: int = 1) -> Row:

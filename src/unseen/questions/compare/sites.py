@@ -71,8 +71,9 @@ def set_aside(
             return f"its {quoted(design.factor)} is blank"
         if design.blocks and design.blocks[site.name] is None:
             return f"its {quoted(design.blocked_by or '')} is blank"
-        if site.effort < max(least, 1):
-            return f"it has fewer than {counted(max(least, 1), site.effort_term)}"
+        # One individual is one species, and so would every site be that was rarefied to it.
+        if site.effort < (fewest := max(least, 2 if site.units is None else 1)):
+            return f"it has fewer than {counted(fewest, site.effort_term)}"
         if shares[0] and _coverage(site, site.effort) < shares[0]:
             return f"its coverage is below {percent(shares[0])}"
         return ""
@@ -185,11 +186,12 @@ def _advantage(
     sites: Sequence[Sample], asked: Asked, place: float, clump: float, floor: int
 ) -> Floats:
     """By order and site, the factor by which thinning to the least effort changes the species."""
-    least, rng = min(site.effort for site in sites), asked.confidence.rng()
+    least = min(site.effort for site in sites)
 
     def factor(site: Sample) -> Floats:
         if site.effort == least or not site.counts.size:
             return np.ones(asked.orders.size)
+        rng = asked.confidence.rng_of(site.name)
         both = depth.thinned(site, least, clump, floor, rng), Histograms.of([site])
         after, before = (depth.standardised(h, asked.orders, asked.base, place) for h in both)
         return np.asarray(np.nan_to_num(after / before, nan=1))
