@@ -152,6 +152,7 @@ def test_rounding_and_noise(at_any_size):
         "oak": 2,
         "elm": 1,
     }
+    assert at_any_size("species,n\noak,0.9999999\nash,20.0000001\n")["sample"].size == 21
     noisy = records.format(28.999999999999996).replace("0.4", "4")
     assert named_counts(at_any_size(noisy)["sample"])["oak"] == 58
 

@@ -35,6 +35,12 @@ def _conditions(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -
     return values or None
 
 
+def _one(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> str | None:
+    if len(given) > 1:
+        raise click.BadParameter("One is read at a time. Save each as a file, and give them all.")
+    return given[0] if given else None
+
+
 def _number_or_column(text: str) -> float | str:
     if not re.fullmatch(r"-?(?:\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?(?:e\+?\d+)?)", text, re.IGNORECASE):
         return text
@@ -104,7 +110,9 @@ OPTIONS = (
         type=_number_or_column,
         help="The individuals or units that a sample was drawn from, without replacement.",
     ),
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option(
+        "--sheet", multiple=True, callback=_one, metavar="NAME", help="The sheet of a workbook."
+    ),
     click.option("--cutoff", metavar="LABEL", help="The cut-off in a mothur file."),
     click.option("--rank", metavar="NAME", help="The taxonomic rank to count, such as genus."),
     click.option("--word", metavar="REGEX", help="What a word of a text is."),

@@ -13,7 +13,7 @@ from unseen.data.sample import CHANCE, CLUMPED, INDEPENDENT, Sample
 from unseen.errors import InputError, LimitError, OptionError, option
 
 MAX_SIZE = 10**15  # whole numbers stay exact as doubles
-NOISE = 1e-13  # of a value; spreadsheets keep 15 digits
+NOISE = 1e-6  # of a value; single precision keeps 7 digits
 
 
 def from_frequencies(
