@@ -41,6 +41,8 @@ CASES = {
     "Different": Case(),
     "Different, unequal depth": Case((150, 300, 600, 1500)),
     "Different, clumped": Case(drawn="clumped"),
+    "Identical, unequal depth, clumped": Case((100, 300, 600, 1500), 0, drawn="clumped"),
+    "Different, unequal depth, clumped": Case((100, 300, 600, 1500), drawn="clumped"),
     "Identical, deep, clumped": Case((3000,) * 4, 0, drawn="clumped", coverage=0.95),
     "Different, wrongly taken as clumped": Case(taken="clumped"),
     "Different, 12 sites": Case((300,) * 12),

@@ -9,7 +9,8 @@ import polars as pl
 import pytest
 
 import unseen
-from unseen.io import newick, traits
+from unseen.io import newick, site_table, traits
+from unseen.io.options import Options
 
 NAMES = ["Aus bus", "Aus cus", "Dus eus"]
 NEXUS = """#NEXUS
@@ -149,3 +150,48 @@ def test_columns_that_only_name_the_species_are_no_traits():
 def test_broken_traits(given, wanted, message):
     with pytest.raises(unseen.UnseenError, match=message):
         distances(given, wanted)
+
+
+@pytest.mark.parametrize(
+    "marks", [("+", "+", "-"), ("x", "x", ""), ("1", "1", ""), ("Yes", "yes", "–")]
+)
+def test_a_species_without_the_tick_lacks_the_trait(marks):
+    assert distances(FRAME | {"diet": marks}) == pytest.approx(GOWER)
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"unit": ["g", "g", "G"]},
+        {"Family1": list("AAB"), "English name": list("abc"), "Avibase.ID1": list("abc")},
+        {"Mass.Source": list("aba"), "References": list("aba")},
+        {"X": [1, 2, 3], "No.": [7, 3, 4]},
+        {"habit": ["tree", "unknown", "n.d."], "mass": [1.5, 5.5, -999.0]},
+    ],
+)
+def test_what_is_no_trait_moves_no_distance(more):
+    assert distances(FRAME | more) == pytest.approx(GOWER)
+
+
+@pytest.mark.parametrize("title", ["food source", "size class", "diet code"])
+def test_traits_whose_headings_resemble_those(title):
+    table = {"species": NAMES, "mass": FRAME["mass"], title: FRAME["diet"]}
+    assert distances(table) == pytest.approx(GOWER)
+
+
+def test_the_rows_numbers_are_not_taken_for_numbered_species():
+    table = {"": [1, 2, 3], "species": [3, 1, 2], "mass": [1, 5, 90]}
+    assert traits.load(table, ["1", "2", "3"], None).traits.names == ["3", "1", "2"]
+
+
+def test_names_match_across_the_dots_of_r():
+    sample = unseen.from_counts({"Aus.bus": 5, "Aus.cus": 2})
+    assert unseen.diversity(sample, q=0, size="1x", tree="(Aus_bus:1,Aus_cus:1);").value == 2
+
+
+@pytest.mark.parametrize("first", ["mass", "habitat", "count", "site"])
+def test_a_header_that_r_left_short_may_begin_with_any_word(first):
+    birds = ["Parus major", "Turdus merula", "Pica pica"]
+    text = "{}\tother\n{}\t1\t4\n{}\t5\t4\n{}\t9\t7\n".format(first, *birds)
+    table = site_table.load(io.StringIO(text), "sites", "site", Options())
+    assert table.columns == {"": birds, first: ["1", "5", "9"], "other": ["4", "4", "7"]}

@@ -228,3 +228,33 @@ def test_intervals_hold_the_truth(case):
 def test_figures_name_what_they_show(options, tmp_path):
     drawn = unseen.plot.save(unseen.beta(SURVEY, **options), tmp_path / "beta.svg").read_text()
     assert "1-C" in drawn
+
+
+@pytest.mark.parametrize("table", [TABLE, np.array([[2, 0], [1, 1]])])
+def test_the_limits_of_alpha_are_possible(table):
+    found = unseen.beta(survey_of(table, sampling="clumped"), q=[0, 2])
+    alpha, gamma = (found.where(quantity=name) for name in ("alpha", "gamma"))
+    assert np.all(np.array(alpha["high"]) <= gamma["high"])
+    assert min(alpha["low"]) >= 1
+
+
+def test_rarefying_breaks_up_clumps():
+    """So deep sites that share little are not said to be possibly alike."""
+    table = np.random.default_rng(1).multinomial([150, *[5000] * 5], SHARES)
+    found = unseen.beta(survey_of(table, sampling="clumped"), q=1, quantity="beta", min_size=2)
+    assert found.low > 1
+
+
+@pytest.mark.parametrize("question", [unseen.beta, unseen.shared_species])
+def test_unnamed_counts_of_unequal_length_are_not_matched_by_place(question):
+    sites = {"a": unseen.from_counts([9, 4, 1, 1]), "b": unseen.from_counts([7, 3, 2, 1, 1])}
+    with pytest.raises(unseen.InputError, match="which species"):
+        question(sites)
+
+
+def test_the_split_has_the_colour_of_order_zero():
+    sites = dict(zip("123456", "xxxyyy", strict=True))
+    survey = unseen.from_table(TABLE, species_in="columns", sites=sites)
+    axes = np.ravel(unseen.beta(survey, q=[0, 1], group="group").plot())
+    first, *_, last = ({line.get_color() for line in ax.lines} for ax in axes[0].figure.axes)
+    assert last <= first

@@ -94,3 +94,17 @@ def test_the_commands_show_the_orders_and_draw(question, title, cli, tmp_path):
     assert printed.startswith(title)
     assert "q" in printed.splitlines()[1].split()
     assert "Order q" in (tmp_path / "profile.svg").read_text()
+
+
+def test_one_species_has_no_evenness():
+    assert np.isnan(unseen.evenness(unseen.from_counts([20]), q=1).value)
+
+
+def test_what_is_missed_is_at_worst_one_species():
+    found = unseen.completeness(unseen.from_counts([20, 9, 4]), q=[1, 2])
+    assert found["low"][1] > found["low"][0]
+
+
+def test_the_coverage_of_clumps_holds():
+    scores = scored(evenness_trial, SINGLES["500 individuals, clumped"], "mixture", 20, 5)
+    assert scores["completeness 1"][1].mean() >= 0.9

@@ -192,7 +192,7 @@ def test_a_sample_that_cannot_answer_does_not_stop_the_others():
         ({"tree": "(x:1,y:1);"}, "No species of the data is in the tree"),
         ({"tree": "(a:1,a:1,b:1);"}, "'a' is in the tree 2 times"),
         ({"tree": "(a:0,b:0,c:0,d:0,e:0);"}, "has no length"),
-        ({"traits": {n: {"xy"[n == "a"]: 1} for n in COUNTS}}, "no distance from 'a' to 'b'"),
+        ({"traits": {n: {"xy"[n == "a"]: 2} for n in COUNTS}}, "no distance from 'a' to 'b'"),
         ({"data": unseen.datasets.corbet(), "tree": TREE}, "only histograms"),
         ({"data": unseen.from_counts({"a b": 1, "a_b": 2}), "tree": "(A_B:1,c:1);"}, "one name"),
     ],

@@ -19,5 +19,5 @@ def fold(name: str) -> str:
 
 
 def loose(name: str) -> str:
-    """The same, where an underscore may stand for a space, as it does in a tree."""
-    return fold(name.replace("_", " "))
+    """The same, where an underscore may stand for a space, as in a tree; or a dot, as in R."""
+    return fold(name.replace("_", " ").replace(".", " "))

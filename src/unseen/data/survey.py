@@ -13,7 +13,7 @@ import numpy as np
 
 from unseen.arrays import Bools
 from unseen.data.checks import take_units
-from unseen.data.labels import Label, LabelTable, label_text, labels_at
+from unseen.data.labels import Label, LabelTable, Numbered, label_text, labels_at
 from unseen.data.matrix import Matrix
 from unseen.data.parts import in_individuals, units_of
 from unseen.data.sample import POOLED, Sample, Terms
@@ -81,8 +81,12 @@ class Survey(Mapping[str, Sample]):
                 for title, column in detail.column_labels.items():
                     row[title] = column[at] if row.get(title) is None else row[title]
         table = LabelTable.of_rows(rows)
+        bare = [d for d in lists.values() if isinstance(d.names, Numbered) and d.unit is None]
+        unaligned = {id(d.names) for d in bare} if len({d.width for d in bare}) > 1 else set()
 
         def shared(detail: Matrix) -> Matrix | None:
+            if id(detail.names) in unaligned:
+                return None  # in lists of unequal length, a count's place does not name it
             species = renumbered[id(detail.names)][detail.species]
             if np.unique(species).size < np.unique(detail.species).size:
                 return None  # the names do not tell its species apart

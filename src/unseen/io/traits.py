@@ -14,15 +14,18 @@ from unseen.data.spelling import fold, loose
 from unseen.data.traits import Distances, Traits
 from unseen.errors import InputError, OptionError, option
 from unseen.io import names, site_table
+from unseen.io.detect import vocabulary
 from unseen.io.numbers import NO_LABEL, Numbers, is_number
 from unseen.io.options import Options
 from unseen.prose.wording import listed, quoted
 
-BLANK = NO_LABEL | {"-", "–", "—", ".", "-999", "-9999"}
+DASHES = {"-", "–", "—", "−"}
+BLANK = NO_LABEL | DASHES | {".", "unknown", "n.d.", "-999", "-9999", "-999.0", "-9999.0"}
+TICKS = {"x", "×", "✓", "+", "y", "yes", "true", "1", "1.0"}
 NO_TRAITS = {"kingdom", "phylum", "class", "order", "family", "subfamily", "tribe", "genus"}
-NO_TRAITS |= {"species", "id", "code", "name", "common name", "author", "authority", "source"}
-NO_TRAITS |= {"remark", "remarks", "unnamed: 0"}
-NO_TRAITS |= {"reference", "references", "note", "notes", "comment", "comments"}
+NO_TRAITS |= {"species", "code", "no", "nr", "sequence", "source", "unnamed"}
+NO_TRAIT_ENDINGS = {"id", "name", "author", "authority", "reference", "ref"}
+NO_TRAIT_ENDINGS |= {"remark", "note", "comment"}
 SUMMARIES = {"", "total", "totals", "sum", "mean", "average", "median", "sd", "min", "max", "range"}
 UNIT = re.compile(r"(?<=\d) ?(%|°C|[µμmck]?[mglL][23²³]?|days?|years?|yr)$")
 FEWEST_FOR_NAMES = 8  # cells, all different, that show a column to name its rows
@@ -50,11 +53,11 @@ def load(given: Any, species: Collection[str], wanted: Sequence[str] | None) -> 
         return len(ours.intersection(map(loose, set(cells))))
 
     titles = list(columns)
-    if titles[0].strip() and not titles[-1].strip() and all(columns[titles[-1]]):
-        titles = ["", *titles[:-1]]  # R writes no heading over the row names
-        columns = dict(zip(titles, columns.values(), strict=True))
     pair = [title for word in ("genus", "species") for title in titles if fold(title) == word]
-    keys = [[title] for title in titles[:20]] + [pair] * (len(pair) == 2)
+    # Where species are numbers, the rows' own numbers may match as well, so the heading goes first.
+    headed = vocabulary.find(titles, vocabulary.SPECIES)
+    keys = [[title] for title in [*filter(None, [headed]), *titles[:20]]]
+    keys += [pair] * (len(pair) == 2)
     key = max(keys, key=lambda key: matches(names.joined([columns[t] for t in key], " ")))
     rows = names.joined([columns[title] for title in key], " ")
     if not matches(rows) and matches(titles) and len(titles) == len(rows):
@@ -108,7 +111,7 @@ def _traits(
 ) -> Loaded:
     named = [loose(row) not in SUMMARIES for row in rows]  # such a row would stretch the ranges
     rows = list(compress(rows, named))
-    columns = {title: _bare(list(compress(cells, named))) for title, cells in columns.items()}
+    columns = {title: _ticked(_bare(list(compress(own, named)))) for title, own in columns.items()}
     by_name = {loose(title): title for title in columns if title.strip()}
     if unknown := [wish for wish in wanted or () if loose(wish) not in by_name]:
         raise OptionError(
@@ -116,8 +119,10 @@ def _traits(
             f"Choose from {listed(by_name.values(), 20)}."
         )
     titles = [by_name[loose(wish)] for wish in wanted or ()] or [
-        title for title, cells in columns.items() if _is_trait(title, cells)
+        title for title, cells in columns.items() if _is_trait(title, cells, by_name)
     ]
+    if not wanted:  # what all the species share would only shrink every distance
+        titles = [title for title in titles if len(set(_filled(columns[title]))) > 1] or titles
     if not titles:
         raise InputError(
             f"The table of {option('traits')} has no traits. Give a row for each species and a "
@@ -153,20 +158,38 @@ def _bare(cells: list[str]) -> list[str]:
     return [UNIT.sub("", cell) for cell in cells] if len(units) == 1 else cells
 
 
+def _ticked(cells: list[str]) -> list[str]:
+    """Beside a lone mark such as x or +, a dash means no. Without dashes, a blank does."""
+    marks = set(_filled(cells))
+    if "+" not in marks and not (len(marks) == 1 and marks <= TICKS):
+        return cells
+    no = DASHES.intersection(cells) or ({""} if len(marks) == 1 else set())
+    return ["0" if cell in no else cell for cell in cells]
+
+
+def _filled(cells: Sequence[str]) -> list[str]:
+    return [cell for cell in map(str.lower, cells) if cell not in BLANK]
+
+
 def _are_numbers(cells: Sequence[str]) -> bool:
     filled = [UNIT.sub("", cell) for cell in cells if cell.lower() not in BLANK]
     return 2 * sum(map(is_number, filled)) > len(filled)
 
 
-def _is_trait(title: str, cells: Sequence[str]) -> bool:
+def _is_trait(title: str, cells: Sequence[str], others: Collection[str]) -> bool:
     """Not if it is empty, classifies the species, or names or numbers each one."""
-    filled = [cell for cell in cells if cell.lower() not in BLANK]
-    if not (filled and title.strip()) or loose(title) in NO_TRAITS or loose(title).endswith(" id"):
+    filled, words = _filled(cells), re.findall(r"[^\W\d]+", loose(title)) or [""]
+    if not (filled and title.strip()) or " ".join(words) in NO_TRAITS:
+        return False
+    if words[-1] == "source" and " ".join(words[:-1]) in others:  # of that column; not of food
+        return False
+    counted = filled == [str(number) for number in range(1, len(filled) + 1)]
+    # R heads the numbers of the rows with X when it reads them back.
+    if words[-1].removesuffix("s") in NO_TRAIT_ENDINGS or (counted and title == "X"):
         return False
     if len(filled) < FEWEST_FOR_NAMES or len(set(filled)) < len(filled):
         return True
-    counted = filled == [str(number) for number in range(1, len(filled) + 1)]
-    return not counted and _are_numbers(filled)
+    return not counted and _are_numbers(cells)
 
 
 def _numbers(title: str, rows: Sequence[str], cells: Sequence[str], decimal: str) -> Floats:

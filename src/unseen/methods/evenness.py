@@ -63,7 +63,7 @@ def evenness(
         value, low, high = np.reshape([value, value - down, value + up], (3, -1))
         rows = both.take(np.arange(coverage.size, both.value.size))
         even = Estimate.of(value, low, high, rows.notes, size=rows.more["size"]).within(0, 1)
-        lone = np.tile(species[0, 0] < 1e-6, q.size)
+        lone = np.tile((species[0, 0] < 1e-6) | (sample.species < 2), q.size)
         return even.without(lone, "Evenness needs more than one species at this coverage.")
 
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):  # NaN means undefined
@@ -103,6 +103,8 @@ def completeness(
         f2, f4 = sample.f(2) + 1, sample.f(4) + 1
         doubt = confidence.z * (q - 1).clip(0) * (1 / f2 + 6 * f4 / f2**2) ** 0.5
         logs[1:] = logs[0] + [[-1], [1]] * np.hypot(logs[1:] - logs[0], doubt)
+        # At worst, all that was missed is one species.
+        logs[2] = np.where(q > 1, np.fmin(logs[2], np.fmax(q * mass[2], logs[0])), logs[2])
         limit = np.array([hill.at_size(h, order, np.full(1, np.inf))[0, 0] for order in q])
         # Each is a share of Chao's estimate of the whole sum.
         unseen, by_chao = (np.exp(x - (1 - q) * np.log(limit)) for x in (logs, q * np.log(typical)))

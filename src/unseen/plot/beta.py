@@ -23,6 +23,7 @@ NAMES = {
     "completeness": "Sample completeness",
 }
 AT_ZERO = {"1-C": "Sørensen", "1-U": "Jaccard"}
+BLANK: Row = dict.fromkeys(("value", "low", "high"), math.nan)
 ASIDE = ("1-U", "1-V", "1-S")  # they only rescale beta again
 
 
@@ -56,9 +57,8 @@ def beta(result: Result, sheet: Sheet) -> None:
     """A panel a quantity: curves over many coverages or orders, and otherwise dots."""
     rows = result.to_dicts()
     if "" in result.columns:  # a square table
-        blank = dict.fromkeys(("low", "high"), math.nan)
         pairs = [
-            {"sample": row[""], "other": other, "value": row[other], **blank}
+            BLANK | {"sample": row[""], "other": other, "value": row[other]}
             for at, row in enumerate(rows, 1)
             for other in result[""][at:]
         ]
@@ -102,9 +102,10 @@ def _dots(rows: list[Row], sheet: Sheet, level: float | None) -> None:
     for ax, own in zip(axes, panels.values(), strict=False):
         scale = _scale(own)
         sheet.frame(ax, scale, None)
-        # A panel with only some of the series adds nothing to the legend.
-        interval = interval_name(level) * (values(own, "series") == values(rows, "series"))
-        draw_dots(sheet, ax, own, line, scale, interval, "series")
+        # Each series keeps its colour in a panel that lacks the others.
+        drawn = values(own if line == "sample" else rows, "series")
+        blanks = [row | BLANK for row in rows if row["series"] not in drawn]
+        draw_dots(sheet, ax, own + blanks, line, scale, interval_name(level), "series")
         if own[0]["quantity"] == "beta":
             sheet.rule(ax.axvline(1), "No difference")
 

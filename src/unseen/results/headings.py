@@ -29,7 +29,7 @@ OF_ANY_ORDER = (
 )
 MULTIPLES = {
     "extra_ratio": "on top of the effort so far",
-    "size_ratio": "in all, with the effort so far",
+    "size_ratio": "in all as a multiple of the effort so far",
 }
 
 Draft = dict[str, list[Cell]]

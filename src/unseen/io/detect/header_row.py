@@ -145,13 +145,20 @@ def _lacks_corner(first: list[str], rest: list[list[str]], width: int, numeric: 
     """R writes no heading over the row names."""
     if len(first) != width - 1 or not rest:
         return False
-    if not any(cells[width - 1] for cells in rest if len(cells) >= width):
+    last = [cells[width - 1] for cells in rest if len(cells) >= width]
+    if not any(last):
         # The rows end in a separator. So does the header, unless it is one cell short.
         return not first[-1]
     if 0 in numeric:
         return True
-    is_data = re.match(LATIN, first[0]) and not is_text(first[-1])
-    return not vocabulary.is_known(first[0]) and not is_data
+    if re.match(LATIN, first[0]) and not is_text(first[-1]):  # a row of data
+        return False
+    if not all(last):  # remarks may lack a heading, but R fills every cell
+        return not vocabulary.is_known(first[0])
+    names = vocabulary.SPECIES
+    if not are_latin([cells[0] for cells in rest]):
+        names += vocabulary.SITE + vocabulary.UNIT + vocabulary.VISIT + vocabulary.DATE
+    return not vocabulary.find(first[:1], names)
 
 
 def _is_named(cells: list[str], options: Options) -> bool:

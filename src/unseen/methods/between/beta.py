@@ -20,6 +20,7 @@ from unseen.methods.between import levelled
 from unseen.methods.between.levelled import Reached, Tangent, spread
 from unseen.methods.between.sites import Site, Table, apart, pooled, tabulated, typical
 from unseen.methods.diversity import hill
+from unseen.methods.diversity.at_coverage import at_least_one
 from unseen.methods.diversity.chao import Chao
 from unseen.methods.histograms import Histograms
 from unseen.methods.mixture import Fit, Mixture
@@ -192,8 +193,12 @@ class Region:
             return np.exp([value, value - error + bias.clip(max=0), value + error + bias.clip(0)])
 
         # Clumps hide diversity where the curve is still steep, and more so the more is used.
+        # Rarefying a site breaks them up.
+        kept = np.mean(
+            [t.effort / s.whole.effort for t, s in zip(self.tables[0], self.sites, strict=True)]
+        )
         hidden = [
-            self.clumped * CLUMP_BIAS * far.clip(max=1) * tangent.elasticity
+            self.clumped * CLUMP_BIAS * kept * far.clip(max=1) * tangent.elasticity
             for far, tangent in zip(stretch, tangents, strict=True)
         ]
         found = {
@@ -201,7 +206,12 @@ class Region:
             "gamma": estimate(gamma, moves[0], stretch[0], hidden[0]),
         }
         between = estimate(beta, moves[0] - moves[1], stretch[1], hidden[0] - hidden[1])
-        between = between.clip(1, count) if self.even else between
+        if self.even:  # alpha lies between gamma/N and gamma, and so do its limits
+            between, whole = between.clip(1, count), found["gamma"]
+            found["alpha"] = found["alpha"].clip(whole[1] / count, whole[2])
+        if not self.incidence:
+            for value, low, _ in found.values():
+                low[:] = at_least_one(low, value)
         richest = self._richest(stretch[1]) if split else None
         return Partition(found | from_beta(between, richest, count, q), reached[0].size, stretch[1])
 

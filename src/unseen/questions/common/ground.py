@@ -58,7 +58,6 @@ def shared_coverage(
     steps = 1000 if reach[at] > 0.99 else 100
     coverage = min(max(math.floor(reach[at] * steps) / steps, LEAST), MOST)
     who = "the samples" if len(sets) == 1 else listed(sample.name for sample in sets[at])
-    return (
-        coverage,
-        f"The coverage is {percent(coverage)}, which {who} would have at twice the effort.",
-    )
+    least = "least " * (even and len({sample.effort for sample in sets[at]}) > 1)
+    why = f"which {who} would have at twice the {least}effort"
+    return coverage, f"The coverage is {percent(coverage)}, {why}."
