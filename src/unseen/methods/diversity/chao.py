@@ -210,7 +210,7 @@ def size_at(h: Histograms, coverage: Floats) -> Floats:
     size, met = n + _steps(h, 1 - coverage, share)[0], 1 - coverage > share[0]
 
     def excess(m: Floats) -> Floats:
-        return 1 - deficit_at(h, m.ravel()).reshape(m.shape) - coverage[met]
+        return np.asarray(1 - deficit_at(h, m.ravel()).reshape(m.shape) - coverage[met])
 
     if (one := np.ones(met.sum())).size:
         size[met] = crossing(excess, one, n * one, int(np.log2(n)) + 8, h.counts.size)
