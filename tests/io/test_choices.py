@@ -153,6 +153,7 @@ def test_rounding_and_noise(at_any_size):
         "elm": 1,
     }
     assert at_any_size("species,n\noak,0.9999999\nash,20.0000001\n")["sample"].size == 21
+    assert at_any_size(table.format(-2.1e-16))["b"].species == 2
     noisy = records.format(28.999999999999996).replace("0.4", "4")
     assert named_counts(at_any_size(noisy)["sample"])["oak"] == 58
 
@@ -190,7 +191,10 @@ def test_the_maximum_over_visits(at_any_size):
     with pytest.raises(unseen.AmbiguousInputError, match="round=True"):
         at_any_size(records.replace(",6", ",6.5"), max_over="visit")
     with pytest.raises(unseen.OptionError, match="does not go with"):
-        at_any_size(records, max_over="visit", unit="site")
+        at_any_size(records, max_over="visit", units=3)
+    for text in records, table:
+        summed = at_any_size(text, max_over="visit", unit="site", by="none")["sample"]
+        assert named_counts(summed) == {"oak": 3, "ash": 7}
 
 
 @pytest.mark.parametrize("between", [", ", ";", " | "])
@@ -365,3 +369,30 @@ def test_the_zeros_of_a_melted_table_are_no_finds(read, heading, scale):
     rows = ([f"s{i}", NAMES[j], round(n * scale, 2)] for (i, j), n in np.ndenumerate(counts))
     survey = read(csv(["site", "species", heading], *rows), incidence=True)
     assert incidences(survey) == {"sample": (12, tally((counts > 0).sum(axis=0)))}
+
+
+def test_a_header_that_comes_again(read):
+    counts, header = community(10, 4), ["site", *NAMES]
+    rows = [[f"s{at}", *row] for at, row in enumerate(counts)]
+    survey = read(csv(header, *rows[:2], header, *rows[2:]))
+    assert list(histograms(survey).values()) == list(map(tally, counts))
+
+
+def test_shares_are_not_pooled_unasked(read):
+    rows = ([place, name, 10 + at] for place in "ab" for at, name in enumerate(NAMES[:4]))
+    found = choices(read, csv(["Flur", "species", "cover"], *rows), shares=True)
+    assert [(choice, len(survey)) for choice, survey in found] == [
+        ({"by": "Flur"}, 2),
+        ({"by": "none"}, 1),
+    ]
+
+
+def test_a_nameless_total_over_footnotes(read):
+    counts = community(11, 8)
+    rows = [[f"s{at}", row.sum(), *row] for at, row in enumerate(counts)]
+    total, legend = ["", counts.sum(), *counts.sum(axis=0)], ["s - shore", *[""] * 17]
+    survey = read(csv(["site", "Total (all)", *NAMES], *rows, total, legend))
+    assert list(histograms(survey).values()) == list(map(tally, counts))
+    total[2] += 1
+    with pytest.raises(unseen.InputError, match="has no name"):
+        read(csv(["site", "Total (all)", *NAMES], *rows, total))

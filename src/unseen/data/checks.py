@@ -207,7 +207,9 @@ def denoised(values: Any) -> Any:
     """Arithmetic leaves 2032.9999999999998 where 2033 was meant."""
     with np.errstate(invalid="ignore"):
         whole = np.rint(values)
-        return np.where(np.abs(values - whole) <= np.minimum(NOISE * whole, 1e-3), whole, values)
+        return np.where(
+            np.abs(values - whole) <= np.clip(NOISE * whole, 1e-13, 1e-3), whole, values
+        )
 
 
 def whole_numbers(values: Any, place: Callable[[int], str]) -> Ints:
@@ -221,6 +223,7 @@ def whole_numbers(values: Any, place: Callable[[int], str]) -> Ints:
     wrong = array < 0
     if array.dtype.kind == "f" and (array != np.floor(array)).any():
         array = denoised(array)
+        wrong = array < 0
         wrong |= array != np.floor(array)
     if wrong.any():
         at = int(wrong.argmax())

@@ -15,8 +15,9 @@ from unseen.errors import AmbiguousInputError, InputError
 from unseen.io import own_units, site_options, site_table
 from unseen.io.choices import settled
 from unseen.io.detect import vocabulary
+from unseen.io.names import encode
 from unseen.io.options import Options
-from unseen.io.reduce.assemble import together, without_detail
+from unseen.io.reduce.assemble import add_up, together, without_detail
 from unseen.prose.wording import listed, quoted, ranging
 
 
@@ -42,7 +43,9 @@ def finished(
         if paths:
             survey = Survey(survey.samples, notes=survey.notes, paths=[*survey.paths, *paths])
         if options.max_over:
-            survey = _at_best_visits(survey, options.max_over)
+            survey = _at_best_visits(
+                survey, options.max_over, options.unit not in (None, options.max_over)
+            )
         if options.shares:
             survey = _as_shares(survey)
         if options.min_count or options.sampling or options.population is not None:
@@ -66,17 +69,24 @@ def _with_sites(
     return site_options.apply(survey, first.by or (), later)
 
 
-def _at_best_visits(survey: Survey, visits: Sequence[str]) -> Survey:
-    """From samples whose units are the visits, each species' largest count on any one."""
+def _at_best_visits(survey: Survey, visits: Sequence[str], by_unit: bool) -> Survey:
+    """From samples whose units are the visits, each species' largest count on any one.
+
+    `by_unit`, each is named for a point and then a visit, and the points' counts are added up.
+    """
 
     def reduced(sample: Sample) -> Sample:
         if sample.shares:
             raise AmbiguousInputError("The counts are not all whole.", [{"round": True}])
         if sample.unread or not (detail := sample.detail):
             return replace(sample, units=None, detail=None)
-        species, at = np.unique(detail.species, return_inverse=True)
-        most = np.zeros_like(species)
+        names = sample.design.names if sample.design else ()
+        points = encode([name.rsplit(" / ", len(visits))[0] * by_unit for name in names])[1]
+        cells = points[detail.entries[0]] * detail.width + detail.species
+        cells, at = np.unique(cells, return_inverse=True)
+        most = np.zeros_like(cells)
         np.maximum.at(most, at, detail.counts)
+        species, most = add_up(cells % detail.width, most)
         best = replace(detail, species=species, counts=most, unit=None)
         return Sample.of_detail(
             best, name=sample.name, terms=sample.terms, labels=sample.labels, sampling=CLUMPED
@@ -95,7 +105,9 @@ def _as_shares(survey: Survey) -> Survey:
             samples.append(replace(sample, units=None, detail=None))
             continue
         if not (sample.shares and sample.design):
-            raise InputError("Marks of presence give no shares. Give an amount for each species.")
+            raise InputError(
+                "Marks (x, +, <1) and blanks in records give no shares. Put numbers there."
+            )
         for at, (unit, own) in enumerate(sample.shares.items()):
             name = " / ".join(part for part in (sample.name, unit) if part != POOLED) or POOLED
             labels = {title: column[at] for title, column in sample.design.labels.items()}

@@ -16,9 +16,9 @@ T = TypeVar("T")
 NO_NAME = r"^(?:#?n/?a|nan|null|none|nil|0|\?|-)$"
 NO_SPECIES = (
     "^(?:no (?:catch|captures?|species|birds|fish|animals?|records?)|nothing(?: .*)?|empty|blank"
-    "|na na)$"
+    "|na na|(?:no cv result ?)+)$"
 )
-UNIDENTIFIED = r"[ ._](?:spp?|indet|species)$|^(?:unknown|unidentified|undetermined|indet)$"
+UNIDENTIFIED = r"[ ._](?:spp?|indet|species)$|(?:^| )(?:unknown|unidentified|undetermined|indet)$"
 LATIN = (
     r"(?:[A-Z][a-z]{2,}|[A-Z]\.|[a-z]{3,}(?=[ _][a-z]))[ ._]+(?:\(\w+\) |(?:aff|cf|nr)[ ._]+)?"
     r"(?!area|savanna|tundra|taiga|interior|corridor|floor|moor|fauna|flora)"

@@ -162,6 +162,7 @@ def _implied(given: dict[str, Any]) -> dict[str, Any]:
             raise OptionError(f"With {option(name)} the species are in {side}. Leave out the rest.")
     for name in given.keys() & {"max_over", "shares"}:
         clashing = given.keys() & {"unit", "units", "order", "max_over", "shares"} - {name}
+        clashing -= {"unit"} if name == "max_over" and given[name] != (ROWS,) else set()
         if given[name] and (clashing or given.get("incidence")):
             other = min(clashing, default="incidence")
             raise OptionError(f"{option(name)} does not go with {option(other)}. Leave one out.")
@@ -181,7 +182,10 @@ def _implied(given: dict[str, Any]) -> dict[str, Any]:
             )
         implied |= {} if counts else {"every": given.get("every", "day")}
     if visits := given.get("max_over"):  # they are read as units, and then reduced
-        implied |= {"unit": None if visits == (ROWS,) else visits, "incidence": True}
+        implied |= {
+            "unit": None if visits == (ROWS,) else (*given.get("unit", ()), *visits),
+            "incidence": True,
+        }
     if given.get("shares"):  # so are these
         implied |= {"unit": given.get("by"), "by": (), "incidence": True}
     return implied | ({"detail": True} if visits or given.get("shares") else {})

@@ -26,6 +26,14 @@ def describe(data: Data) -> Result:
         }
         for sample in survey.samples
     ]
+    for row, sample in zip(rows, survey.samples, strict=True):
+        if sample.shares and sample.units is None:
+            row |= {
+                "size": None,
+                "species": sum(map(len, sample.shares.values())),
+                "f1": None,
+                "f2": None,
+            }
     if any(sample.unread for sample in survey.samples):
         for row, sample in zip(rows, survey.samples, strict=True):
             row |= dict.fromkeys(list(row)[1:] if sample.unread else ()) | {"note": sample.unread}

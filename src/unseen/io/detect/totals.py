@@ -25,6 +25,10 @@ def is_labelled_total(label: str) -> bool:
     return len(label) < 60 and bool(PLAIN.fullmatch(label.lower().rstrip(".")))
 
 
+def is_summary(title: str) -> bool:
+    return is_labelled_total(title) or bool(LIKELY.fullmatch(title.lower()))
+
+
 def without_totals(
     matrix: Matrix, *, of_species: bool, of_samples: bool
 ) -> tuple[Matrix, list[str]]:
@@ -80,11 +84,15 @@ def _labelled(matrix: Matrix) -> list[int]:
 
 
 def _margin(matrix: Matrix) -> list[int]:
-    """The last two rows, the last or the first, if they sum up the others."""
+    """The last two rows, the last or the first, if they sum up the others.
+
+    Rows with no value that come after a last total are footnotes, and go with it.
+    """
     sizes = [columns.size for columns, _ in matrix.lines]
-    last, widest = len(sizes) - 1, max(sizes, default=0)
+    last = max((at for at, size in enumerate(sizes) if size), default=0)
+    widest, footnotes = max(sizes, default=0), range(last + 1, len(sizes))
     for rows in ([last - 1, last], [last], [0]):
-        if len(sizes) - len(rows) < 2 or any(not 0 < sizes[at] == widest for at in rows):
+        if last + 1 - len(rows) < 2 or any(not 0 < sizes[at] == widest for at in rows):
             continue
         sums, found = np.zeros((2, matrix.width))
         for at, (columns, values) in enumerate(matrix.lines):
@@ -93,7 +101,7 @@ def _margin(matrix: Matrix) -> list[int]:
                 found[columns] += 1
         enough = sum(map(bool, sizes)) - len(rows) > 2
         if all(_sums_up(matrix, at, sums, found, enough) for at in rows):
-            return rows
+            return [*rows, *footnotes] if last in rows else rows
     return []
 
 
@@ -142,8 +150,9 @@ def refuse_unnamed(matrix: Matrix) -> None:
     """Numbers without a name, among named ones, may be stale totals or anything else."""
     for kind, labels in (("species", matrix.column_labels), ("sample", matrix.row_labels)):
         names = next(iter(labels.values()), ())
+        naming = [texts for title, texts in labels.items() if not is_summary(title)]
         blank = (at for at, name in enumerate(names) if not name)
-        for at in (at for at in blank if not any(texts[at] for texts in labels.values())):
+        for at in (at for at in blank if not any(texts[at] for texts in naming)):
             after = f"after {listed([names[at - 1]])}" if at else "that comes first"
             raise InputError(
                 f"The {kind} {after} has no name, and is not the sum of the others. "

@@ -233,7 +233,8 @@ def _incidences(
         unit = _telling(labels) or []
         own = joined(labels, unit, " / ") if unit else Numbered(matrix.height)
         units = own, np.arange(matrix.height)
-    matrix, clock, timing = _filled(matrix, labels, by + unit), design.clock(list(labels)), None
+    matrix, timing = _filled(matrix, labels, by + unit), None
+    clock = () if options.max_over else design.clock(list(labels))
     if options.order:
         clock = (vocabulary.choose(list(matrix.row_labels), "order", options.order),)
     if clock:

@@ -35,6 +35,11 @@ def read(grid: Grid, options: Options, way: Records) -> Survey:
     if plot and vocabulary.plain(plot) == "sample" and not design.could_group(grid.column(plot)):
         plot = None  # it numbers specimens
     if options.shares and (options.unit == () or not (options.unit or site or plot)):
+        species = names.joined(list(map(grid.column, way.species)), " ")
+        if options.unit is None and len(set(species)) < 0.75 * len(species):
+            places = design.possible_units(grid, free, [*way.species, count])[:3]
+            question = f"{grid.name}: which column names the sites?"
+            raise AmbiguousInputError(question, ({"by": by} for by in (*places, "none")))
         grid, options = with_column(grid, POOLED), replace(options, unit=(POOLED,))
     order = options.order and vocabulary.choose(grid.headings, "order", options.order)
     spare = tuple(title for title in free if title)

@@ -58,6 +58,9 @@ def as_matrix(grid: Grid, options: Options, labels: list[int], way: Table) -> Ma
         row = np.fromiter(map(grid.numbers.__getitem__, map(cells.__getitem__, values)), float)
         odd = (values[at] for at in np.isnan(row).nonzero()[0].tolist())
         if words := [at for at in odd if cells[at].strip().lower() not in MISSING]:
+            if all(spaced(cells[at]) == grid.headings[at] for at in values):
+                grid.note("Set aside a row that repeats the header.")
+                continue
             is_worded = len(words) > max(1, 0.8 * np.count_nonzero(row)) and not lines
             if (is_worded or vocabulary.describing(label)) and not names.TAXON_NAME.match(label):
                 header_rows.append(list(map(spaced, cells)))

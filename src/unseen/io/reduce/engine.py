@@ -252,7 +252,7 @@ class Records:
         whole = (count + 0.5).floor()
         if self.plan.in_units and not self.plan.rounding:
             return count, count >= 0
-        is_whole = (count - whole).abs() <= (whole * NOISE).clip(upper_bound=1e-3)
+        is_whole = (count - whole).abs() <= (whole * NOISE).clip(1e-13, 1e-3)
         return whole, count >= 0 if self.plan.rounding else (count >= 0) & is_whole
 
     def refuse_count(self, species: Sequence[str]) -> str:

@@ -216,7 +216,7 @@ def make_plan(
         by, unit = (), Key(by)
     keys = {"species": Key(named, " ")} | ({"sample": Key(by)} if by else {})
     if unit and (asked or (in_units and options.incidence is None)):
-        clock = design.clock(free)
+        clock = () if options.max_over else design.clock(free)
         order = options.order and {"date": Key(chosen("order", [options.order]))}
         keys |= {"unit": unit} | (order or ({"date": Key(clock)} if clock else {}))
     elif options.order:
