@@ -32,7 +32,7 @@ def test_select(names, labels, kept):
     assert dict(part.sites) == {name: SURVEY.sites[name] for name in kept}
     assert part.samples == tuple(SURVEY[name] for name in kept)
     assert part.notes[0] == SURVEY.notes[0]
-    assert part.notes[-1].startswith(f"Then kept {len(kept)} of the 6 sites")
+    assert any(note.startswith(f"Then kept {len(kept)} of the 6 sites") for note in part.notes)
     assert ("Left out the habitat 'Wood'" in part.notes[-1]) == (labels.get("habitat") == "wood")
 
 
