@@ -54,6 +54,17 @@ def test_costs_steps_and_bounds_come_from_the_sites(moths):
         assert row["cost"] == row["extra"] * site["price"] + site["travel"] * (row["extra"] > 0)
     assert 1975 < sum(plan["cost"]) <= 2000
     assert plan.where(sample="Dune Slack")["extra"] == [50]
+    assert plan.where(sample="Far Island")["equal_extra"] == [0]  # the journey is over its share
+
+
+def test_a_plan_in_days_is_that_with_a_days_catch_as_the_step(moths):
+    plan = unseen.plan(moths, budget="20 days", so_far="10 days")
+    catch = {name: sample.size / 10 for name, sample in moths.items()}
+    same = unseen.plan(moths, budget=20, step=catch, cost={n: 1 / x for n, x in catch.items()})
+    assert sum(plan["extra_own"]) == 20
+    assert plan["extra"] == same["extra"]
+    assert plan["value"] == pytest.approx(same["value"])
+    assert "20 more days" in plan.notes[0]
 
 
 def test_samples_with_no_names_follow_predict_and_brute_force():

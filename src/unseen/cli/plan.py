@@ -21,6 +21,7 @@ EACH = "NUMBER|COLUMN"
 @option("--at-most", type=int, metavar="K", help="Aim at new species seen at most K times.")
 @option("--coverage", metavar="SHARE", help="A target for each sample, in place of a budget.")
 @option("--new-species", metavar=EACH, help="A target for each sample, in place of a budget.")
+@flags.so_far_option
 @option("--cost", metavar=EACH, help="Of one more individual or unit. The budget is then money.")
 @option("--fixed-cost", metavar=EACH, help="Of going to a sample at all.")
 @option("--step", metavar=EACH, help="Effort comes in multiples of this.")

@@ -10,8 +10,8 @@ from unseen.plot.canvas.dots import draw_dots, height_for
 from unseen.plot.canvas.rows import column
 from unseen.plot.canvas.scales import Scale
 from unseen.plot.canvas.sheet import COLOURS, INK, Sheet
-from unseen.prose.plans import gain_term
-from unseen.prose.wording import about, effort_term, interval_name, percent
+from unseen.prose.plans import gain_term, planned_in
+from unseen.prose.wording import about, interval_name, percent
 from unseen.questions.plan import Plan
 from unseen.results import Result, Row
 
@@ -29,14 +29,15 @@ def plan(result: Result, sheet: Sheet) -> None:
         sheet.frame(ax, gain, None)
         draw_dots(sheet, ax, totals, "split", gain, interval, "split")
         return
-    rows = sorted(result, key=lambda row: -row["extra"])
+    extra, taken = planned_in(totals[0], survey)
+    rows = sorted(result, key=lambda row: -row[extra])
     axes = sheet.panels(1 + sheet.is_own, columns=2, height=max(height_for(len(rows)), 1.5))
-    effort = Scale.of(f"more {effort_term(survey)}", "whole")
+    effort = Scale.of(taken, "whole")
     sheet.frame(axes[0], effort, None)
-    bars = [row | {"value": row["extra"], "low": 0, "high": row["extra"]} for row in rows]
+    bars = [row | {"value": row[extra], "low": 0, "high": row[extra]} for row in rows]
     draw_dots(sheet, axes[0], bars, "sample", effort, "")
     sheet.key("The plan", color=COLOURS[0], marker="o", linestyle="")
-    _equal(sheet, axes[0], rows, "equal_extra")
+    _equal(sheet, axes[0], rows, f"equal_{extra}")
     if sheet.is_own:
         covered = totals[0]["aim"] == "coverage"
         name, scale = (

@@ -12,6 +12,12 @@ def gain_term(total: Row, survey: Survey) -> str:
     return f"new {'rare ' * bool(total['at_most'])}{plain(survey.terms.species)}"
 
 
+def planned_in(total: Row, survey: Survey) -> tuple[str, str]:
+    """The column that has the plan, and what it counts."""
+    own = total.get("own_unit")
+    return ("extra_own", f"more {own}") if own else ("extra", f"more {effort_term(survey)}")
+
+
 def plan_in_words(rows: Result, totals: Result) -> list[str]:
     """What to do and what it should bring, beside an equal split."""
     survey, (total, *equal) = rows.source, totals
@@ -22,7 +28,7 @@ def plan_in_words(rows: Result, totals: Result) -> list[str]:
     said = [f"{_found(rows, total, survey)}{_counted_how(total, survey)}"]
     if total["aim"] == "coverage":
         said.append(f"The least coverage is then about {percent(total['least_coverage'])}.")
-    if equal and len(rows) > 1 and total["extra"]:
+    if equal and len(rows) > 1 and total["samples"]:
         covered = f", and leave a least coverage of {percent(equal[0]['least_coverage'])}"
         found = about(equal[0], gain_term(total, survey))
         said.append(f"An equal split would find {found}{covered * (total['aim'] == 'coverage')}.")
@@ -37,21 +43,22 @@ def plan_in_words(rows: Result, totals: Result) -> list[str]:
 
 
 def _found(rows: Result, total: Row, survey: Survey) -> str:
-    if not total["extra"]:
+    if not total["samples"]:
         return "The plan takes nothing more."
-    effort = counted(total["extra"], f"more {effort_term(survey)}")
+    extra, term = planned_in(total, survey)
+    effort = counted(total[extra], term)
     cost = f", at a cost of {show(total['cost'])}" * ("cost" in rows.columns)
     where = ""
     if len(rows) > 1:
-        first = max(rows, key=lambda row: row["extra"])
+        first = max(rows, key=lambda row: row[extra])
         where = f" in {total['samples']:,} of {len(rows):,} samples"
-        cost += f"; {listed([first['sample']])} gets the most, {first['extra']:,}"
+        cost += f"; {listed([first['sample']])} gets the most, {first[extra]:,}"
     found = about(total, gain_term(total, survey))
     return f"The plan takes {effort}{where}{cost}. It should find about {found}."
 
 
 def _counted_how(total: Row, survey: Survey) -> str:
-    if not total["extra"]:
+    if not total["samples"]:
         return ""
     times = total["at_most"] or 0
     how = "only once" if times == 1 else f"at most {times} times"

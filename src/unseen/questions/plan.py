@@ -1,7 +1,7 @@
 """Where the next effort should go."""
 
 import math
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from itertools import chain
 from typing import Any
 
@@ -22,8 +22,9 @@ from unseen.methods.planning.gains import Gains, SurveyGains
 from unseen.methods.planning.region import Region
 from unseen.prose.plans import plan_in_words
 from unseen.prose.wording import either
+from unseen.questions.common.amounts import OwnUnit
 from unseen.questions.common.arguments import as_confidence, as_shares, at_most_one, only_one
-from unseen.questions.common.ask import Data, as_result, as_survey
+from unseen.questions.common.ask import Data, as_result, as_survey, effort_of
 from unseen.questions.common.batches import in_batches
 from unseen.questions.common.limits import ForEach, as_budget, as_limits, for_each
 from unseen.questions.common.tables import as_table
@@ -55,6 +56,7 @@ def plan(
     at_most: int | None = None,
     coverage: float | str | None = None,
     new_species: ForEach = None,
+    so_far: float | str | None = None,
     cost: ForEach = None,
     fixed_cost: ForEach = None,
     step: ForEach = None,
@@ -65,7 +67,7 @@ def plan(
 ) -> Plan:
     """Split a budget among the samples: each one's `extra` effort, and as `value` its new species.
 
-    Those from `new_species` to `most` take a number, a column of the sites, or a dict by sample.
+    `new_species`, and `cost` to `most`, take a number, a column of the sites, or a dict by sample.
 
     Args:
         budget: Individuals or units, or with `cost`, money. By default "1x", as much again.
@@ -74,6 +76,8 @@ def plan(
         at_most: A new species is rare if the further effort holds it at most so often: 1 or more.
         coverage: A target for every sample, in place of a budget, which is then the answer.
         new_species: Likewise.
+        so_far: The effort so far in a unit of your own, such as "12 days" or a column of the sites.
+            The plan is then in whole ones, and so are the budget and the options below.
         cost: Of one more individual or unit.
         fixed_cost: Of taking any at all, such as a journey.
         step: Effort comes in multiples of this, such as the reads of a lane.
@@ -84,18 +88,25 @@ def plan(
     at_most_one(budget=budget, coverage=coverage, new_species=new_species)
     targeted = coverage is not None or new_species is not None
     aim, rare = _as_aim(aim, new_to, at_most, new_species is not None, targeted)
-    if cost is None and len({sample.units is None for sample in survey.samples if sample.size}) > 1:
+    unit = OwnUnit.of(so_far, survey)
+    if (
+        cost is None
+        and not unit
+        and len({sample.units is None for sample in survey.samples if sample.size}) > 1
+    ):
         raise InputError(
             f"Some samples count individuals and some units. Give each one's {option('cost')}."
         )
     fits = list(chain(*in_batches(method.fit, survey.samples, "plan", workers)))
     able = np.array([isinstance(fit, Fit) for fit in fits])
-    gains = _gains([fit for fit in fits if isinstance(fit, Fit)], new_to, rare)
+    taken = np.array([effort_of(method, sample) for sample in fits], float)
+    effort = np.array([unit.at(name) for name in survey]) if unit else taken
+    per = taken / effort if unit else np.ones(len(fits))
+    gains = replace(_gains([f for f in fits if isinstance(f, Fit)], new_to, rare), per=per[able])
 
-    effort, room = np.array([[sample.effort, math.inf] for sample in fits], float).T
+    room = np.full(len(fits), math.inf)
     reach = HORIZON - 1 if targeted else FARTHEST
-    effort[able] = gains.effort
-    room[able] = (np.array([min(c.rest, reach) for c in gains.communities]) * gains.effort).round()
+    room[able] = (np.array([min(c.rest, reach) for c in gains.communities]) * gains.effort).round(3)
     asked = {"cost": cost, "fixed_cost": fixed_cost, "step": step, "least": least, "most": most}
     limits = as_limits(survey, effort, room, able, **asked)
     own = Limits(*(getattr(limits, each.name)[able] for each in fields(limits)))
@@ -106,16 +117,21 @@ def plan(
         extra[0, able], unmet = _to_target(gains, own, coverage, goal)
         funds = float(limits.cost(extra[0]).sum())
     else:
+        budget = unit.without_unit(str(budget)) if unit and budget and not cost else budget
         funds = as_budget("1x" if budget is None else budget, limits, effort)
         free = funds - float(limits.cost(limits.least)[~able].sum())
         extra[:, able] = _split(gains, own, free, aim) if able.any() else 0
 
-    quantity = "new_rare_species" if rare else "new_species"
-    columns, totals = _tables(gains, survey, able, extra, limits, unmet, confidence, quantity)
-    if cost is None and fixed_cost is None:
-        columns = {name: cells for name, cells in columns.items() if name != "cost"}
-    if aim != "coverage" and coverage is None:
-        columns = {name: cells for name, cells in columns.items() if "coverage" not in name}
+    columns, totals = _tables(gains, survey, able, extra, per, limits, unmet, confidence)
+    shown = {
+        "own": unit,
+        "cost": cost is not None or fixed_cost is not None,
+        "coverage": aim == "coverage" or coverage is not None,
+    }
+    columns = {name: x for name, x in columns.items() if shown.get(name.split("_")[-1], True)}
+    totals = {name: x for name, x in totals.items() if unit or name != "extra_own"}
+    if unit:
+        columns["own_unit"], totals["own_unit"] = [unit.unit] * len(fits), [unit.unit] * len(extra)
     about = {"aim": "target" if targeted else aim, "new_to": new_to, "at_most": rare}
     about_all = {name: [cell] * len(extra) for name, cell in {"budget": funds, **about}.items()}
     summed = Result("plan_totals", {**totals, **about_all}, level=level)
@@ -172,8 +188,8 @@ def _gains(fits: list[Fit], new_to: str, rare: int | None) -> Gains:
 
 
 def _split(gains: Gains, limits: Limits, budget: float, aim: str) -> Floats:
-    """The plan, and an equal split of the same budget."""
-    equal = levelled(lambda extra: np.log1p(limits.cost(extra)), limits, budget)
+    """The plan, and an equal split: one whose share cannot pay for a step passes it on."""
+    equal = levelled(lambda extra: np.log(limits.cost(extra + limits.step)), limits, budget)
     if aim == "coverage":
         nines = levelled(lambda extra: -np.log(gains.uncovered(extra) + 1e-300), limits, budget)
         return np.array([nines, equal])
@@ -198,13 +214,14 @@ def _tables(
     survey: Survey,
     able: Bools,
     extra: Floats,
+    per: Floats,
     limits: Limits,
     unmet: Bools,
     confidence: Confidence,
-    quantity: str,
 ) -> tuple[Columns, Columns]:
     """The samples' rows and the totals. `extra` has the plan, and then any equal split."""
     method, splits = Mixture(), ["plan", "equal"][: len(extra)]
+    quantity, taken = "new_rare_species" if gains.at_most else "new_species", extra * per
     value, low, high, covered = np.full((4, *extra.shape), math.nan)
     notes = [method.objection(sample) or "" for sample in survey.samples]
     total = Estimate.undefined(len(extra), notes[0])
@@ -216,26 +233,33 @@ def _tables(
     places = np.flatnonzero(able).tolist()
     for at, community, short in zip(places, gains.communities, unmet, strict=True):
         [notes[at]] = noted(
-            community, Estimate.of(0, notes=UNMET * bool(short)), extra[:1, at]
+            community, Estimate.of(0, notes=UNMET * bool(short)), taken[:1, at]
         ).notes
-    whole, costs = extra.astype(np.int64).tolist(), limits.cost(extra)
+    whole, own = (x.round().astype(np.int64).tolist() for x in (taken, extra))
+    costs = limits.cost(extra)
     asked = {
         "quantity": [quantity] * len(survey),
         "unit": [sample.effort_term for sample in survey.samples],
         "effort": [sample.effort for sample in survey.samples],
         "extra": whole[0],
+        "extra_own": own[0],
         "cost": costs[0].tolist(),
     }
     found = Estimate.of(value[0], low[0], high[0], notes, coverage=covered[0])
     columns = dict(as_table(list(survey), method.label, asked, found))
     if len(extra) > 1:
-        columns |= {"equal_extra": whole[1], "equal_value": value[1].tolist()}
+        columns |= {
+            "equal_extra": whole[1],
+            "equal_extra_own": own[1],
+            "equal_value": value[1].tolist(),
+        }
         columns |= {"equal_coverage": covered[1].tolist()}
     totals = {
         "split": splits,
         "quantity": [quantity] * len(splits),
         "samples": (extra > 0).sum(axis=1).tolist(),
         "extra": list(map(sum, whole)),
+        "extra_own": list(map(sum, own)),
         "cost": costs.sum(axis=1).tolist(),
         **{name: getattr(total, name).tolist() for name in ("value", "low", "high")},
         "least_coverage": np.fmin.reduce(covered, axis=1).tolist(),

@@ -34,15 +34,17 @@ class Gains:
 
     The best of many noisy curves is too good to be true. So each is a geometric mean of the
     sample's own and the region's for it, and is held to the species that there are to find.
+    Efforts are in a unit that holds `per` individuals, or sampling units.
     """
 
     communities: Sequence[Community]
     region: Region | None
     at_most: int | None = None
+    per: Floats | float = 1
 
     @cached_property
     def effort(self) -> Floats:
-        return np.array([community.effort for community in self.communities], float)
+        return np.array([community.effort for community in self.communities], float) / self.per
 
     @cached_property
     def _intensity(self) -> Floats:
@@ -125,7 +127,7 @@ class Gains:
 
     def _room(self, extra: Floats) -> Floats:
         """An individual is of one species."""
-        return np.where(self._in_units & (extra > 0), np.inf, extra)
+        return np.where(self._in_units & (extra > 0), np.inf, extra * self.per)
 
     @cached_property
     def _in_units(self) -> Bools:
@@ -157,7 +159,7 @@ class Gains:
         most = self._ceiling(extra, confidence)
         rows = [_counts(*plan, confidence) for plan in zip(value, doubt, most, strict=True)]
         if not self.region and not self.at_most:  # the curves are those of `new_species`
-            pairs = zip(self.communities, extra.T, strict=True)
+            pairs = zip(self.communities, (extra * self.per).T, strict=True)
             own = Estimate.join(Mixture().new_species(Fit.of(c), x, confidence) for c, x in pairs)
             rows = [own.take(at) for at in np.arange(extra.size).reshape(-1, len(extra)).T]
         if len(self.communities) == 1:
