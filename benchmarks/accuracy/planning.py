@@ -76,8 +76,9 @@ class Trial(NamedTuple):
 
 def table_of(path):
     unit, species, count = np.loadtxt(path, skiprows=1, dtype=int).T
-    table = np.zeros((unit.max(), species.max()), int)
-    np.add.at(table, (unit - 1, species - 1), count)
+    unit, species = unit - unit.min(), species - species.min()
+    table = np.zeros((unit.max() + 1, species.max() + 1), int)
+    np.add.at(table, (unit, species), count)
     return table
 
 
