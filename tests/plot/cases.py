@@ -16,7 +16,7 @@ def simulated(names, units=None):
     for name in names:
         rates = rng.lognormal(0, 1.5, rng.integers(60, 200))
         counts = rng.binomial(units, -np.expm1(-rates / units)) if units else rng.poisson(rates)
-        samples[name] = unseen.from_counts(counts, units=units)
+        samples[name] = unseen.from_counts(np.pad(counts, (0, 200 - counts.size)), units=units)
     return samples
 
 
