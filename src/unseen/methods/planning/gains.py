@@ -44,7 +44,7 @@ class Gains:
 
     @cached_property
     def effort(self) -> Floats:
-        return np.array([community.effort for community in self.communities], float) / self.per
+        return np.asarray(np.divide([community.effort for community in self.communities], self.per))
 
     @cached_property
     def _intensity(self) -> Floats:
