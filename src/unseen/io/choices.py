@@ -26,7 +26,8 @@ def settled(read: Callable[[Options], Survey], arguments: Mapping[str, Any]) -> 
     found: dict[object, tuple[Keywords, str]] = {}
     for choice, outcome in islice(_trials(read, arguments, proposed), MOST_TRIALS):
         if isinstance(outcome, Survey):
-            found.setdefault(fingerprint(outcome), (choice, gives(outcome)))
+            if any(sample.size or sample.shares for sample in outcome.samples):
+                found.setdefault(fingerprint(outcome), (choice, gives(outcome)))
         elif choice == proposed[0] and isinstance(outcome, InputError) and str(outcome) != question:
             question += f" The likeliest way, {spelled(choice)}, fails: {outcome}"
         if len(found) == MOST_CHOICES:

@@ -43,6 +43,13 @@ def stretches(evidence: Floats) -> list[Guess[list[int]]]:
     lasts = start + 1 + np.flatnonzero((sums[start + 1 :] > sums[end] - CLEAR) & kept[start:])
     others = [guess(a, end) for a in firsts[firsts != start][:20].tolist()]
     others += [guess(start, b) for b in lasts[lasts != end][:20].tolist()]
+    # Holes near an end suggest that the labels have not yet ended, or have begun.
+    holes, edge = start + np.flatnonzero(~kept[start:end]), (end - start) / 3
+    typical = np.flatnonzero(evidence >= np.median(evidence[start:end])) if holes.size else holes
+    if (early := holes[holes < start + edge]).size and typical[-1] > early[-1]:
+        others.append(Guess(0, guess(typical[typical > early[-1]][0], end).value))
+    if (late := holes[holes > end - edge]).size and typical[0] < late[0]:
+        others.append(Guess(0, guess(start, typical[typical < late[0]][-1] + 1).value))
     near = np.abs(evidence[start:end] + HOLE)
     for at in np.flatnonzero(near < CLEAR)[:20].tolist():
         others.append(Guess(float(near[at]), sorted({*best.value} ^ {start + at})))

@@ -50,6 +50,9 @@ def amount_guesses(seen: Preview, species: Sequence[str]) -> list[Guess[Amount]]
         elif (evidence := _of_count(title, p, at, summed or listed) - seen.unlike[at] / 2) > -CLEAR:
             is_measure = vocabulary.is_measure(title) or bool(p.fractional[at] and size >= 10)
             counts.append(Guess(-float(evidence), Amount(column, is_measure)))
+    # Of many columns with no such heading, any one is the less likely to be the count.
+    unnamed = sum(guess.doubt > -CLEAR for guess in counts)
+    counts = [Guess(d + (d > -CLEAR) * min(1.5, np.log(max(unnamed, 1))), own) for d, own in counts]
     guesses = counts + measures * all(guess.doubt > -CLEAR for guess in counts)
     guesses = list({g.value.column: g for g in sorted(guesses, key=lambda g: -g.doubt)}.values())
     if not guesses:

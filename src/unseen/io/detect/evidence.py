@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 T = TypeVar("T")
 
 CLEAR = 2.0  # a lead of this much settles a matter
+NONSENSE = 4.0  # with this much doubt a reading is not taken unasked, even if it has no rival
 
 
 class Guess(NamedTuple, Generic[T]):

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
-from unseen.io.detect.evidence import Guess, contenders
+from unseen.io.detect.evidence import NONSENSE, Guess, contenders
 from unseen.io.detect.value_columns import Preview
 from unseen.io.detect.vocabulary import find, likeness, squeezed
 from unseen.io.numbers import NO_LABEL, is_text
@@ -48,7 +48,24 @@ def species_guesses(grid: Grid, seen: Preview, options: Options) -> list[Guess[t
 
     guesses = _ranked(free, headings)
     guesses = guesses if has_text else [Guess(0, at) for _, at in guesses[:1]]
+    if has_text and guesses[0].doubt > SURE + 0.5:  # no text will do, but codes in numbers might
+        coded = {
+            at: grid.column(headings[at]) for at in seen.numeric[:20] if _may_be_codes(grid, at)
+        }
+        if coded:
+            return [
+                Guess(max(doubt, NONSENSE), (headings[at],))
+                for doubt, at in _ranked(coded, headings)
+            ]
     return [Guess(doubt, naming(at)) for doubt, at in guesses]
+
+
+def _may_be_codes(grid: Grid, at: int) -> bool:
+    heading, cells = grid.headings[at], grid.column(grid.headings[at])
+    is_free = heading and not (vocabulary.says_count(heading) or vocabulary.describes(heading))
+    return (
+        bool(is_free) and all(map(str.isdecimal, cells)) and 8 <= len(set(cells)) < 0.8 * len(cells)
+    )
 
 
 def _stop_short(species: Sequence[str], ranks: list[list[str]]) -> bool:

@@ -40,7 +40,7 @@ NUMBER = words("number num numb no nr nombre numero value valor amount")
 SITE = words("""site locality location station assemblage community sample sitio standort
     fundort localidad localidade localite local estacion estacao sito stazione locatie 样地 地点""")
 UNIT = words("""plot trap quadrat quadrate subplot transect quadrant pitfall replicate rep
-    samplingunit checklist parcel parcela placette""")
+    samplingunit checklist releve parcel parcela placette""")
 VISIT = words("visit occasion session census week day")
 STAGES = words("""male males female females juvenile juveniles juv adult adults larva larvae
     nymph nymphs immature worker workers queen queens unknown unsexed m f macho machos hembra

@@ -75,6 +75,8 @@ def read_matrix(
         {title: labels[title] for title in matrix.row_labels}, options, guess=not fixed
     )
     nested = bool(by and unit)
+    totals = (title for title in matrix.row_labels if "total" in vocabulary.parts(title))
+    hints = " ".join([hints, *totals])  # as in total_cover
     stated = options.incidence is not None or options.asks_for_units
     doubt = None if stated else why_not_counts(matrix, hints, whole_is_counted=fixed)
     incidence = options.asks_for_units or bool(doubt)

@@ -10,6 +10,7 @@ from unseen.errors import AmbiguousInputError, InputError, UnseenError, option
 from unseen.io.choices import MOST_CHOICES, fingerprint
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect.block import doubtful
+from unseen.io.detect.evidence import NONSENSE
 from unseen.io.detect.readings import Reading, Records, Table, readings
 from unseen.io.format_protocol import Format
 from unseen.io.layouts import long, wide
@@ -17,8 +18,6 @@ from unseen.io.options import OPENING, Options
 from unseen.prose.wording import listed
 
 T = TypeVar("T")
-
-NONSENSE = 4.0  # with this much doubt a reading is not taken unasked, even if it has no rival
 
 
 def read(grid: Grid, options: Options, layout: str | None = None) -> Survey:

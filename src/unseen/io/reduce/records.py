@@ -15,7 +15,7 @@ from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import design, vocabulary
 from unseen.io.layouts.labelled_matrix import MOST_NAMED, no_units_note, units_note
-from unseen.io.numbers import MISSING, rounded
+from unseen.io.numbers import MISSING, PRESENT, rounded
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble, named_by, with_units
 from unseen.io.reduce.calendar import by_calendar, worded
@@ -187,7 +187,8 @@ def plan_rows(grid: Grid, plan: Plan) -> Iterator[tuple[int, list[Any]]]:
         if plan.count:
             value = grid.numbers[row[-1]]
             blank = not value > 0 and row[-1].strip().lower() in MISSING
-            row[-1] = "" if blank else value
+            is_class = plan.measured and math.isnan(value) and row[-1].strip().isalnum()
+            row[-1] = "" if blank else PRESENT if is_class else value  # such as T, for a trace
         yield line, row
 
 
