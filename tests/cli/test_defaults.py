@@ -37,13 +37,16 @@ def test_a_flag_that_is_not_given_has_no_value(name):
 
 @pytest.mark.parametrize("name", QUESTIONS)
 def test_a_bare_command_and_the_defaults_in_its_help_give_the_librarys_answer(cli, name, two_sites):
+    if name == "timeline":  # it needs dates
+        dated = unseen.read(BEETLES.with_name("cameras.csv"), every="day")
+        unseen.save(dated, two_sites)
     expected = rows(getattr(unseen, RENAMED.get(name, name))(unseen.read(two_sites)).to_json())
     stated = [
         f"{flag.opts[0]}={found[1]}"
         for flag in command(name).params
         if (found := re.search(r"\[default: (\S+)\]", getattr(flag, "help", None) or ""))
     ]
-    assert stated or name == "describe"
+    assert stated or name in ("describe", "timeline")
     for flags in ([], stated):
         assert rows(cli(name, two_sites, *flags, "--format", "json").stdout) == expected
 

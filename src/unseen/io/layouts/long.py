@@ -28,7 +28,8 @@ def read(grid: Grid, options: Options, way: Records) -> Survey:
     first, given = grid, options
     grid, count = with_sum(grid, way.amount)
     options = replace(options, species=way.species, count=count)
-    grid = with_lists_split(grid, options)
+    if options.split or count == ROWS or not (given.species and given.count):
+        grid = with_lists_split(grid, options)
     free = free_columns(grid, options)
     site = vocabulary.find(free, vocabulary.SITE)
     plot = design.plot_among(free, site)
