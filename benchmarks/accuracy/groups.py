@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 from scipy import stats
 
 import unseen
@@ -22,6 +23,7 @@ from unseen.methods.diversity.hill import at_size
 from unseen.methods.histograms import Histograms
 
 POOL, ORDERS = 200, (0, 1, 2)
+SPECIES = [f"sp{at}" for at in range(POOL)]
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,17 @@ class Scenario:
     options: dict = field(default_factory=dict)
 
 
+def newick(names, rng, height=1.0):
+    """A random ultrametric tree, with the stem that brings it to this height."""
+    if len(names) == 1:
+        return f"{names[0]}:{height}"
+    cut, node = rng.integers(1, len(names)), height * rng.uniform(0.6, 0.95)
+    return f"({newick(names[:cut], rng, node)},{newick(names[cut:], rng, node)}):{height - node}"
+
+
+DRAW = np.random.default_rng(0)
+TREE = {"tree": newick(SPECIES, DRAW) + ";"}
+TRAITS = {"traits": pd.DataFrame(DRAW.normal(size=(POOL, 3)), SPECIES, list("abc"))}
 EQUAL, RICHER, POORER = (300, 300), (0.5, 0.62), (0.62, 0.5)
 COVERAGE, PLOTS = {"base": "coverage"}, {"units": True, "depth": (6, 24)}
 ALIKE = {"spread": (0, 0), "noise": 0}
@@ -58,6 +71,8 @@ NULL = {
     "Incidence, 6 units against 24": Scenario(**PLOTS),
     "At equal coverage": Scenario(options=COVERAGE),
     "At equal coverage, incidence": Scenario(options=COVERAGE, **PLOTS),
+    "Phylogenetic diversity": Scenario(options=TREE),
+    "Functional diversity": Scenario(options=TRAITS),
     "Singletons filtered out": Scenario(floor=2),
     "Clumps of 1.3": Scenario(clump=1.3),
     "Clumps of 1.3, given as `clump=1.3`": Scenario(clump=1.3, options={"clump": 1.3}),
@@ -115,7 +130,8 @@ def ours(s, sites, place):
     if s.units:
         made = [unseen.from_counts(x.sum(axis=0), units=len(x)) for *_, x in sites]
     else:
-        made = unseen.from_table(np.array([x for *_, x in sites]), min_count=s.floor).samples
+        table = pd.DataFrame([x for *_, x in sites], columns=SPECIES)
+        made = unseen.from_table(table, min_count=s.floor).samples
     labels = [{"x": x, "pair": at} for x, (_, at, _) in zip(place.tolist(), sites, strict=True)]
     survey = {str(at): replace(sample, labels=labels[at]) for at, sample in enumerate(made)}
     found = unseen.compare(
@@ -125,7 +141,7 @@ def ours(s, sites, place):
         categorical=s.design != "gradient",
         q=ORDERS,
         workers=1,
-        method=Quick(),
+        method=Quick(replicates=20),
         **s.options,
     )
     kinds = ("difference", "overall")[: 1 + (len(s.sites) > 2)]

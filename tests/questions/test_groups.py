@@ -10,6 +10,8 @@ from scipy import stats
 
 import unseen
 from benchmarks.accuracy import groups as benchmark
+from unseen.prose.groups import findings
+from unseen.prose.manuscript import of_groups
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RNG = np.random.default_rng(5)
@@ -183,6 +185,20 @@ def test_without_replicates_it_says_so():
     for said in (row["note"], " ".join(unseen.compare(two).notes)):
         assert "compares these samples and no more" in said
     assert math.isnan(difference(SURVEY.select(["a", "b", "c"]), group="habitat")["low"])
+
+
+def test_the_paragraphs_claim_only_what_was_done():
+    def said(data, **options):
+        found = compare(data, group="habitat", **options)
+        return " ".join([*findings(found), *of_groups(found)])
+
+    assert "t-test" not in said(with_sites(habitat=["wood"] * 11 + ["heath"]))
+    assert "t-test" not in said(with_sites(np.tile(COUNTS[0], (12, 1))))
+    assert said(with_sites(habitat=[*SITES.habitat[:11], "bog"])).count("(not tested)") == 2
+    assert "whose pair had both groups" in said(SURVEY.select(list(SURVEY)[1:]), block="pair")
+    assert "Effort differed" not in said(SURVEY)
+    deep = np.random.default_rng(0).poisson(COUNTS * np.array([[1], [4]] * 6))
+    assert "independent, as was assumed" in said(with_sites(deep))
 
 
 def test_presences_alone_compare_the_species_at_a_site():

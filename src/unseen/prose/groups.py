@@ -1,8 +1,9 @@
 """A comparison of groups in words: what was done, and what was found."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from statistics import median
 
 from unseen.data.labels import label_text
 from unseen.data.survey import Survey
@@ -36,6 +37,8 @@ NO_REPLICATES = (
     "sampling error, and there is no test of the groups."
 )
 LISTS = "Only presences are known, so each site counts as listed, and equal effort is assumed."
+UNPAIRED = "Left out, with no partner in their blocks"
+DEEPER = 2  # times another group's effort, at which a note speaks of it
 NAMED = 3  # differences in a paragraph
 
 
@@ -106,7 +109,22 @@ def notes(rows: Sequence[Row], floor: int) -> list[str]:
         clumped = any((row.get("clump") or 1) > 1 for row in rows)
         hint = f" For individuals that are independent, give {option('clump', 1)}." * clumped
         said.append(f"{widened} The column thinned has that result.{hint}")
-    return [*said, *_adjusted(rows)]
+    return [*said, *_deeper(rows), *_adjusted(rows)]
+
+
+def _deeper(rows: Sequence[Row]) -> Iterator[str]:
+    """Where clumps too small to be found would favour a group, or the half of a gradient."""
+    kept, efforts = _kept(rows), defaultdict(list)
+    middle = median(row["group"] for row in kept) if is_gradient(rows) else None
+    for row in kept:
+        efforts[row["group"] if middle is None else row["group"] > middle].append(row["effort"])
+    least, most = (end(map(median, efforts.values())) for end in (min, max))
+    if most >= DEEPER * least and not _widened(rows):
+        where = "between groups" if middle is None else "along the gradient"
+        yield (
+            f"Effort differed {roughly(most / least)}-fold {where}. Rarefaction removes that "
+            f"advantage if the {kept[0]['unit']} are independent, as was assumed."
+        )
 
 
 def _aside(rows: Sequence[Row]) -> list[str]:
@@ -161,9 +179,10 @@ def methods(rows: Sequence[Row], measure: str, estimator: str, level: float) -> 
         each = "each because " if count > 1 else "because "
         yield f"We set aside {counted(count, 'sites')}, {each}{why[:1].lower()}{why[1:]}."
     sizes = Counter(label_text(row["group"]) for row in kept)
-    tests = list(dict.fromkeys(filter(None, (row["test"] for row in of_kind(rows, "difference")))))
+    pairs = of_kind(_first_order(rows), "difference")
+    tests = list(dict.fromkeys(row["test"] for row in pairs if not math.isnan(row["p"])))
     if not tests:
-        yield NO_REPLICATES
+        yield pairs[0]["note"]
         return
     averaged = first["averaged_by"]
     how = " or ".join(dict.fromkeys(TESTS[test] for test in tests))
@@ -174,22 +193,23 @@ def methods(rows: Sequence[Row], measure: str, estimator: str, level: float) -> 
         what = f"The groups by {factor}{f', {each},' * (len(sizes) <= 8)} were compared"
     inside = f" within each {block}" * bool(block and block != averaged)
     yield f"{what}{inside} by {how}, with {replicates} as the replicates."
+    if any(row["note"].startswith(UNPAIRED) for row in pairs):
+        yield f"Each difference used only the sites whose {block} had both groups."
     yield f"Tests are two-sided, and intervals are at the {percent(level)} level."
     yield from _adjusted(rows)
     for row in of_kind(rows, "overall")[:1]:
         yield f"The overall test was {TESTS[row['test']]}."
     if widened := _widened(rows):
         yield widened
+    yield from _deeper(rows)
 
 
 def p_value(p: float) -> str:
     """With enough digits to stay on its side of 0.05."""
     texts = (f"{p:.{digits}g}" for digits in range(2, 17))
-    return (
-        "p < 0.001"
-        if p < 0.001
-        else f"p = {next(t for t in texts if (float(t) < 0.05) == (p < 0.05))}"
-    )
+    if not 0.001 <= p < 0.995:
+        return "p < 0.001" if p < 0.001 else "p > 0.99"
+    return f"p = {next(t for t in texts if (float(t) < 0.05) == (p < 0.05))}"
 
 
 def _figures(number: float) -> str:
@@ -231,7 +251,7 @@ def _found(rows: Sequence[Row], measure: str, level: float) -> str:
         value, low, high = (_figures(row[name]) for name in ("value", "low", "high"))
         inside = [f"{percent(level)} interval {low} to {high}"] * (not math.isnan(row["low"]))
         inside += [p_value(row["p"])] if not math.isnan(row["p"]) else []
-        return f"{value} ({'; '.join(inside)})" if inside else value
+        return f"{value} ({'; '.join(inside)})" if inside else f"{value} (not tested)"
 
     pairs, at = of_kind(rows, "difference"), standard(rows)
     tested = sorted((row for row in pairs if not math.isnan(row["p"])), key=lambda row: row["p"])

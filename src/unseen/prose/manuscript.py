@@ -65,7 +65,7 @@ WORKS = {
     "Ecology 5:3–21.",
     "Favaro, Lijoi, Mena and Prünster 2009": "Favaro, S., Lijoi, A., Mena, R. H. and Prünster, I. "
     "(2009). Bayesian non-parametric inference for species variety with a two-parameter "
-    "Poisson–Dirichlet process prior. Journal of the Royal Statistical Society B 71:993–1008.",
+    "Poisson–Dirichlet process prior. Journal of the Royal Statistical Society B.",
     "Ferson and Tucker 2006": "Ferson, S. and Tucker, W. T. (2006). Sensitivity analysis using "
     "probability bounding. Reliability Engineering and System Safety 91:1435–1442.",
     "Fisher, Corbet and Williams 1943": "Fisher, R. A., Corbet, A. S. and Williams, C. B. (1943). "
@@ -86,7 +86,7 @@ WORKS = {
     "prediction of the number of unseen species. Proceedings of the National Academy of Sciences "
     "113:13283–13288.",
     "Shen and Chen 2018": "Shen, T.-J. and Chen, Y. (2018). A Bayesian-weighted approach to "
-    "predicting the number of newly discovered rare species. Conservation Biology 33:444–455.",
+    "predicting the number of newly discovered rare species. Conservation Biology.",
     "Šidák 1967": "Šidák, Z. (1967). Rectangular confidence regions for the means of multivariate "
     "normal distributions. Journal of the American Statistical Association 62:626–633.",
     "Welch 1947": "Welch, B. L. (1947). The generalization of Student's problem when several "

@@ -17,7 +17,7 @@ from unseen.results import Columns
 
 Names: TypeAlias = str | Sequence[str]
 
-FEWEST_REPEATS = 10  # records of species already seen, below which a coverage is mostly noise
+FEWEST_REPEATS = 10  # with fewer, half of the estimates are off by a factor of 1.5
 LEAST, MOST = 0.05, 0.999
 
 
@@ -34,6 +34,11 @@ def grid_of(quantities: Sequence[str], q: Floats, coverage: Floats) -> Columns:
     return dict(zip(("quantity", "q", "coverage"), zip(*rows, strict=True), strict=True))
 
 
+def repeats(sample: Sample) -> int:
+    """The records of species already seen, on which any estimate of coverage rests."""
+    return sample.size - sample.species
+
+
 def shared_coverage(
     method: Any, sets: Sequence[Sequence[Sample]], confidence: Confidence, *, even: bool = True
 ) -> tuple[float, str]:
@@ -42,7 +47,7 @@ def shared_coverage(
     If they are made `even`, that is twice the least effort in the set.
     """
     sets = [own for own in sets if own and not any(map(method.objection, own))]
-    sets = [own for own in sets if sum(s.size - s.species for s in own) >= FEWEST_REPEATS] or sets
+    sets = [own for own in sets if sum(map(repeats, own)) >= FEWEST_REPEATS] or sets
     used = [[(s, min(x.effort for x in own) if even else s.effort) for s in own] for own in sets]
     efforts: dict[Sample, dict[int, float]] = {}
     for sample, effort in (pair for own in used for pair in own):

@@ -154,7 +154,7 @@ class _Trial:
         x, block = np.isin(at, a).astype(float), self.block[at]
         test = words.PAIRED if at.size == 2 * np.unique(block).size else words.BLOCKED
         unused = [self.names[place] for place in sorted({*a, *b} - set(at.tolist()))]
-        note = f"Left out, with no partner in their blocks: {listed(unused)}." * bool(unused)
+        note = f"{words.UNPAIRED}: {listed(unused)}." * bool(unused)
         said = {"test": test, "sites": self.sites(at), "note": note}
         return lambda y: tests.slope(y[at], x, block), said
 

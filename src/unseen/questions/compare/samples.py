@@ -28,6 +28,7 @@ from unseen.questions.common.arguments import (
 )
 from unseen.questions.common.ask import as_result, effort_of
 from unseen.questions.common.batches import Batch, in_batches
+from unseen.questions.common.ground import FEWEST_REPEATS, repeats
 from unseen.questions.common.kinds import Kind
 from unseen.questions.common.tables import of_rows
 from unseen.questions.diversity import diversity
@@ -35,8 +36,7 @@ from unseen.results import Result, Row, show
 from unseen.results.headings import KINDS
 
 DIFFERENCE = ("difference", "difference_low", "difference_high")
-# Both are measured by benchmarks/accuracy/ranking.py.
-FEWEST_REPEATS = 10  # with fewer, half of the estimates are off by a factor of 1.5
+# This and FEWEST_REPEATS are measured by benchmarks/accuracy/ranking.py.
 FARTHEST = 10  # times the effort, in all
 
 
@@ -132,7 +132,7 @@ def _common_ground(
     """How far all samples reach when doubled. One with few repeats drags no others down."""
     able = [sample for sample in survey.samples if not method.objection(sample)]
     for least in (1, FEWEST_REPEATS):
-        able = [sample for sample in able if _repeats(sample) >= least] or able
+        able = [sample for sample in able if repeats(sample) >= least] or able
     stretch = 2 if method.extrapolates else 1
 
     def doubled(sample: Sample) -> float:
@@ -153,16 +153,11 @@ def _common_ground(
     return place, f"Compared at a {base} of {show(place)}, which is that of {name!r} {when}."
 
 
-def _repeats(sample: Sample) -> int:
-    """The records of species already seen, on which any estimate of coverage rests."""
-    return sample.size - sample.species
-
-
 def too_far(method: Any, sample: Sample, row: Row) -> str:
     """Why the row is no ground for a comparison, if it is past √repeats / 2 times the effort."""
     if isnan(row["value"]) or row["point"] in ("interpolated", "observed"):
         return ""
-    allowed = min(max(sqrt(_repeats(sample)) / 2, 2), FARTHEST)
+    allowed = min(max(sqrt(repeats(sample)) / 2, 2), FARTHEST)
     needed = min(row["size"], sample.population or inf) / effort_of(method, sample)
     if needed <= 1.01 * allowed:  # the size is found numerically
         return ""
