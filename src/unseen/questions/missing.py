@@ -70,7 +70,7 @@ def missing(
             return [row | {"note": sample.unread or EMPTY}]
         [ratio] = amounts.at(sample).ratios(sample.effort).tolist()
         absent = np.flatnonzero(counts[at] == 0)
-        chances = model.chances(at, ratio)[absent]
+        chances = model.chances(at, absent, ratio)
         order = np.argsort(-chances, kind="stable")[:most].tolist()
         if sample.units == 1:
             chances = np.full(absent.size, math.nan)

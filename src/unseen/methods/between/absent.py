@@ -12,6 +12,9 @@ log m and logit θ are regressed on what the other sites say, from the cells tha
 
 Part of a site's likeness to others belongs to the few units or clumps that happened to be drawn.
 So the chance is mixed with that of a second fit, which takes no account of likeness.
+
+The regression errs, so a share of each site's rate is spread evenly over its missing species, and
+m has a variance v m², which adds v m to θ. Both keep the finds that a little more effort expects.
 """
 
 from collections.abc import Iterator
@@ -34,6 +37,7 @@ NEAR = (-2.5, 0.1, 0, -0.25, 0.2, 0.1, 0.55, 0.2, 0.15, -0.1)
 FAR = (-2.5, 0.1, 0.75, -0.25, 0.2, 0.1)
 SPREAD = 0.2  # of each slope, and of each site's own level
 LUCKY_UNITS, LUCKY_CLUMPS = 2, 0.3  # the second fit's weight is 2 / (2 + T), or in clumps 0.3
+EVEN, DOUBT = 0.08, 0.1  # that share, and v
 
 
 class Rates(NamedTuple):
@@ -66,12 +70,14 @@ class Absences:
         boost = np.sqrt(((counts > 0).sum() + 1) / ((counts == 1).sum() + 1))
         return cls(near, far, units, luck, np.where(clumped, boost, 1))
 
-    def chances(self, site: int, ratio: float) -> Floats:
-        """For each species, were it not seen there, in `ratio` times the effort so far."""
+    def chances(self, site: int, absent: Ints, ratio: float) -> Floats:
+        """For all the species that a site lacks, in `ratio` times the effort so far."""
 
         def by(fit: Rates) -> Floats:
-            scale, units = fit.scale[site].astype(float), self.units[site]
-            shape = self.boost[site] * fit.rate[site] / scale
+            rate = self.boost[site] * fit.rate[site, absent].astype(float)
+            rate += EVEN * (rate.sum() / max(rate.size, 1) - rate)
+            scale, units = fit.scale[site, absent] + DOUBT * rate, self.units[site]
+            shape = rate / scale
             if np.isinf(units):
                 return np.asarray(-np.expm1(-shape * np.log1p(ratio * scale)))
             rest = 1 + units / scale
