@@ -215,3 +215,105 @@ def test_a_package_brings_its_deployments(tmp_path):
     survey = unseen.read(tmp_path, every="day", by="locationName")
     assert (units(survey), survey["oak"].histogram) == ({"oak": 20, "ash": 5}, {1: 2})
     assert units(unseen.read(tmp_path, every="day")) == {"sample": 25}
+
+
+def test_effort_is_never_split_by_a_guess():
+    frame = pd.DataFrame(
+        {
+            "station": ["A", "A", "B", "B"],
+            "timestamp": [f"2021-03-0{day} 0{hour}:00" for day in "34" for hour in "12"],
+            "species": ["fox", "jay", "elk", "hare"],
+            "habitat": ["wood", "wood", "moor", "moor"],
+            "family": ["one", "one", "other", "other"],
+            "season": ["wet", "wet", "dry", "dry"],
+            "year": 2021,
+        }
+    )
+    both = {title: cells[:2] for title, cells in ACTIVE.items()}
+    for table, options in [
+        (both, {"where": {"habitat": "wood"}}),  # which the species would explain as well
+        (both, {"where": {"year": 2021}}),
+        (both, {"by": "season"}),
+        ({"start": ["2021-03-01"], "end": ["2021-03-10"]}, {"by": "season"}),
+    ]:
+        with pytest.raises(InputError, match="needs the column"):
+            unseen.from_records(frame, deployments=table, **options)
+    for where in ({"family": "one"}, {"species": ["fox", "jay"]}):
+        found = unseen.from_records(frame, deployments=both, where=where, by="station")
+        assert units(found) == {"A": 10, "B": 5}
+    twice = pd.concat([frame, frame.assign(timestamp=frame.timestamp.str[:-1] + "5", sure="y")])
+    sure = unseen.from_records(twice, deployments=both, where={"sure": "y"}, gap=1, by="none")
+    assert sure.samples[0].size == 4
+    with pytest.raises(InputError, match="row 3, names no station"):
+        read(deployments=ACTIVE | {"station": ["A", "B", ""]})
+
+
+@pytest.mark.parametrize(
+    ("when", "finest"),
+    [
+        ("2021-03-05T22:00/2021-03-06T06:00", "day"),
+        ("2021-03-05/09", "week"),
+        ("2021-03-05T10:00:00/2021-03-25T10:00:00", "month"),
+        ("2021-03", "month"),
+        ("2021-03-05/06-01", "year"),
+        ("2021-03/2021-05", "year"),
+        ("2021", "year"),
+        ("1990/2021", None),
+        ("1990-01-01/2021-12-31", None),
+    ],
+)
+def test_a_date_that_is_longer_than_a_unit_is_set_aside(when, finest):
+    lengths, text = ["day", "week", "month", "year", None], RECORDS + f"A,{when},elk,wood,mammal\n"
+    for at, every in enumerate(lengths[:-1]):
+        frame = pd.read_csv(io.StringIO(text))
+        for survey in (read(text, every=every), unseen.from_records(frame, every=every)):
+            assert ("elk" in survey.species) == (at >= lengths.index(finest))
+            assert ("elk" in survey.species) != ("1 record with a date that" in survey.notes[-1])
+
+
+def test_too_many_dated_records_are_refused_unless_asked_for(monkeypatch):
+    monkeypatch.setattr("unseen.io.reduce.in_engine.MAX_DATED", 2)
+    frame = pd.read_csv(io.StringIO(RECORDS))
+    with pytest.raises(unseen.LimitError, match="into memory"):
+        unseen.from_records(frame, every="day")
+    assert units(unseen.from_records(frame, every="day", detail=True)) == {"A": 2, "B": 2}
+
+
+def test_mostly_vague_dates_are_refused():
+    with pytest.raises(InputError, match="'2021' does not tell the week"):
+        read("date,species\n2021,fox\n2021,jay\n2021-03-04,fox\n", every="week")
+
+
+def test_a_date_at_midnight_takes_the_time_beside_it():
+    text = RECORDS.replace("timestamp", "date,time").replace(" ", " 00:00:00,")
+    assert read(text, gap="30min", by="none").samples[0].histogram == {1: 2, 3: 1}
+    assert "midnight, 1 record can" in read(RECORDS + "A,2021-03-04,elk,wood,\n", gap=5).notes[-1]
+
+
+@pytest.mark.parametrize("engine", ["file", "pandas", "polars"])
+def test_a_silent_station_counts_in_its_cell(engine):
+    frame = pd.read_csv(io.StringIO(RECORDS + "D,2021-03-02 10:00:00,elk,wood,mammal\n"))
+    frame = frame.assign(lat=frame.station.map({"A": 10.1, "B": 12.1}), lon=20.1)
+    table = {"station": [*"ABCDE"], "start": ["2021-03-01"] * 5}
+    table["end"] = [f"2021-03-{day}" for day in range(10, 15)]
+    spots = {"latitude": [10.1, 12.1, 10.9, 12.1, -3], "longitude": [20.1] * 5}
+
+    def cells(table):
+        if engine == "file":
+            return read(frame.to_csv(index=False), grid="1deg", deployments=table)
+        given = pytest.importorskip("polars").from_pandas(frame) if engine == "polars" else frame
+        return unseen.from_records(given, grid="1deg", deployments=table)
+
+    assert units(cells(table | spots)) == {"12.5N 20.5E": 11, "10.5N 20.5E": 22, "2.5S 20.5E": 14}
+    with pytest.raises(InputError, match="'C' is not known to be in one cell"):
+        cells(table)
+
+
+def test_units_of_several_stations_are_not_taken_for_calendar_days():
+    sites = {"station": ["A", "B", "C"], "zone": ["n", "n", "s"]}
+    assert read(deployments=ACTIVE, sites=sites, by="zone").terms.units == "station-days"
+    totals = {"kind": ["mammal", "bird"], "nights": [40, 10]}
+    own = read(every="day", by="kind", unit="station", sites=totals, units="nights")
+    assert unseen.timeline(own)["since_new"] == [None, None]
+    with pytest.raises(OptionError, match="not known"):
+        unseen.new_species(own, extra="2 weeks")

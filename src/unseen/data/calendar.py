@@ -1,8 +1,11 @@
 """Units that are days, weeks, months or years, and how long a sample took."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 import numpy as np
 
-from unseen.data.sample import Sample
+from unseen.data.sample import Sample, Terms
 
 DAYS_IN = {"day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25}
 # These end the term for units, where none of the empty ones are known, or only some.
@@ -20,14 +23,24 @@ def period_of(sample: Sample) -> str | None:
     return period if period in DAYS_IN else None
 
 
+def pooled_terms(terms: Terms, samples: Iterable[Sample]) -> Terms:
+    """The days of sites that were put together are station-days, if any ran side by side."""
+    dates = (s.design.date for s in samples if s.design and s.design.date is not None)
+    timed = bare(terms.units).removesuffix("s") in DAYS_IN
+    if timed and any(np.unique(own).size < own.size for own in dates):
+        return replace(terms, units=STATION + terms.units)
+    return terms
+
+
 def days_run(sample: Sample) -> float | None:
     """The days on which any station ran; failing that, the span of the units' dates."""
     design, period = sample.design, period_of(sample)
-    if design is None or design.date is None or np.isnat(design.date).any():
+    dates = design.date if design and len(design.names) == sample.effort else None
+    if dates is None or np.isnat(dates).any():
         known = period and not sample.effort_term.startswith(STATION)
         return sample.effort * DAYS_IN[period] if period and known else None
-    days = np.unique(design.date.astype("M8[D]")).astype(float)
+    days = np.unique(dates.astype("M8[D]")).astype(float)
     if period:
-        return float(sample.effort * days.size / len(design.names) * DAYS_IN[period])
+        return days.size * DAYS_IN[period]
     # n dates have n - 1 gaps between them, and each stands for one gap.
     return float(np.ptp(days) * days.size / (days.size - 1)) if days.size > 1 else None

@@ -9,6 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from unseen.arrays import Floats
+from unseen.data.calendar import DAYS_IN
 from unseen.data.spelling import spaced
 from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io.names import encode
@@ -16,7 +17,7 @@ from unseen.io.numbers import MISSING
 from unseen.prose.wording import quoted
 
 DAY = 86_400  # seconds
-CLOCK = r"[Tt, ]+\d\d?:\d\d.*"  # a date's time of day
+CLOCK = r"[Tt, ]+\d\d?:\d\d[^/]*"  # a date's time of day
 EPOCH = datetime(1970, 1, 1)
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 WAYS = ("ymd", "dmy", "mdy")
@@ -28,6 +29,8 @@ _DATE = re.compile(
 )
 RUN_TOGETHER = re.compile(r"\d{7,8}")  # 20210531, or 1062021 where a number has lost its 0
 _ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-][\d:]+)?)?")
+_YMD = r"\d{4}(?:-\d\d){0,2}"
+_PERIOD = re.compile(rf"({_YMD})/({_YMD}|(?<=-\d\d-\d\d/)\d\d(?:-\d\d)?)")  # 2007-11-13/15
 _SERIAL = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?")  # a spreadsheet's days; 1970 began on 25,569
 _DAY_OR_YEAR = re.compile(r"(?i)[a-z]+\W+(?:0[1-9]|[12]\d|3[01])")
 
@@ -41,7 +44,7 @@ def joined(parts: Sequence[Sequence[str]]) -> Sequence[str]:
 
 
 def moments(cells: Sequence[str], day_first: bool | None, place: str, needed: str) -> Floats:
-    """`as_seconds`, with NaN for a blank. Each date must tell the `needed` month, day or time."""
+    """`as_seconds`, with NaN for a blank, and infinity for a date that is vaguer than `needed`."""
     distinct, codes = encode(cells)
     texts = [spaced(text) for text in distinct]
     filled = [at for at, text in enumerate(texts) if text.lower() not in (*MISSING, "nat")]
@@ -49,17 +52,33 @@ def moments(cells: Sequence[str], day_first: bool | None, place: str, needed: st
     if texts and all(map(_SERIAL.fullmatch, texts)):
         days = (float(text.replace(",", ".")) - 25_569 for text in texts)
         texts = [str(np.datetime64(round(day * DAY), "s")) for day in days]
+    periods = [_start_and_days(text) for text in texts]
     try:
-        seconds[filled] = as_seconds(texts, day_first)
+        seconds[filled] = as_seconds([start for start, _ in periods], day_first)
     except InputError as error:
         raise placed(error, place) from None
-    fewest = {"year": 1, "month": 2}.get(needed, 3)
-    for text in (text for text in texts if len(text) < 15 and not RUN_TOGETHER.fullmatch(text)):
-        if len(re.findall(r"[^\W_]+", text)) < fewest:
-            raise InputError(f"{place}: {quoted(text)} does not tell the {needed}. Complete it.")
     if needed == "time" and not (seconds[filled] % DAY).any():
         raise InputError(f"{place} has no times of day, which {option('gap')} needs.")
+    vague = [days > DAYS_IN.get(needed, 1) for _, days in periods]
+    seconds[filled] = np.where(vague, np.inf, seconds[filled])
     return seconds[codes]
+
+
+def _start_and_days(text: str) -> tuple[str, int]:
+    """A date, or the start of a period; and how many days later it may be."""
+    if "/" in text and (period := _PERIOD.fullmatch(re.sub(CLOCK, "", text))):
+        start, end = period.groups()
+        with suppress(ValueError):  # it is named as no date
+            last = np.datetime64(end if re.match(_YMD, end) else start[: -len(end)] + end)
+            days = (last + 1).astype("M8[D]") - np.datetime64(start, "D")
+            return text.partition("/")[0], int(days.astype(int)) - 1
+    if len(text) >= 15 or RUN_TOGETHER.fullmatch(text):
+        return text, 0
+    return text, {1: 365, 2: 30}.get(len(re.findall(r"[^\W_]+", text)), 0)
+
+
+def too_vague(place: str, text: str, needed: str) -> InputError:
+    return InputError(f"{place}: {quoted(text)} does not tell the {needed}. Complete it.")
 
 
 def placed(error: InputError, place: str) -> InputError:

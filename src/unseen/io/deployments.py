@@ -8,7 +8,7 @@ import numpy as np
 
 from unseen.arrays import Floats, Ints
 from unseen.errors import InputError, LimitError, option
-from unseen.io.dates import DAY, moments
+from unseen.io.dates import DAY, moments, too_vague
 from unseen.io.detect.vocabulary import SITE, UNIT, find, squeezed, words
 from unseen.prose.wording import listed, quoted
 
@@ -44,12 +44,14 @@ class Deployments:
     Attributes:
         link: The records' columns that name a row's station. With none, a row holds for all.
         place: The column that says which of those stood in one spot.
+        homes: On a map, the cell in which each row stood, or a blank.
     """
 
     columns: Mapping[str, Sequence[str]]
     shared: Mapping[str, str]
     link: tuple[str, ...]
     place: str | None
+    homes: Sequence[str] = ()
 
     @classmethod
     def of(
@@ -106,7 +108,10 @@ class Deployments:
                     )
                 titles += [known[name], known[last]]
         texts = [cell for title in titles for cell in self.columns[title]]
-        days = moments(texts, day_first, TABLE, "day").reshape(-1, 2, len(self)) // DAY
+        seconds = moments(texts, day_first, TABLE, "day")
+        if np.isinf(seconds).any():
+            raise too_vague(TABLE, texts[np.isinf(seconds).argmax()], "day")
+        days = seconds.reshape(-1, 2, len(self)) // DAY
         for pair, row in np.argwhere(days[:, 1] < days[:, 0])[:1].tolist():
             start, end = titles[2 * pair : 2 * pair + 2]
             raise InputError(

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from unseen.data.calendar import pooled_terms
 from unseen.data.checks import drop_below
 from unseen.data.labels import label_text
 from unseen.data.matrix import Matrix
@@ -105,10 +106,9 @@ def apply(survey: Survey, read_by: Sequence[str], options: Options) -> Survey:
         notes.insert(0, f"Then made {counted(len(samples), 'samples')} by {listed(options.by)}.")
     caveats = tuple(dict.fromkeys(note for sample in survey.samples for note in sample.notes))
     floor = max(sample.min_count for sample in survey.samples)
+    terms = pooled_terms(like.terms, samples)
     samples = [
-        drop_below(
-            replace(s, terms=like.terms, sampling=like.sampling, notes=caveats + s.notes), floor
-        )
+        drop_below(replace(s, terms=terms, sampling=like.sampling, notes=caveats + s.notes), floor)
         for s in samples
     ]
     return survey.with_samples(together(samples)).with_notes([*survey.notes, *notes])

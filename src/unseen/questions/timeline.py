@@ -15,8 +15,8 @@ from unseen.results import Result, Row
 def timeline(data: Data) -> Result:
     """A row for each sample whose units have dates: its effort in time, and its last new species.
 
-    `days` are those on which any station ran; without deployments, the span of the dates.
-    `since_new` are the units after the last that held a new species.
+    `days` are those of the units in which any station ran; without deployments, the span of the
+    dates. `since_new` are the units after the last that held a new species.
     """
     survey = as_survey(data)
     if not (rows := [_row(sample) for sample in survey.samples if is_dated(sample)]):
@@ -55,14 +55,15 @@ def _row(sample: Sample) -> Row:
     days, finds, firsts = history(sample)
     last = firsts.max(initial=days.min() - 1)
     first_day, last_day, last_new = np.array([days.min(), days.max(), last], "M8[D]").astype(str)
+    whole = days.size == sample.effort  # units that the sites add have no date
     return {
         "sample": sample.name,
         "first": str(first_day),
         "last": str(last_day),
-        "days": round(days_run(sample) or 1),
+        "days": round(days_run(sample) or np.ptp(days) + 1),
         "units": sample.effort,
         "with_a_find": finds.size,
         "species": sample.species,
         "last_new": str(last_new) if firsts.size else None,
-        "since_new": int((days > last).sum()),
+        "since_new": int((days > last).sum()) if whole else None,
     }

@@ -4,7 +4,7 @@ Small files go through DuckDB too, so that there is no second rule to disagree w
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -15,7 +15,8 @@ from unseen.data.lattice import DEGREE_KM, ON_EDGE, STRIDE, Lattice
 from unseen.errors import AmbiguousInputError, InputError, LimitError, option
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.containers.source import Scratch
-from unseen.io.coordinates import IN_DEGREES
+from unseen.io.coordinates import AXES, IN_DEGREES
+from unseen.io.deployments import Deployments
 from unseen.io.detect import vocabulary
 from unseen.io.numbers import is_number
 from unseen.io.options import Options
@@ -72,16 +73,33 @@ class Placing:
                 names[number], cells[names[number]] = self.lattice.labels(int(number))
             return list(map(names.__getitem__, numbers))
 
-        placed = copy(engine)
-        vars(placed).pop("types", None)
-        placed.frame = _in_cells(self._points(engine), self.lattice)
-        placed.columns, placed.name_cells = {**engine.columns, CELL: "cell"}, named
+        if plan.calendar and (table := plan.calendar.table):
+            homes = [name * (name in cells) for name in named(self._stood(engine, table))]
+            plan = replace(plan, calendar=replace(plan.calendar, table=replace(table, homes=homes)))
+        frame = _in_cells(self._points(engine), self.lattice)
+        placed = _with_frame(engine, frame, {**engine.columns, CELL: "cell"})
+        placed.name_cells = named
         rules = (*plan.rules, *(Rule("sample", one_of(f), f, wholly=True) for f in FAULTS))
         keys = plan.keys | {"sample": Key((CELL,))}
         found = run(placed, replace(plan, keys=keys, rules=rules, placing=None))
         samples = [replace(sample, labels=cells[sample.name]) for sample in found.samples]
         samples.sort(key=lambda s: (-float(s.labels["north"] or 0), s.labels["west"]))
         return replace(found, samples=samples)
+
+    def _stood(self, engine: Engine, table: Deployments) -> list[str]:
+        """The number of each deployment's cell, by the table's own coordinates."""
+        columns: dict[str, Sequence[str]] = {"period": list(map(str, range(len(table))))}
+        for axis, heading in zip(AXES, self.headings, strict=False):
+            if not (
+                own := table.shared.get(heading) or vocabulary.find([*table.columns], AXES[axis])
+            ):
+                return ["-1"] * len(table)
+            columns[axis] = table.columns[own]
+        listing = _with_frame(engine, engine.upload(columns), {axis: axis for axis in AXES})
+        points = Placing(self.lattice, "latitude", "longitude", None, None, "")._points(listing)
+        rows = engine.rows(_in_cells(points, self.lattice).select("period", "cell"))
+        found = {row[0]: row[1] for row in rows}
+        return [str(found[at]) for at in columns["period"]]
 
     def _points(self, engine: Engine) -> Frame:
         """The records with `fault`, and with `y` and `x`, which are 0 where there is one."""
@@ -110,6 +128,13 @@ class Placing:
             y=nw.when(sound).then(y).otherwise(0.0),
             x=nw.when(sound & (x < 180)).then(x).otherwise(-180.0),
         )
+
+
+def _with_frame(engine: Engine, frame: Frame, columns: Mapping[str, str]) -> Engine:
+    other = copy(engine)
+    vars(other).pop("types", None)
+    other.frame, other.columns = frame, columns
+    return other
 
 
 def _in_cells(frame: Frame, lattice: Lattice) -> Frame:

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import cache, partial
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -16,8 +17,9 @@ from unseen.data.survey import BLANK
 from unseen.data.units import Units
 from unseen.errors import InputError, option
 from unseen.io import names
-from unseen.io.dates import CLOCK, DAY, moments
+from unseen.io.dates import CLOCK, DAY, moments, too_vague
 from unseen.io.deployments import TABLE, Deployments, running
+from unseen.io.detect import vocabulary
 from unseen.io.reduce.order import Arranged
 from unseen.io.reduce.plan import Calendar, Plan, Rule
 from unseen.io.reduce.verdicts import Judged
@@ -25,6 +27,9 @@ from unseen.prose.wording import counted, listed, quoted, roughly
 
 UNDATED, OUTSIDE = "with no date", "outside any deployment"
 EARLIEST, SPAN = -(2**20), 2**23  # days from 1970, wide enough for the years 1 to 9999
+# Columns that change while a station stands, even if its records all share one value.
+CHANGING = (*vocabulary.DATE, *vocabulary.VISIT, "year", "month", "season")
+MIDNIGHT = re.compile(r"[T ]0?0:00(?::00(?:\.0+)?)?$")
 UNKNOWN_EFFORT = (
     "Only the {}s with a record are known, so the effort, and the effort still needed, are "
     f"understated. Add the rest with {option('deployments')}."
@@ -67,17 +72,17 @@ class Dated:
         assert calendar
         texts = keys["date"]
         if not calendar.gap:
-            texts = [re.sub(CLOCK, "", text) for text in texts]
+            texts = list(map(cache(partial(re.compile(CLOCK).sub, "")), texts))
         elif "time" in keys:
-            pairs = zip(texts, keys["time"], strict=True)
+            pairs = zip(map(partial(MIDNIGHT.sub, ""), texts), keys["time"], strict=True)
             texts = [d if ":" in d or ":" not in t or len(d) < 6 else f"{d} {t}" for d, t in pairs]
         seconds = np.full(visited.size, np.nan)
-        seconds[visited] = moments(
-            [texts[at] for at in np.flatnonzero(visited).tolist()],
-            plan.day_first,
-            f"The column {plan.heading('date')}",
-            "time" if calendar.gap else "day" if calendar.table else calendar.every or "",
-        )
+        place = f"The column {plan.heading('date')}"
+        needed = "time" if calendar.gap else "day" if calendar.table else calendar.every or ""
+        seconds[visited] = moments(list(compress(texts, visited)), plan.day_first, place, needed)
+        if 2 * records[vague := np.isinf(seconds)].sum() > records[~np.isnan(seconds)].sum():
+            raise too_vague(place, texts[vague.argmax()], needed)
+        seconds[vague] = np.nan
         stations, station = [""], np.zeros_like(records)
         if "station" in judged:
             stations, station, _ = judged["station"].named(np.ones_like(visited), records)
@@ -94,6 +99,7 @@ class Dated:
             texts,
             visited,
         )
+        self._set_aside(vague, f"with a date that does not tell the {needed}")
         self._set_aside(np.isnan(seconds), UNDATED)
         return self
 
@@ -119,6 +125,9 @@ class Dated:
         listed_at = np.zeros(len(table), np.int64)
         if table.link:
             listed_at = _among(self.stations, names.joined(table.cells(table.link), " / "))
+            for at in np.flatnonzero(np.isin(listed_at, recorded, invert=True)).tolist():
+                if not self.stations[listed_at[at]].strip(" /"):
+                    raise InputError(f"{TABLE}, row {at + 1}, names no station. Fill it in.")
         if absent := np.setdiff1d(recorded, listed_at).tolist():
             raise InputError(
                 f"{TABLE} lacks {listed(self.stations[at] or BLANK for at in absent)}, which the "
@@ -164,20 +173,30 @@ class Dated:
 
     def _selected(self, table: Deployments, listed_at: Ints) -> Bools:
         """The rows that `where` leaves. A choice among species or records leaves all the effort."""
-        chosen = np.ones(len(table), bool)
+        chosen, keys = np.ones(len(table), bool), self.plan.keys
+        of_species = {
+            title for key in ("species", *self.plan.traits) for title in keys[key].columns
+        }
         for bit, rule in enumerate(self.plan.rules):
             if not rule.reason.startswith("where "):
                 continue
-            [column] = self.plan.keys[rule.key].columns
+            [column] = keys[rule.key].columns
             met = self.judged[rule.key].broken >> bit & 1 == 0
+            by_species = _decides(self.judged["species"].spelling, met)
             if column in table.shared:
                 chosen &= _meets(table.cells([column])[0], rule)
-            elif met.all() or _decides(self.judged["species"].spelling, met):
-                continue
-            elif _decides(self.station, met) and np.isin(listed_at, self.station).all():
-                chosen &= np.isin(listed_at, self.station[met])
-            elif _decides(self.station, met) or _decides(names.encode(self.written)[1], met):
+            elif vocabulary.find([column], CHANGING):
                 raise _needs(quoted(column))
+            elif column in of_species or met.all() or not met.any():
+                continue
+            elif _decides(self.station, met):
+                if by_species or not np.isin(listed_at, self.station).all():
+                    raise _needs(quoted(column))
+                chosen &= np.isin(listed_at, self.station[met])
+            elif not by_species:
+                _, days = names.encode([re.sub(CLOCK, "", text) for text in self.written])
+                if _decides(days, met):
+                    raise _needs(quoted(column))
         return chosen
 
     def _owners(self, table: Deployments, listed_at: Ints, rows: Ints) -> tuple[Ints, Ints]:
@@ -188,14 +207,27 @@ class Dated:
         if table.shared.keys() >= set(by):
             labels = names.joined(table.cells(by), " / ")
             return rows, _among(self.samples, [labels[at] or BLANK for at in rows.tolist()])
+        if vocabulary.find(by, CHANGING):
+            raise _needs(self.plan.heading("sample"))
         if not table.link:
             everyone = np.arange(len(self.samples))
             return np.tile(rows, everyone.size), everyone.repeat(rows.size)
         owner = np.full(len(self.stations), -1)
         owner[self.station[self.kept]] = self.sample[self.kept]
-        if (owner[self.station] != self.sample)[self.kept].any() or -1 in owner[listed_at[rows]]:
-            raise _needs(self.plan.heading("sample"))
-        return rows, owner[listed_at[rows]]
+        moved, owners = (owner[self.station] != self.sample) & self.kept, owner[listed_at]
+        if table.homes:  # a station whose records are all off the map takes its effort with it
+            off = np.isin(listed_at, self.station[self.judged["sample"].broken > 0])
+            rows = rows[~(off & (owners < 0))[rows]]
+            silent = [at for at in rows.tolist() if owners[at] < 0 and table.homes[at]]
+            owners[silent] = _among(self.samples, [table.homes[at] for at in silent])
+        if lost := [*self.station[moved][:1], *listed_at[rows[owners[rows] < 0]]]:
+            if not table.homes:
+                raise _needs(self.plan.heading("sample"))
+            raise InputError(
+                f"The station {quoted(self.stations[lost[0]])} is not known to be in one cell. "
+                f"Give each spot a name, a latitude and a longitude in {option('deployments')}."
+            )
+        return rows, owners[rows]
 
     def first_of_bursts(self, species: Ints, found: Bools) -> Ints:
         """1 for a find that is over the gap after the last of its species there; otherwise 0."""
@@ -211,6 +243,11 @@ class Dated:
             f"once: {counted(int(self.records[found].sum()), 'records')} make "
             f"{counted(int(first.sum()), 'detections')}."
         )
+        if untimed := int(self.records[found & (self.seconds % DAY == 0)].sum()):
+            self.notes.append(
+                f"With no time of day, or that of midnight, {counted(untimed, 'records')} can "
+                "give a species only one detection a day there."
+            )
         return first
 
     def units(self, effort: tuple[Ints, Ints, Ints], found: Bools) -> tuple[Arranged, Terms]:

@@ -14,7 +14,7 @@ import narwhals as nw
 import numpy as np
 
 from unseen.data.sample import Sample
-from unseen.errors import InputError, option
+from unseen.errors import InputError, LimitError, option
 from unseen.io.names import natural
 from unseen.io.reduce.engine import CELL, Engine, Frame, Records, Rows
 from unseen.io.reduce.gather import Counted, gather
@@ -24,6 +24,7 @@ from unseen.io.reduce.site_labels import Constant, constant
 from unseen.io.reduce.verdicts import site_of_each
 
 MAX_DETAIL = 250_000  # groups that come back unasked
+MAX_DATED = 3_000_000  # the same, by the calendar; each takes about a kilobyte
 PREVIEW = 100_000  # records that often settle a matter, and so save a pass over the rest
 UNORDERED = (
     "Spark keeps no order of rows, so the units are in the order of its partitions. Before relying "
@@ -51,7 +52,14 @@ def count_records(engine: Engine, plan: Plan, detail: bool | None) -> Counted:
     else:
         groups = engine.keep(records.grouped())
     if detail is None:
-        detail = plan.ordered or engine.rows(groups.select(nw.len()))[0][0] <= MAX_DETAIL
+        [[size]] = engine.rows(groups.select(nw.len()))
+        if plan.calendar and size > MAX_DATED:
+            raise LimitError(
+                f"Counting by the calendar would bring {size:,} distinct records into memory, "
+                f"about {size / 1e6:.0f} GB. Give {option('detail', True)} to do so, or name a "
+                f"column such as the year with {option('unit')} instead."
+            )
+        detail = plan.ordered or size <= MAX_DETAIL
     if detail:
         found = _with_names(records, groups)
     else:
