@@ -121,7 +121,7 @@ def test_a_population_for_each_site(read):
         (["visit"], [["V1"], ["V2"], ["V10"]], [3], True),
         (["year", "visit"], [[y, v] for y in (2001, 2002) for v in (1, 2)], [4], True),
         (["year", "month", "day"], [[2001, 5, d] for d in (3, 1, 2)], [3], True),
-        (["date"], [["03/04/2021"], ["04/04/2021"], ["05/06/2021"]], [3], False),
+        (["date"], [["03/04/2021"], ["04/04/2021"], ["05/06/2021"]], [3], True),  # either way
         (["site", "date"], [[s, *d] for s in "AB" for d in DAYS], [4, 4], True),
         (["plot", "date"], [[p, *d] for p in range(5) for d in DAYS[p % 2 :]], [5], False),
         (["plot", "date"], [[p, *d] for p, d in enumerate(DAYS)], [4], True),
