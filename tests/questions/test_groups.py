@@ -126,6 +126,7 @@ def test_visits_to_a_site_are_one_replicate(how):
     means = found.where(quantity="site").to_pandas().groupby("site")["value"].mean()
     expected = stats.ttest_ind(means[::2], means[1::2], equal_var=False).pvalue
     assert found.where(quantity="difference")["p"] == pytest.approx([expected])
+    assert "wood (12 samples)" in " ".join(of_groups(found))
     assert "their means are the replicates" in " ".join(found.notes)
     assert difference(survey, group="height")["value"] == pytest.approx(
         stats.linregress(SITES.height, means).slope

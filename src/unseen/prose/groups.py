@@ -187,9 +187,10 @@ def methods(rows: Sequence[Row], measure: str, estimator: str, level: float) -> 
     averaged = first["averaged_by"]
     how = " or ".join(dict.fromkeys(TESTS[test] for test in tests))
     replicates = f"the mean of each {averaged}" if averaged else "the sites"
-    what = f"The slope along {factor} ({len(kept):,} sites) was estimated"
+    each_is = "samples" if averaged else "sites"
+    what = f"The slope along {factor} ({counted(len(kept), each_is)}) was estimated"
     if not is_gradient(rows):
-        each = joined(f"{name} ({counted(count, 'sites')})" for name, count in sizes.items())
+        each = joined(f"{name} ({counted(count, each_is)})" for name, count in sizes.items())
         what = f"The groups by {factor}{f', {each},' * (len(sizes) <= 8)} were compared"
     inside = f" within each {block}" * bool(block and block != averaged)
     yield f"{what}{inside} by {how}, with {replicates} as the replicates."
