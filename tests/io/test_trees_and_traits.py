@@ -74,7 +74,7 @@ def test_a_tree_may_be_as_deep_as_it_is_wide():
         ("(a:1 b:1);", "lacks a comma"),
         ("(a (L.):1,b:1);", "without quotes"),
         ("(a:1,[b:1);", "never closed"),
-        ("(a:1,b:1);(a:2,b:2);", "several trees"),
+        ("(a:1,b:1);(a:2,b:2);", "2 trees. Choose one with `tree_name"),
         ("#NEXUS\nbegin data; end;", "holds no tree"),
         (io.StringIO("species,mass\na,1\n"), "does not start as a tree"),
         (io.StringIO(""), "holds no tree"),
@@ -195,3 +195,33 @@ def test_a_header_that_r_left_short_may_begin_with_any_word(first):
     text = "{}\tother\n{}\t1\t4\n{}\t5\t4\n{}\t9\t7\n".format(first, *birds)
     table = site_table.load(io.StringIO(text), "sites", "site", Options())
     assert table.columns == {"": birds, first: ["1", "5", "9"], "other": ["4", "4", "7"]}
+
+
+SEVERAL = (
+    "#NEXUS begin trees; tree * best = (a:1,b:1); tree 'low one' = (a:2,b:2); tree 1=(a:3,b:3);"
+)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "depth"), [("best", 1), ("low one", 2), ("2", 2), (1, 1), ("1", 3)]
+)
+def test_a_tree_is_chosen_by_name_or_number(wanted, depth):
+    sample = unseen.from_counts({"a": 3, "b": 2})
+    found = unseen.diversity(sample, q=0, size="1x", tree=SEVERAL, tree_name=wanted)
+    assert found["tree_depth"] == [depth]
+
+
+@pytest.mark.parametrize("wanted", [None, "worst", 0, 4])
+def test_the_error_lists_the_trees(wanted):
+    with pytest.raises(unseen.InputError, match=r"3 trees: 'best', 'low one', '1'.*tree_name"):
+        newick.load(SEVERAL, wanted)
+
+
+@pytest.mark.parametrize("command", ["diversity", "curve", "compare", "report"])
+def test_each_command_chooses_a_tree(command, cli, tmp_path):
+    (data := tmp_path / "counts.csv").write_text("species,north,south\na,9,4\nb,2,7\nc,1,1\n")
+    (tree := tmp_path / "trees.nwk").write_text("(x:1,y:1);((a:1,b:1):1,c:2);")
+    page = ["--output", tmp_path / "page.html"] * (command == "report")
+    how = command, data, "--method", "chao", "--tree", tree, *page
+    assert cli(*how, "--tree-name", "2").exit_code == 0
+    assert "--tree-name" in cli(*how).stderr

@@ -5,6 +5,7 @@ import io
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import pdist, squareform
 
@@ -111,15 +112,55 @@ def test_odd_tables_keep_every_range(seed):
     assert found["turnover"] + found["nestedness"] == pytest.approx(found["1-C"], nan_ok=True)
 
 
-def test_the_order_of_sites_and_species_does_not_matter():
-    turned = {
-        name: unseen.from_counts({f"s{at}": int(row[at]) for at in range(80)[::-1]})
-        for name, row in zip("fedcba", TABLE[::-1], strict=True)
-    }
-    first, second = unseen.beta(SURVEY), unseen.beta(turned)
-    for column in ("value", "low", "high"):
-        assert first[column] == pytest.approx(second[column])
-    assert unseen.beta(SURVEY, rng=1)["low"] != first["low"]
+@pytest.mark.parametrize("kind", ["counts", "twins", "totals", "units", "sparse units"])
+def test_names_and_the_order_of_sites_units_and_species_do_not_matter(kind):
+    rng = np.random.default_rng(8)
+    if "units" in kind:
+        each = 1.5 if "sparse" in kind else 10
+        sites = [rng.random((n, 80)) < each * p for n, p in zip((20, 30, 45), SHARES, strict=False)]
+    else:  # twins have the same counts, of other species
+        sites = [rng.permutation(TABLE[0]), *TABLE[:2]] if kind == "twins" else TABLE
+
+    def answer(**how):
+        species, turned = rng.permutation(80), [sites[at] for at in rng.permutation(len(sites))]
+        if "units" in kind:
+            tables = (rng.permutation(own)[:, species] for own in turned)
+            made = (unseen.from_table(own, incidence=True).samples[0] for own in tables)
+            survey = dict(zip("abc", made, strict=True))
+        else:
+            units = {"units": 200} if kind == "totals" else {}
+            survey = survey_of(np.array(turned)[:, species], **units)
+        found = unseen.beta(survey, q=[0, 1], **how)
+        return np.array([found[column] for column in ("value", "low", "high")])
+
+    first = answer()
+    assert np.isfinite(first).all()
+    for _ in range(3):
+        assert answer() == pytest.approx(first, rel=1e-6)
+    assert answer(rng=1) != pytest.approx(first, rel=1e-6)
+
+
+@pytest.mark.parametrize("method", ["mixture", "chao"])
+def test_turnover_that_is_held_at_zero_has_a_note_and_an_interval(method):
+    """One site is the other with a dominant species, so their pool seems poorer than it."""
+    shares = np.array([SHARES[0], 0.3 * SHARES[0] + 0.7 * (np.arange(80) == 0)])
+    survey = survey_of(np.random.default_rng(0).multinomial(20_000, shares))
+    found = unseen.beta(survey, coverage=0.8, method=method)
+    turnover = found.where(quantity="turnover")
+    assert turnover.value == turnover.low == 0 < turnover.high
+    assert "held at 0" in turnover.note
+    assert not found.where(quantity="beta").note
+
+
+@pytest.mark.parametrize("method", ["mixture", "chao"])
+@pytest.mark.parametrize(
+    "table",
+    [np.kron(np.eye(2, dtype=int), TABLE[0]), [TABLE[0]] * 2, [[35, 18, 12], [30, 21, 11]]],
+    ids=["disjoint", "copies", "abundant"],
+)
+def test_every_interval_has_width(table, method):
+    found = unseen.beta(survey_of(table), q=[0, 1], coverage=[0.8, 0.97], method=method)
+    assert [row for row in found if not row["low"] < row["high"]] == []
 
 
 def test_groups_and_pairs_are_their_own_sites_alone():
@@ -258,3 +299,34 @@ def test_the_split_has_the_colour_of_order_zero():
     axes = np.ravel(unseen.beta(survey, q=[0, 1], group="group").plot())
     first, *_, last = ({line.get_color() for line in ax.lines} for ax in axes[0].figure.axes)
     assert last <= first
+
+
+def grouped_by(labels, **how):
+    sites = {"site": list("123456"), "area": np.repeat(labels, 2).tolist()}
+    survey = unseen.from_table(TABLE, species_in="columns", sites=pd.DataFrame(sites))
+    return unseen.beta(survey, group="area", method="chao", **how)
+
+
+def test_numeric_groups_are_sorted_and_drawn_at_their_values():
+    result = grouped_by([100, 9, 20.5], quantity="beta")
+    assert result["sample"] == ["9", "20.5", "100"]
+    ax = result.plot()
+    assert ax.get_xlabel() == "area"
+    assert ax.lines[0].get_xydata().T.tolist() == [[9, 20.5, 100], result["value"]]
+
+
+def test_named_groups_keep_their_order_on_a_titled_axis():
+    ax = grouped_by(["wet", "dry", "bog"], quantity="beta").plot()
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["wet", "dry", "bog"]
+    assert ax.get_ylabel() == "area"
+
+
+@pytest.mark.parametrize("labels", [None, [f"a very long name of habitat {x}" for x in "abc"]])
+def test_labels_leave_room_for_the_panels(labels):
+    how = {"q": [0, 1, 2], "coverage": [0.8, 0.9]}
+    result = grouped_by(labels, **how) if labels else unseen.beta(SURVEY, method="chao", **how)
+    figure = result.plot().figure
+    figure.draw_without_rendering()
+    for ax in figure.axes:
+        assert ax.get_position().width > 0.25
+        assert ax.xaxis.label.get_window_extent().x1 < figure.bbox.x1

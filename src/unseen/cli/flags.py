@@ -138,6 +138,11 @@ def related_options(run: Function) -> Function:
                 help="Phylogenetic diversity, by this Newick or Nexus tree.",
             ),
             click.option(
+                "--tree-name",
+                metavar="NAME",
+                help="Which of several trees in the file: its name, or its number from 1.",
+            ),
+            click.option(
                 "--tree-depth",
                 type=float,
                 help="The depth to average over.  [default: that of the species found]",

@@ -14,9 +14,10 @@ from unseen.data.tree import Tree
 from unseen.errors import InputError, LimitError, option
 from unseen.io.containers.inputs import opened
 from unseen.io.options import Options
-from unseen.prose.wording import quoted
+from unseen.prose.wording import counted, listed, quoted
 
 MAX_CHARACTERS = 2**28
+MOST_LISTED = 10
 MARKS = frozenset("(),:;")
 # A quote opens a name only at its start, so that Pallas's_cat is one too.
 TOKEN = re.compile(r"""'(?:[^']|'')*+'|"[^"]*+"|[^\s(),:;=\[\]]+|\S""")
@@ -25,7 +26,7 @@ BRACKET = re.compile(r"[\[\]]")
 Token = tuple[str, int]  # its text, and its place in the file
 
 
-def load(given: Any) -> tuple[Tree, list[Path]]:
+def load(given: Any, wanted: str | int | None = None) -> tuple[Tree, list[Path]]:
     """From a path, an open file or the text itself. Also the files that were read."""
     written = isinstance(given, str) and re.match(r"\s*([(\[]|#nexus)", given, re.IGNORECASE)
     if written and not os.path.isfile(given):  # noqa: PTH113 - Path raises for so long a name
@@ -43,7 +44,7 @@ def load(given: Any) -> tuple[Tree, list[Path]]:
     name = sources[0].name if paths else "The tree"
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"{name} is over the limit of {MAX_CHARACTERS:,} characters. Prune it.")
-    return _Parser(name, text).only_tree(), paths
+    return _Parser(name, text).chosen(wanted), paths
 
 
 class _Parser:
@@ -81,8 +82,9 @@ class _Parser:
                 return bracket.end()
         raise self.fault(start, "has a comment that is never closed")
 
-    def only_tree(self) -> Tree:
-        trees, names, nexus = [], {}, False
+    def trees(self) -> Iterator[tuple[str, list[Token], dict[str, str]]]:
+        """Each one's name, if it has any; its tokens; and what the tips' labels stand for."""
+        names, nexus = {}, False
         for command in self.commands():
             words = [token for token, _ in command]
             nexus |= words[0].lower() in ("#nexus", "begin")
@@ -94,19 +96,39 @@ class _Parser:
                 pairs = (pair.strip("\0").split("\0") for pair in "\0".join(words[1:]).split("\0,"))
                 names = {_unquoted(key): " ".join(name) for key, *name in pairs}
             elif keyword in ("tree", "utree") and "=" in words:
-                trees.append((command[words.index("=") + 1 :], names))
+                title = " ".join(map(_unquoted, words[1 : (at := words.index("="))]))
+                yield title.lstrip("* "), command[at + 1 :], names
             elif not nexus:
                 if words[0] != "(":
                     raise self.fault(command[0][1], "does not start as a tree does")
-                trees.append((command, names))
-            if len(trees) > 1:
-                raise InputError(
-                    f"{self.name} holds several trees. Give one, such as their consensus; or ask "
-                    "with each in turn, to see how much the choice matters."
-                )
-        if not trees or not trees[0][0]:
+                yield "", command, names
+
+    def chosen(self, wanted: str | int | None) -> Tree:
+        """By name, or else by number. Only those that match are kept: there may be thousands."""
+        titles, named, numbered = [], [], []
+        for number, (title, tokens, names) in enumerate(self.trees(), 1):
+            titles.append(title)
+            if title and title == wanted:
+                named.append((tokens, names))
+            if str(number) == str(1 if wanted is None else wanted):
+                numbered.append((tokens, names))
+            if wanted is None and number > MOST_LISTED:
+                break
+        found = named or numbered
+        if not titles or (found and not found[0][0]):
             raise InputError(f"{self.name} holds no tree. Give one in Newick or Nexus.")
-        return self.tree(*trees[0])
+        if len(titles if wanted is None else found) == 1:
+            return self.tree(*found[0])
+        cut = wanted is None and len(titles) > MOST_LISTED
+        held = f"over {MOST_LISTED} trees" if cut else counted(len(titles), "trees")
+        if any(titles):
+            held += f": {listed(titles[:MOST_LISTED], MOST_LISTED)}"
+            held += " and more" * (len(titles) > MOST_LISTED)
+        lack = "" if wanted is None else f", and no single one is {quoted(str(wanted))}"
+        raise InputError(
+            f"{self.name} holds {held}{lack}. Choose one with {option('tree_name')}, by its "
+            f"{'name or its ' * any(titles)}number from 1."
+        )
 
     def tree(self, tokens: list[Token], names: dict[str, str]) -> Tree:
         tips: list[str] = []

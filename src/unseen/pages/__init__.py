@@ -37,6 +37,7 @@ def report(
     min_coverage: float | str | None = None,
     clump: float | None = None,
     tree: Any = None,
+    tree_name: str | int | None = None,
     tree_depth: float | None = None,
     equal_lengths: bool = False,
     traits: Any = None,

@@ -1,17 +1,22 @@
 """Beta diversity, evenness and completeness."""
 
 import math
+from contextlib import suppress
 
-from unseen.plot.canvas.curves import Curve, draw_curves, draw_panels, pick
-from unseen.plot.canvas.dots import draw_dots, height_for
+from matplotlib.axes import Axes
+
+from unseen.plot.canvas.curves import Curve, draw_curves, draw_panels, pick, share_limits
+from unseen.plot.canvas.dots import MOST_LISTED, draw_dots, height_for
 from unseen.plot.canvas.rows import arranged, distinct, grouped, title, values
 from unseen.plot.canvas.scales import Scale
-from unseen.plot.canvas.sheet import Sheet
+from unseen.plot.canvas.sheet import FONT, Sheet
+from unseen.plot.canvas.text import literal, short
 from unseen.plot.estimates import draw_pairs, side_by_side
-from unseen.prose.wording import capital, interval_name, percent
+from unseen.prose.wording import capital, interval_name, percent, ranging
 from unseen.results import Result, Row
 
 FEWEST_POINTS = 4  # that make a curve
+WIDE = 100  # the ratio of values that takes a log scale
 ORDER = Scale("Order q", "(order q)")
 COVERAGE = Scale.of("coverage", "share", from_zero=False)
 NAMES = {
@@ -54,7 +59,7 @@ def _common(rows: list[Row]) -> str:
 
 
 def beta(result: Result, sheet: Sheet) -> None:
-    """A panel a quantity: curves over many coverages or orders, and otherwise dots."""
+    """A panel a quantity: curves over many coverages or orders, and otherwise points."""
     rows = result.to_dicts()
     if "" in result.columns:  # a square table
         pairs = [
@@ -69,8 +74,14 @@ def beta(result: Result, sheet: Sheet) -> None:
         rows = [row for row in rows if row["quantity"] not in ASIDE]
     if common := _common(rows).removeprefix(", "):
         sheet.remarks.append(f"{'For ' + common if common[0] == 'q' else capital(common)}.")
+    if distinct(rows, "sites") > 1 and "beta" in values(rows, "quantity"):
+        sites = ranging(values(rows, "sites"), "sites")
+        sheet.remarks.append(f"Groups hold {sites}, and beta grows with their number.")
     along = max(("coverage", "q"), key=lambda name: distinct(rows, name))
     if distinct(rows, along) < FEWEST_POINTS:
+        places = _places(rows)
+        if len(places) > 2:
+            return _gradient(rows, places, sheet, result.level)
         return _dots(rows, sheet, result.level)
     if along == "q" and distinct(rows, "quantity") > 2:
         rows = [row for row in rows if row["quantity"] not in ("turnover", "nestedness")]
@@ -92,20 +103,56 @@ def beta(result: Result, sheet: Sheet) -> None:
     return None
 
 
-def _dots(rows: list[Row], sheet: Sheet, level: float | None) -> None:
-    """A line a group, with a colour for each order, coverage and method."""
-    rows = _with_series(rows, "q", "coverage", "method")
-    line = "series" if distinct(rows, "series") > 1 == distinct(rows, "sample") else "sample"
-    panels, lines = grouped(rows, "quantity"), distinct(rows, line)
-    height = 0.25 + height_for(lines, 1 if line == "series" else distinct(rows, "series"))
-    axes = sheet.panels(len(panels), columns=2 if len(panels) == 4 else 3, height=height)
+def _places(rows: list[Row]) -> dict[str, float]:
+    """The value of each group that has an estimate, if they are all numbers."""
+    names = {row["sample"] for row in rows if "grouped_by" in row and not math.isnan(row["value"])}
+    with suppress(ValueError):
+        return {name: float(name) for name in names}
+    return {}
+
+
+def _gradient(rows: list[Row], places: dict[str, float], sheet: Sheet, level: float | None) -> None:
+    """Groups against their values, in a panel for each quantity, order, coverage and method."""
+    if missing := distinct(rows, "sample") - len(places):
+        sheet.remarks.append(f"{missing:,} with no estimate are left out.")
+    rows = [row | {"x": places.get(row["sample"])} for row in rows]
+    rows, heading = _with_series(rows, "q", "coverage", "method"), rows[0]["grouped_by"]
+    wide = 0 < WIDE * min(places.values()) <= max(places.values())
+    x = Scale(heading + " (log scale)" * wide, heading, "log" if wide else "number", False)
+    panels, across = grouped(rows, "quantity", "series"), distinct(rows, "series")
+    axes = sheet.panels(len(panels), columns=across if across in (2, 3) else 0)
+    alike: dict[str, list[Axes]] = {}
     for ax, own in zip(axes, panels.values(), strict=False):
+        y, curve = _scale(own), Curve.of("", own, "x", bars=True)
+        sheet.frame(ax, x, y, own[0]["series"] or "")
+        draw_curves(sheet, ax, [curve], {"": 0}, x, y, interval_name(level))
+        if own[0]["quantity"] == "beta" and curve.points.size:
+            sheet.rule(ax.axhline(1), "No difference")
+        alike.setdefault(own[0]["quantity"], []).append(ax)
+    for own_axes in alike.values():
+        share_limits(own_axes)
+
+
+def _dots(rows: list[Row], sheet: Sheet, level: float | None) -> None:
+    """A line a group, or for one group a line an order, named once at the left of the panels."""
+    facets = [name for name in ("sample", "q", "coverage", "method") if distinct(rows, name) > 1]
+    line, *others = facets or ["sample"]
+    rows = [row | {"line": title(row, line)} for row in _with_series(rows, *others)]
+    panels, lines = grouped(rows, "quantity"), values(rows, "line")
+    long = max(map(len, lines)) > 16
+    columns = 2 if long or sheet.narrow or len(panels) == 4 else 3
+    height = 0.25 + height_for(len(lines), distinct(rows, "series"))
+    axes = sheet.panels(len(panels), columns=columns, height=height)
+    for at, (ax, own) in enumerate(zip(axes, panels.values(), strict=False)):
         scale = _scale(own)
         sheet.frame(ax, scale, None)
-        # Each series keeps its colour in a panel that lacks the others.
-        drawn = values(own if line == "sample" else rows, "series")
-        blanks = [row | BLANK for row in rows if row["series"] not in drawn]
-        draw_dots(sheet, ax, own + blanks, line, scale, interval_name(level), "series")
+        # Every panel has every line and colour, though the split is of order 0 alone.
+        slots = [row | BLANK for row in {(r["line"], r["series"]): r for r in rows}.values()]
+        draw_dots(sheet, ax, slots + own, "line", scale, interval_name(level), "series")
+        if at % columns and len(lines) <= MOST_LISTED:
+            ax.tick_params(labelleft=False)
+        elif line == "sample" and "grouped_by" in own[0]:
+            ax.set_ylabel(literal(short(own[0]["grouped_by"]), int(12 * height)), size=FONT)
         if own[0]["quantity"] == "beta":
             sheet.rule(ax.axvline(1), "No difference")
 

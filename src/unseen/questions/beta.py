@@ -1,6 +1,7 @@
 """How much the sites differ in their species."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -23,6 +24,7 @@ from unseen.prose.wording import effort_term, listed
 from unseen.questions.common.arguments import (
     Given,
     as_confidence,
+    as_list,
     as_orders,
     as_shares,
     at_most_one,
@@ -39,6 +41,10 @@ MOST_PAIRED = 500  # sites
 MOST_ROWS = 2_000_000
 FAR = 3  # times the effort
 ALONE = "Beta diversity needs two sites or more."
+HELD = (
+    "At this coverage the pool has no more species than the richest site, so turnover is held at "
+    "0. Species seen at one site alone may be too rare to count, or missed by chance elsewhere."
+)
 
 
 class Set(NamedTuple):
@@ -116,9 +122,7 @@ def beta(
     shares = as_shares("coverage", coverage)
     if len(sets) * len(names) * orders.size * shares.size > MOST_ROWS:
         raise LimitError(f"The limit is {MOST_ROWS:,} rows. Ask for fewer orders or coverages.")
-    assert survey.samples[0].detail
-    rank = np.argsort(np.argsort(np.array(survey.samples[0].detail.names, object)))
-    sites = [Site.of(sample, rank) for sample in samples]
+    sites = [Site.of(sample) for sample in samples]
     asked = grid_of(names, orders, shares)
     cells = zip(asked["quantity"], asked["q"], strict=True)
     kept = np.flatnonzero([name not in SPLIT or order == 0 for name, order in cells])
@@ -180,7 +184,8 @@ def _arranged(
                 f"Set aside as empty or with under {least:,} {effort_term(survey)}: {aside}. "
                 f"{option('min_size')} changes that."
             )
-        sets.append(Set(name, range(len(samples), len(samples) + len(kept)), {"sites": len(kept)}))
+        places = range(len(samples), len(samples) + len(kept))
+        sets.append(Set(name, places, _about(group, len(kept))))
         samples += kept
     if group is None and len(samples) < 2:
         raise InputError(" ".join([ALONE, *notes]))
@@ -196,7 +201,20 @@ def _least_effort(samples: Sequence[Sample]) -> int:
 def _groups(survey: Survey, group: Names | None) -> dict[str, Survey]:
     if group is None:
         return {ALL: survey}
-    return {group_name(key): part for key, part in survey.groupby(group).items()}
+    parts = survey.groupby(group)
+    with suppress(TypeError, ValueError):  # only numbers are sorted, with blanks last
+        parts = {key: parts[key] for key in sorted(parts, key=_as_numbers)}
+    return {group_name(key): part for key, part in parts.items()}
+
+
+def _as_numbers(key: Any) -> list[float]:
+    return [np.inf if x is None else float(x) for x in (key if isinstance(key, tuple) else [key])]
+
+
+def _about(group: Names | None, sites: int) -> dict[str, str | int]:
+    if group is None:
+        return {"sites": sites}
+    return {"grouped_by": " / ".join(map(str, as_list("group", group))), "sites": sites}
 
 
 def _pairs(names: Sequence[str]) -> list[Set]:
@@ -252,6 +270,9 @@ def _noted(answer: Partition, names: Sequence[str], sites: int) -> Estimate:
         ),
     ):
         found = found.with_note(each(chosen), note) if chosen.any() else found
+    if "turnover" in answer.estimates:
+        held = (answer.estimates["turnover"][0] == 0) & (answer.estimates["1-C"][0] > 0)
+        found = found.with_note(each(held) & np.isin(names, SPLIT).repeat(beta.size), HELD)
     return found.with_columns(size_ratio=each(answer.stretch))
 
 
@@ -296,7 +317,7 @@ def _of_lists(survey: Survey, group: Names | None, pairs: bool, names: Sequence[
         found = list(lists.values())
         if group is None and len(found) < 2:
             raise InputError(ALONE)
-        whole = Set(name, range(len(found)), {"sites": len(found)})
+        whole = Set(name, range(len(found)), _about(group, len(found)))
         for own in _pairs(list(lists)) if pairs else [whole]:
             chosen, estimate = (
                 [found[at] for at in own.places],

@@ -44,6 +44,7 @@ def curve(
     times: int = 1,
     base: str = "size",
     tree: Any = None,
+    tree_name: str | int | None = None,
     tree_depth: float | None = None,
     equal_lengths: bool = False,
     traits: Any = None,
@@ -86,6 +87,7 @@ def curve(
     survey, kind = as_kind(
         survey,
         tree=tree,
+        tree_name=tree_name,
         tree_depth=tree_depth,
         equal_lengths=equal_lengths,
         traits=traits,

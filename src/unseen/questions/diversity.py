@@ -61,6 +61,7 @@ def diversity(
     profile: bool = False,
     index: str | None = None,
     tree: Any = None,
+    tree_name: str | int | None = None,
     tree_depth: float | None = None,
     equal_lengths: bool = False,
     traits: Any = None,
@@ -86,6 +87,7 @@ def diversity(
         index: Instead of an effective number, `shannon` (entropy, in nats), `simpson` (Σ p²) or
             `gini-simpson` (1 - Σ p²).
         tree: A Newick or Nexus file, or its text, for mean phylogenetic diversity.
+        tree_name: Which of several trees in the file: its name, or its number from 1.
         tree_depth: The depth to average over. By default, that of all the species found.
         equal_lengths: Give every branch the length 1, for a tree that has none.
         traits: A file or frame of each species' traits, or of the distances between species, for
@@ -111,6 +113,7 @@ def diversity(
     survey, kind = as_kind(
         survey,
         tree=tree,
+        tree_name=tree_name,
         tree_depth=tree_depth,
         equal_lengths=equal_lengths,
         traits=traits,

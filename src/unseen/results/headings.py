@@ -9,6 +9,7 @@ from unseen.results.table import Table
 LABELS = {
     "q": "q = {}",
     "sample": "{}",
+    "grouped_by": "by {}",
     "unit": "in {}",
     "own_unit": "own unit {}",
     "split": "split {}",

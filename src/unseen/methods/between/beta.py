@@ -18,7 +18,7 @@ from unseen.data.sample import CLUMPED
 from unseen.methods.base import Confidence, Undefined
 from unseen.methods.between import levelled
 from unseen.methods.between.levelled import Reached, Tangent, spread
-from unseen.methods.between.sites import Site, Table, apart, pooled, tabulated, typical
+from unseen.methods.between.sites import Site, Table, apart, drawn, pooled, tabulated, typical
 from unseen.methods.diversity import hill
 from unseen.methods.diversity.at_coverage import at_least_one
 from unseen.methods.diversity.chao import Chao
@@ -63,7 +63,8 @@ def from_beta(beta: Floats, richest: Floats | None, sites: int, q: Floats) -> di
 
     Turnover is (gamma - S_max)/(Σ S - S_max), which for two sites is Simpson's dissimilarity
     (Baselga 2010). Nestedness is the rest. Their limits are their extremes on the ellipse
-    through the limits of beta and of that share.
+    through the limits of beta and of that share; and on the same ellipse about the nearest possible
+    point, so that a value which is held at an end of its range keeps its error.
     """
     found = {"beta": beta}
     for name, power in zip(DISSIMILARITIES, powers(q[:, None]), strict=True):
@@ -76,6 +77,10 @@ def from_beta(beta: Floats, richest: Floats | None, sites: int, q: Floats) -> di
         return np.asarray(value + way * np.where(way > 0, high - value, value - low))
 
     b, r = towards(beta, _RING.real), towards(richest, _RING.imag)
+    possible = beta[0].clip(1, sites)
+    excess = (richest[0] - possible / sites).clip(0)
+    b = np.concatenate([b, b * possible / beta[0]])
+    r = np.concatenate([r - beyond for beyond in (0 * possible, excess)])
     total = ((b - 1) / (sites - 1)).round(12)
     turnover = np.minimum(((b / sites - r) / (1 - r).clip(1e-12)).clip(0), total)
     for name, x in zip(SPLIT, (turnover, total - turnover), strict=True):
@@ -117,16 +122,8 @@ class Region:
     @cached_property
     def tables(self) -> list[tuple[Table, ...]]:
         """The sites' tables as they are used, and with a part left out."""
-        least, how = (
-            min(s.whole.effort for s in self.sites),
-            (self.replicates, self.confidence.seed),
-        )
-        parts = [
-            site.parts(least, *how)
-            if self.even and site.whole.effort > least
-            else site.own_parts(*how)
-            for site in self.sites
-        ]
+        most = (min if self.even else max)(site.whole.effort for site in self.sites)
+        parts = drawn(self.sites, most, self.replicates, self.confidence.seed)
         return list(zip(*parts, strict=True))
 
     @cached_property
@@ -184,8 +181,11 @@ class Region:
         beta = ratio + np.log(count)
         beta = beta.clip(0, np.log(count)) if self.even else beta
 
+        # No replicate shows what the sample lacks, and it may lack a share of this much.
+        unmet = -np.log(self.confidence.tails[0]) / self.histograms[1][0].size[0]
+
         def estimate(value: Floats, moved: Floats, far: Floats, bias: Floats) -> Floats:
-            error = self._margin(moved)
+            error = np.maximum(self._margin(moved), unmet)
             if self.even:
                 logs = np.log(np.where(np.isinf(far), 1, far).clip(1))
                 unknown = MODEL_ERROR * np.outer(1 / (1 + q) ** 2, logs**1.5)

@@ -24,6 +24,7 @@ from unseen.results import Cell, Columns, show
 # The keywords of `as_kind`, each with those of which it needs one.
 KEYWORDS = {
     "tree": (),
+    "tree_name": ("tree",),
     "tree_depth": ("tree",),
     "equal_lengths": ("tree",),
     "traits": (),
@@ -105,6 +106,7 @@ def as_kind(survey: Survey, **given: Any) -> tuple[Survey, Kind]:
 def _of_tree(
     survey: Survey,
     tree: Any,
+    tree_name: Any = None,
     tree_depth: Any = None,
     equal_lengths: bool = False,
     drop_missing: bool = False,
@@ -117,8 +119,10 @@ def _of_tree(
             f"A tree serves up to {MAX_WITH_TREE:,} species in a sample, and "
             f"{quoted(richest.name)} has {richest.species:,}. Take one group of species at a time."
         )
-    whole, paths = newick.load(tree)
+    whole, paths = newick.load(tree, tree_name)
     survey, kept, places, notes = matched(survey, whole.tips, "the tree", paths, drop_missing)
+    if tree_name is not None:
+        notes.append(f"Of the trees in the file, {quoted(str(tree_name))} was used.")
     if equal_lengths:
         whole = replace(whole, lengths=np.ones(whole.lengths.size))
         notes.append("Every branch of the tree was given the length 1.")

@@ -41,6 +41,7 @@ def compare(
     pooled: bool = False,
     pairs: bool = False,
     tree: Any = None,
+    tree_name: str | int | None = None,
     tree_depth: float | None = None,
     equal_lengths: bool = False,
     traits: Any = None,
