@@ -146,7 +146,7 @@ def _ranks(marks: Ints, *sides: Ints) -> Ints:
 
 def _scrambled(x: Hashes) -> Hashes:
     x = (x ^ x >> 30) * np.uint64(0xBF58476D1CE4E5B9)  # SplitMix64's multiplier
-    return x ^ x >> 27
+    return np.asarray(x ^ x >> 27, np.uint64)
 
 
 def pooled(tables: Sequence[Table], incidence: bool) -> Histograms:
