@@ -1,12 +1,14 @@
 """Plans made on a small part of each site of real tables, and scored on the rest.
 
-    python -m benchmarks.accuracy.planning [FOLDER] [--trials 4] [--seed 0]
+    python -m benchmarks.accuracy.planning [FOLDER] [--trials 4] [--seed 0] [--visits]
 
 FOLDER holds .tsv files with the columns unit, species and count. A unit with enough individuals is
 a site; smaller ones are joined with their neighbours. A trial shows 3% to 30% of up to 30 sites,
 and its budget is twice what was shown, or a third of what is hidden if that is less. A plan's
 yield is the exact mean over draws from the hidden part, as a multiple of an equal split's.
 With no FOLDER, the tables are simulated, and their sites differ much.
+With --visits, sites are shown and revealed in whole units with their counts, which come in real
+clumps, and only the promised totals are scored.
 """
 
 import argparse
@@ -23,6 +25,7 @@ from unseen.methods.planning.gains import Gains
 
 # What is counted. Individuals are always drawn at random, but may be declared to come in clumps.
 KINDS = ("independent", "clumped", "units")
+ORDERS = ("at random", "in turn", "by season")  # in which a site's units come
 
 
 class Trial(NamedTuple):
@@ -164,22 +167,57 @@ def scores(case, others, new_to, rng):
     return row
 
 
+def visited(table, rng, sites, order):
+    """Each site shows up to 6 units and then twice as many. By season, all share their dates."""
+    if table.max() < 2 or len(table) < 24 or not (n := min(len(table) // sites // 3, 6)):
+        return None
+    start = rng.integers(len(table) - 3 * n * sites + 1)
+    blocks = np.array_split(table, sites)
+    if order == "by season":
+        blocks = [table[start + at :: sites] for at in range(sites)]
+    elif order == "at random":
+        blocks = list(map(rng.permutation, blocks))
+    shown, hidden = (np.array([b[a:z].sum(0) for b in blocks]) for a, z in ((0, n), (n, 3 * n)))
+    names = [f"site {at}" for at in range(sites)]
+    counts = {
+        name: {f"species {s}": int(row[s]) for s in np.flatnonzero(row)}
+        for name, row in zip(names, shown, strict=True)
+    }
+    survey = unseen.fit(unseen.from_table(counts, sampling="clumped", min_count=1, incidence=False))
+    extra, row = dict(zip(names, hidden.sum(axis=1).tolist(), strict=True)), {}
+    truths = ((hidden > 0) & (shown == 0)).sum(), (hidden.any(axis=0) & ~shown.any(axis=0)).sum()
+    for new_to, truth in zip(("sample", "survey"), truths, strict=True):
+        plan = unseen.plan(survey, budget=hidden.sum(), least=extra, new_to=new_to)
+        total = plan.totals.where(split="plan")
+        row[f"{new_to} bias"] = np.log((total.value + 1) / (truth + 1))
+        row[f"{new_to} held"] = total.low <= truth <= total.high
+    return row
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--trials", type=int, default=4)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--visits", action="store_true")
     options, rows = parser.parse_args(), defaultdict(list)
     rng = np.random.default_rng(options.seed)
     if options.folder:
-        tables = map(table_of, sorted(options.folder.glob("*.tsv")))
-        cases = ((kind, table, kind) for table in tables for kind in KINDS)
+        tables = map(table_of, sorted(options.folder.glob("*.tsv*")))
+        cases = (
+            (kind, table, kind)
+            for table in tables
+            for kind in (ORDERS if options.visits else KINDS)
+        )
     else:
         lists = {"one list": True, "a list each": False}
         cases = ((name, simulated(rng, lists[name]), "independent") for name in [*lists] * 10)
     for name, table, kind in cases:
         for at in range(options.trials):
-            if case := trial(table, rng, (30, 6)[at % 2], kind):
+            if options.visits:
+                if row := visited(table[table.any(axis=1)], rng, (12, 4)[at % 2], kind):
+                    rows["sample or survey", name].append(row)
+            elif case := trial(table, rng, (30, 6)[at % 2], kind):
                 others = rivals(case)
                 for new_to in ("sample", "survey"):
                     rows[new_to, name].append(scores(case, others, new_to, rng))

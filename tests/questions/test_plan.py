@@ -1,13 +1,16 @@
 """Plans, against the other questions and against communities whose truth is known."""
 
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
 import unseen
 from unseen import plot
+from unseen.cli import main
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -17,12 +20,12 @@ def moths():
     return unseen.fit(unseen.read(EXAMPLES / "moths.csv", sites=EXAMPLES / "moth-sites.csv"))
 
 
-def survey_of(table):
+def survey_of(table, sampling="independent"):
     rows = {
         f"site {at}": {f"species {s}": int(row[s]) for s in np.flatnonzero(row)}
         for at, row in enumerate(table)
     }
-    return unseen.from_table(rows, sampling="independent", incidence=False)
+    return unseen.from_table(rows, sampling=sampling, incidence=False)
 
 
 def total(plan, split="plan"):
@@ -55,6 +58,12 @@ def test_costs_steps_and_bounds_come_from_the_sites(moths):
     assert 1975 < sum(plan["cost"]) <= 2000
     assert plan.where(sample="Dune Slack")["extra"] == [50]
     assert plan.where(sample="Far Island")["equal_extra"] == [0]  # the journey is over its share
+
+
+def test_fractions_for_each_sample_are_kept(moths):
+    plan = unseen.plan(moths, budget=10, cost=0.01, fixed_cost=dict.fromkeys(moths, 0.99))
+    assert sum(extra + 99 for extra in plan["extra"] if extra) == 1000
+    assert unseen.plan(moths, budget=1, least={"East Fen": 0.5})["extra"][4] == 1
 
 
 def test_a_plan_in_days_is_that_with_a_days_catch_as_the_step(moths):
@@ -100,6 +109,67 @@ def test_a_target_of_species_is_just_met_or_is_noted(moths):
     assert 0 < len(met) < len(plan)
     assert all(10 <= row["value"] < 11 for row in met)
     assert all(row["extra"] == 0 for row in plan if row["note"])
+    assert f"out of reach for {6 - len(met)} of 6 samples" in plan.notes[0]
+
+
+def test_a_targets_budget_has_the_interval_of_effort(moths):
+    plan = unseen.plan(moths["Alder Carr"], coverage=0.9, cost=2).totals
+    wanted = unseen.effort(moths["Alder Carr"], coverage=0.9)
+    ends = [*plan["budget_low"], *plan["budget_high"]]
+    assert ends == pytest.approx([2 * wanted.low, 2 * wanted.high], rel=0.05)
+
+
+def test_a_targets_budget_holds_the_effort_that_meets_it():
+    rng, shares, held = np.random.default_rng(3), 1 / np.arange(1, 501), []
+    for _ in range(10):
+        table = rng.multinomial(300, shares := shares / shares.sum(), size=4)
+        [row] = unseen.plan(survey_of(table), new_species=20).totals
+        waits = np.where(table, np.inf, rng.exponential(1 / shares, table.shape))
+        held.append(row["budget_low"] <= np.sort(waits)[:, 19].sum() <= row["budget_high"])
+        assert row["budget_high"] < 3 * row["budget_low"]
+    assert sum(held) >= 9
+
+
+def test_limits_may_name_the_unit_and_intervals_are_whole(moths):
+    plan = unseen.plan(moths, so_far="1000 days", budget="9 days", least="1 day", most="2 days")
+    assert sorted(plan["extra_own"]) == [1, 1, 1, 2, 2, 2]
+    assert plan.where(sample="Chalk Pit").high == 1  # though two days hold 0.18 individuals
+
+
+def test_a_total_is_not_below_its_samples():
+    sure, vague = {1: 2000, 2: 3000, 3: 3000, 5: 900}, {1: 9000, 2: 900, 3: 90}
+    both = {"sure": unseen.from_frequencies(sure), "vague": unseen.from_frequencies(vague)}
+    plan = unseen.plan(both, budget="1G")
+    assert total(plan).low >= sum(plan["low"])
+    assert total(plan).high >= max(plan["high"])
+
+
+def test_the_order_of_samples_does_not_matter(moths):
+    first = {
+        "Alder Carr": unseen.read(EXAMPLES / "moths.csv", sampling="independent")["Alder Carr"]
+    }
+    mixed = {**unseen.read(EXAMPLES / "moths.csv"), **first}
+    one, other = (
+        unseen.plan(dict(x), new_to="survey") for x in (mixed.items(), reversed(mixed.items()))
+    )
+    assert one["value"] == pytest.approx(other["value"][::-1], rel=0.01)
+
+
+def test_species_of_several_sites_are_not_taken_for_clumps():
+    rng, shares = np.random.default_rng(4), 0.97 ** np.arange(400)
+    table = rng.multinomial(300, shares := shares / shares.sum(), size=30)
+    found = total(unseen.plan(survey_of(table, "clumped"), budget=9000, new_to="survey"))
+    truth = (1 - (1 - shares) ** 9000) @ ~table.any(axis=0)
+    assert found.value == pytest.approx(truth, rel=0.3)
+
+
+def test_cells_are_never_planned_without_their_species(monkeypatch):
+    monkeypatch.setattr("unseen.io.reduce.in_engine.MAX_DETAIL", 10)
+    path = EXAMPLES / "occurrences.csv"
+    with pytest.raises(unseen.InputError, match="detail=True"):
+        unseen.plan(unseen.read(path, grid="300km", detail=False))
+    said = CliRunner().invoke(main, ["plan", str(path), "--grid", "300km", "--memory", "200MB"])
+    assert "tempered" in said.output
 
 
 def test_a_tiny_sample_is_not_promised_more_than_the_region_holds():
@@ -142,12 +212,15 @@ def test_an_empty_sample_gets_its_least_and_stops_nothing(moths, options):
     assert (plan["extra"][-1], plan["note"][-1]) == (5, "The sample is empty.")
     assert np.isnan(plan["value"]).tolist() == [False] * 6 + [True]
     assert unseen.plan(empty, **options)["extra"] == [0]
+    with pytest.raises(unseen.OptionError, match="'empty' can take"):
+        unseen.plan({**moths, "empty": empty}, least={"empty": 50}, most=20, **options)
 
 
 def test_a_population_is_not_overdrawn():
-    plan = unseen.plan(unseen.from_counts([9, 5, 2, 1, 1, 1], population=50), budget=100)
-    assert plan["extra"] == [31]
-    assert "69 of the budget is left" in plan.notes[0]
+    plan = unseen.plan(unseen.from_counts([9, 5, 2, 1, 1, 1], population=25), budget=100)
+    assert plan["extra"] == [6]
+    assert "94 of the budget is left" in plan.notes[0]
+    assert unseen.plan(plan.source, coverage=1)["extra"] == [6]
 
 
 @pytest.mark.parametrize(
@@ -162,6 +235,10 @@ def test_a_population_is_not_overdrawn():
         ({"cost": {"Chalk": 1}}, "no such sample"),
         ({"most": {"Chalk Pit": "many"}}, "'many' for 'Chalk Pit'"),
         ({"step": 2.5}, "whole"),
+        ({"step": {"Chalk Pit": 2.5}}, "whole"),
+        ({"cost": "2x"}, "no multiple"),
+        ({"budget": "6m", "so_far": "9 months"}, "number of months"),
+        ({"new_species": 5, "aim": "coverage"}, "Leave one out"),
         ({"aim": "fame"}, "not known"),
         ({"new_to": "survey", "at_most": 2}, "Leave one out"),
     ],
@@ -182,3 +259,11 @@ def test_the_figure_has_each_sample_and_both_totals(moths, tmp_path):
     drawn = plot.save(plan, tmp_path / "plan.svg").read_text()
     assert all(name in drawn for name in moths)
     assert f"An equal split finds {round(total(plan, 'equal').value)} new" in drawn
+
+
+def test_the_figure_shows_the_aim_and_targets_out_of_reach(moths, tmp_path):
+    plan = unseen.plan(moths, aim="coverage")
+    totals = replace(plan, columns=plan.totals.columns)
+    assert "Least coverage" in plot.save(totals, tmp_path / "totals.svg").read_text()
+    plan = unseen.plan(moths, coverage=0.99, most=300)
+    assert "out of reach for 5 of 6" in plot.save(plan, tmp_path / "plan.svg").read_text()

@@ -1,6 +1,8 @@
 """The command that splits a budget."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import wraps
 from typing import Any
 
 from click import option
@@ -12,6 +14,18 @@ from unseen.cli.reading import reads_survey
 from unseen.questions.plan import AIMS, NEW_TO
 
 EACH = "NUMBER|COLUMN"
+
+
+def _cells_keep_names(command: Callable[..., unseen.Result]) -> Callable[..., unseen.Result]:
+    """However large the file, since the cells' species temper one another's curves."""
+
+    @wraps(command)
+    def run(**options: Any) -> unseen.Result:
+        if options["grid"] and options["detail"] is None:
+            options["detail"] = True
+        return command(**options)
+
+    return run
 
 
 @flags.command(unseen.plan)
@@ -31,6 +45,7 @@ EACH = "NUMBER|COLUMN"
 @flags.level_option
 @flags.workers_option
 @prints_result
+@_cells_keep_names
 @reads_survey
 def plan(survey: unseen.Survey, totals: bool, **options: Any) -> unseen.Result:
     """Where the next effort should go: a budget, split among the samples to find the most.

@@ -9,7 +9,7 @@ from unseen.data.survey import Survey
 from unseen.plot.canvas.dots import draw_dots, height_for
 from unseen.plot.canvas.rows import column
 from unseen.plot.canvas.scales import Scale
-from unseen.plot.canvas.sheet import COLOURS, INK, Sheet
+from unseen.plot.canvas.sheet import COLOURS, FAINT, INK, Sheet
 from unseen.prose.plans import gain_term, planned_in
 from unseen.prose.wording import about, interval_name, percent
 from unseen.questions.plan import Plan
@@ -23,36 +23,41 @@ def plan(result: Result, sheet: Sheet) -> None:
     assert isinstance(survey, Survey)
     totals, interval = result.totals.to_dicts(), interval_name(result.level, "prediction")
     term = gain_term(totals[0], survey)
-    gain = Scale.of(term)
+    covered = totals[0]["aim"] == "coverage"
+    gain = Scale.of("coverage", "share", False) if covered else Scale.of(term)
     if "sample" not in result.columns:
+        shown = _dots(totals, "least_coverage") if covered else totals
+        gain = Scale.of("least coverage", "share", False) if covered else gain
         [ax] = sheet.panels(1, height=height_for(len(totals)) + 0.4)
         sheet.frame(ax, gain, None)
-        draw_dots(sheet, ax, totals, "split", gain, interval, "split")
+        draw_dots(sheet, ax, shown, "split", gain, interval, "split")
         return
     extra, taken = planned_in(totals[0], survey)
     rows = sorted(result, key=lambda row: -row[extra])
     axes = sheet.panels(1 + sheet.is_own, columns=2, height=max(height_for(len(rows)), 1.5))
     effort = Scale.of(taken, "whole")
     sheet.frame(axes[0], effort, None)
-    bars = [row | {"value": row[extra], "low": 0, "high": row[extra]} for row in rows]
-    draw_dots(sheet, axes[0], bars, "sample", effort, "")
+    axes[0].barh(np.arange(len(rows)), column(rows, extra), 0.6, color=FAINT, zorder=0)
+    draw_dots(sheet, axes[0], _dots(rows, extra), "sample", effort, "")
     sheet.key("The plan", color=COLOURS[0], marker="o", linestyle="")
     _equal(sheet, axes[0], rows, f"equal_{extra}")
     if sheet.is_own:
-        covered = totals[0]["aim"] == "coverage"
-        name, scale = (
-            ("coverage", Scale.of("coverage", "share", False)) if covered else ("value", gain)
-        )
-        if covered:
-            rows = [r | {"value": r["coverage"], "low": math.nan, "high": math.nan} for r in rows]
-        sheet.frame(axes[1], scale, None)
-        draw_dots(sheet, axes[1], rows, "sample", scale, "", ranked=False)
+        shown = _dots(rows, "coverage") if covered else rows
+        sheet.frame(axes[1], gain, None)
+        draw_dots(sheet, axes[1], shown, "sample", gain, "", ranked=False)
         axes[1].tick_params(labelleft=False)
-        _equal(sheet, axes[1], rows, f"equal_{name}")
+        _equal(sheet, axes[1], rows, "equal_coverage" if covered else "equal_value")
         if not covered:
             sheet.key(interval, color=COLOURS[0], linewidth=1.2)
     if not math.isnan(totals[0]["value"]):
         sheet.remarks += [_total(row, term) for row in totals]
+    if unmet := totals[0].get("unmet"):
+        sheet.remarks.append(f"The target is out of reach for {unmet:,} of {len(rows):,}.")
+
+
+def _dots(rows: list[Row], name: str) -> list[Row]:
+    """With no interval."""
+    return [row | {"value": row[name], "low": math.nan, "high": math.nan} for row in rows]
 
 
 def _equal(sheet: Sheet, ax: Axes, rows: list[Row], name: str) -> None:

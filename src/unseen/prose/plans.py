@@ -3,7 +3,7 @@
 import math
 
 from unseen.data.survey import Survey
-from unseen.prose.wording import about, counted, effort_term, listed, percent, plain
+from unseen.prose.wording import about, counted, effort_term, listed, percent, plain, span
 from unseen.results import Result, Row, show
 
 
@@ -35,11 +35,30 @@ def plan_in_words(rows: Result, totals: Result) -> list[str]:
         if total["aim"] != "coverage" and total["value"] < 1.02 * equal[0]["value"]:
             said.append("That is about as good.")
     if targeted:
-        said.append("Each sample has about an even chance of meeting its target.")
+        said += _of_target(total, len(rows), priced, survey)
     elif (left := total["budget"] - total["cost"]) > (1e-9 * total["budget"] if priced else 0.999):
         rare = ", or more effort would make rare ones common" * bool(total["at_most"])
         said.append(f"{show(left)} of the budget is left: no further step fits the limits{rare}.")
     return [" ".join(said)]
+
+
+def _of_target(total: Row, samples: int, priced: bool, survey: Survey) -> list[str]:
+    """The targets that the plan leaves out, and what the others may take."""
+    said, unmet = [], total["unmet"]
+    if unmet:
+        said.append(
+            f"The target is out of reach for {unmet:,} of {counted(samples, 'samples')}, and the "
+            "budget does not pay for that."
+        )
+    if total["budget_low"] < total["budget_high"]:
+        ends = span(
+            {"value": total["budget"], **{e: total[f"budget_{e}"] for e in ("low", "high")}}
+        )
+        term = planned_in(total, survey)[1].removeprefix("more ")
+        whose = "the other targets are" if unmet else "each target is"
+        takes = f"cost {ends}" if priced else f"take {ends} {term}"
+        said.append(f"Targets are met on average: going on until {whose} met may {takes}.")
+    return said
 
 
 def _found(rows: Result, total: Row, survey: Survey) -> str:

@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass, field, fields, replace
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
 from unseen.arrays import Bools, Floats
 from unseen.data.checks import whole_option
 from unseen.data.labels import Numbered
+from unseen.data.lattice import bounds_of
 from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError, option
 from unseen.methods.base import Confidence, Estimate
@@ -20,9 +20,10 @@ from unseen.methods.mixture.totals import FARTHEST
 from unseen.methods.planning.allocate import Limits, levelled
 from unseen.methods.planning.gains import Gains, SurveyGains
 from unseen.methods.planning.region import Region
+from unseen.methods.planning.targets import Target
 from unseen.prose.plans import plan_in_words
 from unseen.prose.wording import either
-from unseen.questions.common.amounts import OwnUnit
+from unseen.questions.common.amounts import OwnUnit, in_time
 from unseen.questions.common.arguments import as_confidence, as_shares, at_most_one, only_one
 from unseen.questions.common.ask import Data, as_result, as_survey, effort_of
 from unseen.questions.common.batches import in_batches
@@ -88,12 +89,14 @@ def plan(
     at_most_one(budget=budget, coverage=coverage, new_species=new_species)
     targeted = coverage is not None or new_species is not None
     aim, rare = _as_aim(aim, new_to, at_most, new_species is not None, targeted)
-    unit = OwnUnit.of(so_far, survey)
-    if (
-        cost is None
-        and not unit
-        and len({sample.units is None for sample in survey.samples if sample.size}) > 1
-    ):
+    unit = OwnUnit.of(in_time(budget) if so_far is None else so_far, survey)
+    counted = [sample for sample in survey.samples if sample.size]
+    if sum(bool(bounds_of(sample.labels)) and not sample.detail for sample in counted) > 1:
+        raise InputError(
+            "A plan for cells needs their species' names, or it may promise a cell more than the "
+            f"region holds. Read or count the records with {option('detail', True)}."
+        )
+    if cost is None and not unit and len({sample.units is None for sample in counted}) > 1:
         raise InputError(
             f"Some samples count individuals and some units. Give each one's {option('cost')}."
         )
@@ -108,17 +111,25 @@ def plan(
     reach = HORIZON - 1 if targeted else FARTHEST
     room[able] = (np.array([min(c.rest, reach) for c in gains.communities]) * gains.effort).round(3)
     asked = {"cost": cost, "fixed_cost": fixed_cost, "step": step, "least": least, "most": most}
-    limits = as_limits(survey, effort, room, able, **asked)
+    limits = as_limits(survey, effort, unit, room, able, **asked)
     own = Limits(*(getattr(limits, each.name)[able] for each in fields(limits)))
 
     extra, unmet = np.tile(limits.least, (2 - targeted, 1)), np.zeros(able.sum(), bool)
     if targeted:
-        goal = for_each("new_species", new_species, survey, 0, effort)[able]
-        extra[0, able], unmet = _to_target(gains, own, coverage, goal)
+        goal, margins = for_each("new_species", new_species, survey, 0)[able], np.zeros(2)
+        if coverage is not None:
+            only_one("coverage", shares := as_shares("coverage", coverage))
+            goal += shares
+        if able.any():
+            target = Target(gains, own, goal, in_species=coverage is None)
+            extra[0, able], unmet = target.plan()
+            margins = target.margins(extra[0, able], unmet, confidence)
         funds = float(limits.cost(extra[0]).sum())
+        low, high = np.floor(funds - margins[0]), np.ceil(funds + margins[1])
+        about = {"budget_low": float(low), "budget_high": float(high), "unmet": int(unmet.sum())}
     else:
-        budget = unit.without_unit(str(budget)) if unit and budget and not cost else budget
-        funds = as_budget("1x" if budget is None else budget, limits, effort)
+        in_effort = unit if cost is None else None
+        funds, about = as_budget("1x" if budget is None else budget, limits, effort, in_effort), {}
         free = funds - float(limits.cost(limits.least)[~able].sum())
         extra[:, able] = _split(gains, own, free, aim) if able.any() else 0
 
@@ -132,9 +143,9 @@ def plan(
     totals = {name: x for name, x in totals.items() if unit or name != "extra_own"}
     if unit:
         columns["own_unit"], totals["own_unit"] = [unit.unit] * len(fits), [unit.unit] * len(extra)
-    about = {"aim": "target" if targeted else aim, "new_to": new_to, "at_most": rare}
-    about_all = {name: [cell] * len(extra) for name, cell in {"budget": funds, **about}.items()}
-    summed = Result("plan_totals", {**totals, **about_all}, level=level)
+    aimed = {"aim": "target" if targeted else aim, "new_to": new_to, "at_most": rare}
+    same = {name: [cell] * len(extra) for name, cell in ({"budget": funds} | about | aimed).items()}
+    summed = Result("plan_totals", {**totals, **same}, level=level)
     notes = [TEMPERED] * bool(gains.region and new_to == "sample")
     rows = as_result("plan", columns, survey, confidence, notes, [method])
     said = (*plan_in_words(rows, summed), *rows.notes)
@@ -156,6 +167,10 @@ def _as_aim(
         raise OptionError(f"{option('at_most')} is for {option('aim', 'new_rare_species')}.")
     if targeted and rare:
         raise OptionError(f"Rare species cannot be a target. Give a {option('budget')}.")
+    if in_species and aim == "coverage":
+        raise OptionError(
+            f"A target of {option('new_species')} takes no {option('aim', aim)}. Leave one out."
+        )
     if new_to == "survey" and (rare or in_species):
         raise OptionError(
             f"{option('new_to', 'survey')} counts all new species together, so it takes no aim of "
@@ -194,19 +209,6 @@ def _split(gains: Gains, limits: Limits, budget: float, aim: str) -> Floats:
         nines = levelled(lambda extra: -np.log(gains.uncovered(extra) + 1e-300), limits, budget)
         return np.array([nines, equal])
     return np.array([max(gains.best(limits, budget), equal, key=lambda x: gains(x).sum()), equal])
-
-
-def _to_target(gains: Gains, limits: Limits, coverage: Any, goal: Floats) -> tuple[Floats, Bools]:
-    def worth(extra: Floats) -> Floats:
-        return gains(extra) if coverage is None else -gains.uncovered(extra)
-
-    if coverage is not None:
-        only_one("coverage", shares := as_shares("coverage", coverage))
-        goal = shares - 1
-    if not gains.communities:
-        return limits.least, np.zeros(0, bool)
-    unmet = worth(limits.most) < goal
-    return np.where(unmet, limits.least, limits.reaching(worth, goal)), unmet
 
 
 def _tables(

@@ -18,6 +18,14 @@ from unseen.methods.planning.region import Region, shrunk
 
 TRUSTED = 300  # species at which a sample's own curve counts for as much as the region's
 TOGETHER = 0.3  # the correlation of the samples' errors
+PARTS = ("value", "low", "high")
+
+
+def summed_error(errors: Floats) -> Floats:
+    """That of a sum over the samples, which are the last axis."""
+    return np.asarray(
+        np.sqrt(TOGETHER * errors.sum(-1) ** 2 + (1 - TOGETHER) * (errors**2).sum(-1))
+    )
 
 
 def _found(species: Floats, rates: Floats, ratio: Floats) -> Floats:
@@ -140,7 +148,7 @@ class Gains:
         """One less the coverage of each sample, by its own fit."""
         ratio, (shares, rest) = extra / self.effort, self._novelty
         left = np.einsum("sr,sr->s", np.exp(np.outer(ratio, -RATES)), shares)
-        return np.asarray((left * (1 - ratio / rest)).clip(0, 1))
+        return np.asarray((left * (1 - ratio / rest).round(12)).clip(0, 1))
 
     @cached_property
     def _novelty(self) -> tuple[Floats, Floats]:
@@ -164,14 +172,18 @@ class Gains:
             rows = [own.take(at) for at in np.arange(extra.size).reshape(-1, len(extra)).T]
         if len(self.communities) == 1:
             return rows, Estimate.join(rows)
-        return rows, self._total(ratio, value, doubt, most, confidence)
+        return self._with_total(rows, ratio, doubt, most.sum(axis=1), confidence)
 
-    def _total(
-        self, ratio: Floats, value: Floats, doubt: Floats, most: Floats, confidence: Confidence
-    ) -> Estimate:
-        spread, total = value * np.sqrt(doubt), value.sum(axis=1)
-        variance = TOGETHER * spread.sum(axis=1) ** 2 + (1 - TOGETHER) * (spread**2).sum(axis=1)
-        return _counts(total, variance / (total**2).clip(1e-300), most.sum(axis=1), confidence)
+    def _with_total(
+        self, rows: list[Estimate], ratio: Floats, doubt: Floats, most: Floats, sure: Confidence
+    ) -> tuple[list[Estimate], Estimate]:
+        """A total's limits are never below what its samples' own limits imply."""
+        value, low, high = (np.array([getattr(row, name) for row in rows]) for name in PARTS)
+        total, least = value.sum(axis=1), low.sum(axis=1)
+        doubt = (summed_error(value * np.sqrt(doubt)) / total.clip(1e-150)) ** 2
+        found = _counts(total, doubt, most, sure)
+        high = np.maximum(found.high, least + (high - low).max(axis=1))
+        return rows, Estimate.of(total, np.maximum(found.low, least), high)
 
     def _doubt(self, community: Community, ratio: Floats, kept: float) -> Floats:
         """The variance of the log of the mean: within the shapes, and between them."""
@@ -183,11 +195,12 @@ class Gains:
 
     def _ceiling(self, extra: Floats, confidence: Confidence) -> Floats:
         """The known species that a sample lacks, and the most that can be new to the survey."""
+        room = np.ceil(self._room(extra).round(6))
         if not self.region:
-            return self._room(extra)
-        ratio = self.region.as_growth(self.region.novel_draws(extra / self.effort)).ravel()
-        beyond = self.region.pool.new_species(ratio, confidence).high.reshape(extra.shape)
-        return np.minimum(self._room(extra), self.region.absent + np.ceil(beyond))
+            return room
+        draws = self.region.novel_draws(extra / self.effort).ravel()
+        beyond = self.region.new_species(draws, confidence).high.reshape(extra.shape)
+        return np.minimum(room, self.region.absent + np.ceil(beyond))
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,13 +221,19 @@ class SurveyGains(Gains):
     def best(self, limits: Limits, budget: float) -> Floats:
         return best(lambda extra: self.region.novel_draws(extra / self.effort), limits, budget)
 
-    def _total(
-        self, ratio: Floats, value: Floats, doubt: Floats, most: Floats, confidence: Confidence
-    ) -> Estimate:
-        growth = self.region.as_growth(self.region.novel_draws(ratio).sum(axis=1))
-        pool, total = self.region.pool.new_species(growth, confidence), value.sum(axis=1)
-        high = np.minimum(pool.high.round(), most.sum(axis=1))
-        return Estimate.of(total, pool.low.round(), high).stretched()  # as for any small count
+    def _with_total(
+        self, rows: list[Estimate], ratio: Floats, doubt: Floats, most: Floats, sure: Confidence
+    ) -> tuple[list[Estimate], Estimate]:
+        """The total's limits are the pool's, and each sample's hold its share of those."""
+        pool = self.region.new_species(self.region.novel_draws(ratio).sum(axis=1), sure)
+        values = [row.value.sum() for row in rows]
+        total = Estimate.of(values, pool.low.round(), np.minimum(pool.high.round(), most))
+        for at, row in enumerate(rows):
+            share = row.value / max(values[at], 1e-300)
+            low = np.minimum(row.low, np.floor(share * total.low[at]))
+            high = np.maximum(row.high, np.floor(share * total.high[at]))
+            rows[at] = Estimate.of(row.value, low, high)
+        return rows, total.stretched()  # as for any small count
 
 
 def _counts(mean: Floats, doubt: Floats, most: Floats, confidence: Confidence) -> Estimate:

@@ -1,14 +1,15 @@
 """What the species of a survey's other samples say of each one's prospects."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.special import digamma, gammaln, softmax
 
 from unseen.arrays import Bools, Floats, Ints
-from unseen.data.sample import Sample, histogram
+from unseen.data.sample import CLUMPED, INDEPENDENT, Sample, histogram
+from unseen.methods.base import Confidence, Estimate
 from unseen.methods.mixture import Mixture
 from unseen.methods.mixture.community import Community
 from unseen.methods.mixture.departure import SLOPE
@@ -48,7 +49,7 @@ class Region:
     species: Ints
     count: Ints
     effort: Floats
-    pool: Community
+    summed: Community
 
     @classmethod
     def of(cls, samples: Sequence[Sample], communities: Sequence[Community]) -> "Region | None":
@@ -63,11 +64,33 @@ class Region:
         pooled = Sample.of_histogram(
             *histogram(np.bincount(species, count).astype(np.int64)),
             units=samples[0].units and sum(sample.effort for sample in samples),
-            sampling=samples[0].sampling,
+            sampling=CLUMPED if any(s.sampling == CLUMPED for s in samples) else INDEPENDENT,
             unfiltered=True,
         )
         effort = np.array([sample.effort for sample in samples], float)
         return cls(site, species, count, effort, Mixture(communities[0].prior).community(pooled))
+
+    @cached_property
+    def pool(self) -> Community:
+        """The sites as one sample. A species of several sites was not met in a single clump.
+
+        So the allowance for clumps stops where discovery is as fast as if each site were one.
+        """
+        summed, prior = self.summed, self.summed.prior
+        least, most = (float(SLOPE @ each.mean) for each in (summed.independent, summed.unseen))
+        if (uniques := (np.bincount(self.species) == 1).sum()) >= most or least >= most:
+            return summed
+        share = max((uniques - least) / (most - least), 0)
+        boost, turnover = share * prior.clump_boost, share * prior.clump_turnover
+        return replace(summed, prior=replace(prior, clump_boost=boost, clump_turnover=turnover))
+
+    def new_species(self, novel_draws: Floats, confidence: Confidence) -> Estimate:
+        """To the survey. The upper limit keeps the whole allowance, as for a new season."""
+        growth = self.as_growth(novel_draws)
+        found = self.pool.new_species(growth, confidence)
+        if self.pool is self.summed:
+            return found
+        return replace(found, high=self.summed.new_species(growth, confidence).high)
 
     def _by_site(self, cells: Floats | Ints | Bools) -> Floats:
         return np.bincount(self.site, cells).astype(float)

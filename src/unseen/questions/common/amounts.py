@@ -135,14 +135,14 @@ def as_amounts(
     own = OwnUnit.of(in_time(given) if so_far is None and survey else so_far, survey)
     if given is None and ratio is None:
         ratio = default_ratio
-    numbers, is_ratio = _parse(name, given, own, MAX_AMOUNT)
+    numbers, is_ratio = parse(name, given, own, MAX_AMOUNT)
     is_own, least = ~is_ratio, min(own.each.values(), default=1) if own else 1
     if own:
         numbers = np.where(is_ratio, numbers, numbers / own.amount)
         is_ratio = np.ones_like(is_ratio)
     if (np.where(is_own, numbers / least, numbers)[is_ratio] > MAX_RATIO).any():
         raise OptionError(f"{option(name, given)} is over 10^12 times the effort so far.")
-    ratios, _ = _parse(f"{name}_ratio", ratio, None, MAX_RATIO)
+    ratios, _ = parse(f"{name}_ratio", ratio, None, MAX_RATIO)
     more = np.ones(ratios.size, bool)
     return Amounts(np.r_[numbers, ratios], np.r_[is_ratio, more], own, np.r_[is_own, ~more])
 
@@ -155,7 +155,7 @@ def in_time(given: Given) -> str | None:
     return f"{units.pop()}s" if len(units) == 1 and units <= DAYS_IN.keys() else None
 
 
-def _parse(name: str, given: Any, own: OwnUnit | None, most: float) -> tuple[Floats, Bools]:
+def parse(name: str, given: Any, own: OwnUnit | None, most: float) -> tuple[Floats, Bools]:
     if given is None:
         return np.empty(0), np.empty(0, bool)
     items = as_list(name, given)
