@@ -219,11 +219,12 @@ def main():
                     rows["sample or survey", name].append(row)
             elif case := trial(table, rng, (30, 6)[at % 2], kind):
                 others = rivals(case)
-                for new_to in ("sample", "survey"):
-                    rows[new_to, name].append(scores(case, others, new_to, rng))
-    for (new_to, name), own in sorted(rows.items()):
-        means = (f"{score} {np.mean([row[score] for row in own]):.3f}" for score in own[0])
-        print(f"New to the {new_to}, {name}, {len(own)} trials: {'; '.join(means)}")
+                # Generators of their own, so that a change of plan leaves the later trials alone.
+                for new_to, own in zip(("sample", "survey"), rng.spawn(2), strict=True):
+                    rows[new_to, name].append(scores(case, others, new_to, own))
+    for (new_to, name), scored in sorted(rows.items()):
+        means = (f"{score} {np.mean([row[score] for row in scored]):.3f}" for score in scored[0])
+        print(f"New to the {new_to}, {name}, {len(scored)} trials: {'; '.join(means)}")
 
 
 if __name__ == "__main__":

@@ -258,6 +258,7 @@ def test_the_figure_has_each_sample_and_both_totals(moths, tmp_path):
     plan = unseen.plan(moths, budget=1500)
     drawn = plot.save(plan, tmp_path / "plan.svg").read_text()
     assert all(name in drawn for name in moths)
+    assert "counted in every sample" in drawn
     assert f"An equal split finds {round(total(plan, 'equal').value)} new" in drawn
 
 
