@@ -64,7 +64,7 @@ def test_numbers_as_people_read_them(cell, text):
 def test_what_all_rows_share_goes_in_an_escaped_caption():
     found = unseen.effort({"<i>\x1b": unseen.datasets.corbet()}, coverage=0.995, so_far="2 years")
     caption, header, row = found.to_text().splitlines()
-    assert caption.startswith("Extra individuals needed (<i>\\x1b, own unit years")
+    assert caption.startswith("Extra years needed (<i>\\x1b, method")
     assert "extra_own_low" not in header
     assert f"({show(found['extra_own_low'][0])} to {show(found['extra_own_high'][0])})" in row
     assert "<i>" not in found._repr_html_()

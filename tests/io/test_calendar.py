@@ -215,6 +215,11 @@ def test_a_package_brings_its_deployments(tmp_path):
     survey = unseen.read(tmp_path, every="day", by="locationName")
     assert (units(survey), survey["oak"].histogram) == ({"oak": 20, "ash": 5}, {1: 2})
     assert units(unseen.read(tmp_path, every="day")) == {"sample": 25}
+    sites = {"locationName": ["oak", "ash"], "price": [3, 4]}
+    assert (
+        unseen.read(tmp_path, every="day", by="locationName", sites=sites).sites["ash"]["price"]
+        == 4
+    )
 
 
 def test_effort_is_never_split_by_a_guess():
@@ -317,3 +322,17 @@ def test_units_of_several_stations_are_not_taken_for_calendar_days():
     assert unseen.timeline(own)["since_new"] == [None, None]
     with pytest.raises(OptionError, match="not known"):
         unseen.new_species(own, extra="2 weeks")
+
+
+def test_answers_of_never_and_of_now_are_drawn_in_the_own_unit():
+    pyplot = pytest.importorskip("matplotlib.pyplot")
+    survey = read(deployments=ACTIVE).select(["A", "B"])
+    for goal, words in [(1, 2), (0.01, 0)]:
+        needed = unseen.effort(survey, coverage=goal, so_far="weeks", method="chao")
+        assert "Extra weeks needed" in needed.to_text()
+        assert needed["extra_weeks"] == needed["extra_own"]
+        left, right = needed.plot().figure.axes
+        assert left.get_xlabel() == "Weeks"
+        assert left.dataLim.x1 == pytest.approx(2 * 10 / 7)
+        assert [text.get_text() for text in right.texts] == ["may never be reached"] * words
+        pyplot.close(left.figure)

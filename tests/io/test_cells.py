@@ -13,7 +13,7 @@ import pytest
 
 import unseen
 from tests.io.helpers import LATIN, everything, histograms, named_counts, said, tabbed
-from unseen.data.lattice import STRIDE, Lattice, bounds_of
+from unseen.data.lattice import STRIDE, Lattice, bounds_of, is_too_poor
 from unseen.io.containers.source import Source
 from unseen.io.reduce import cells
 
@@ -231,3 +231,27 @@ def test_cells_keep_their_place_when_selected_and_saved(tmp_path):
     names = list(survey)[1:3]
     again = unseen.read(unseen.save(survey.select(names), tmp_path / "counts.json"))
     assert dict(again.sites) == {name: survey.sites[name] for name in names}
+
+
+@pytest.mark.parametrize("engine", ["file", "polars"])
+def test_a_cell_is_judged_by_its_records_and_not_by_its_herds(engine, tmp_path):
+    herds = [("Orcinus orca", 30, 10.5)] * 2 + [("Orcinus orca", 0, 10.5)] * 30
+    many = [(LATIN[n % 4], 1 + n % 3, 20.5) for n in range(25)]
+    each_once = [(f"Genus s{chr(97 + n)}a", 5 + n, 30.5) for n in range(25)]
+    frame = pl.DataFrame(herds + many + each_once, ["species", "count", "lat"], orient="row")
+    frame = frame.with_columns(lon=pl.lit(1.5))
+    frame.write_csv(path := tmp_path / "herds.csv")
+    reader, given = (unseen.read, path) if engine == "file" else (unseen.from_records, frame)
+    survey = reader(given, grid="1deg", count="count")
+    assert [(s.size, is_too_poor(s)) for s in survey.samples] == [
+        (425, True),
+        (49, False),
+        (60, True),
+    ]
+    assert "30 records with a count of 0" in said(survey)
+
+    names = {"species": "scientificName", "count": "individualCount"}
+    frame.rename(names).with_columns(basisOfRecord=pl.lit("HumanObservation")).write_csv(path)
+    survey = unseen.read(path, grid="1deg")
+    assert [sample.size for sample in survey.samples] == [25, 25, 2]
+    assert "30 records of absence" in said(survey)

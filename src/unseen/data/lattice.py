@@ -17,6 +17,7 @@ SMALLEST_KM, LARGEST_KM = 0.01, 2500
 STRIDE = 10_000_000  # more cells than any row has
 ON_EDGE = 1e-8  # of a cell: in floating point 0.7 is a little less than 7 tenths
 FEWEST_INDIVIDUALS, FEWEST_UNITS = 20, 5  # that can be judged; see benchmarks/accuracy/cells.py
+RECORDS = "records"  # the label of a cell whose individuals were added up from counts
 
 
 class Bounds(NamedTuple):
@@ -149,4 +150,6 @@ def bounds_of(labels: Mapping[str, Any]) -> Bounds | None:
 def is_too_poor(sample: Sample) -> bool:
     """Whether so little was seen that an estimate says more of other places than of this one."""
     few_units = sample.units is not None and sample.units < FEWEST_UNITS
-    return few_units or sample.size < FEWEST_INDIVIDUALS or sample.size == sample.species
+    records = sample.labels.get(RECORDS)
+    finds = min(records, sample.size) if isinstance(records, int) else sample.size
+    return few_units or finds < FEWEST_INDIVIDUALS or finds <= sample.species

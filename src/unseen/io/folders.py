@@ -65,7 +65,8 @@ def _packaged(sources: Sequence[Source]) -> list[Source]:
             below[root][path.relative_to(root).as_posix()] = source
     taken = set()
     for root, (main, own_files) in packages.items():
-        main.companions = {name: below[root][name] for name in own_files(list(below[root]))}
+        known = {**main.companions, **below[root]}  # it may have been sorted out before
+        main.companions = {name: known[name] for name in own_files(list(known))}
         taken |= set(main.companions.values()) - {main}
     return [source for source in sources if source not in taken]
 

@@ -149,4 +149,7 @@ def _needed(sheet: Sheet, ax: Axes, survey: Survey, rows: list[Row], level: floa
     matched = goals == 1 and distinct(listed, "line") <= len(COLOURS)
     matched &= 1 in (len(survey), distinct(rows, "method"))
     interval = interval_name(level)
-    draw_dots(sheet, ax, listed, "line", scale, interval, "line", colour_by_line=matched)
+    never = "may never be reached"
+    draw_dots(
+        sheet, ax, listed, "line", scale, interval, "line", colour_by_line=matched, endless=never
+    )

@@ -85,6 +85,8 @@ class Ruler:
             for name in ("extra", "size")
             if 0 < (own := row.get(f"{name}_own") or 0) < math.inf
         }
+        # An answer of 0 or of never has no ratio to go by.
+        so_far |= {row["sample"]: row["so_far_own"] for row in rows if "so_far_own" in row}
         if so_far:
             unit = next(row["own_unit"] for row in rows if row.get("own_unit"))
             return cls(Scale.of(unit, "log" if reach > FAR else "number"), so_far)
@@ -94,7 +96,8 @@ class Ruler:
 
     def x(self, series: Series, ratios: Floats) -> Floats:
         """Where these multiples of the sample lie."""
-        return ratios * self.own_so_far.get(series.sample.name, series.effort)
+        own = self.own_so_far
+        return ratios * (own.get(series.sample.name, math.nan) if own else series.effort)
 
     def beyond(self, reach: float) -> Floats:
         """Multiples of the sample past it, up to `reach`."""

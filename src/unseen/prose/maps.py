@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from unseen.data.labels import label_text
-from unseen.data.lattice import FEWEST_INDIVIDUALS, FEWEST_UNITS, bounds_of, is_too_poor
+from unseen.data.lattice import FEWEST_INDIVIDUALS, FEWEST_UNITS, RECORDS, bounds_of, is_too_poor
 from unseen.data.sample import Sample
 from unseen.errors import option
 from unseen.results import Result
@@ -73,13 +73,14 @@ def of_cells(samples: Sequence[Sample]) -> str:
     if size.endswith("km"):
         cells = f"equal area ({label_text(labels.get('area_km2'))} km² on the WGS 84 ellipsoid)"
     return (
-        f" The samples were cells of {cells}. Records with missing or impossible coordinates were "
-        f"excluded, and cells with {_too_little(samples[0])} were taken as {TOO_POOR}."
+        f" The samples were cells of {cells}, and those with "
+        f"{_too_little(samples[0])} were taken as {TOO_POOR}."
     )
 
 
 def _too_little(sample: Sample) -> str:
-    fewest = f"{FEWEST_INDIVIDUALS} {sample.terms.individuals}"
+    finds = RECORDS if RECORDS in sample.labels else sample.terms.individuals
+    fewest = f"{FEWEST_INDIVIDUALS} {finds}"
     if sample.units is not None:
         fewest = f"{FEWEST_UNITS} {sample.terms.units} or {FEWEST_INDIVIDUALS} presences"
     return f"fewer than {fewest} or nothing seen twice"

@@ -62,6 +62,7 @@ def effort(
             "goal": np.concatenate(list(targets.values())).tolist(),
             "unit": [sample.effort_term] * len(names),
             **({"own_unit": [own.unit] * len(names)} if own else {}),
+            **({"so_far_own": [own.at(sample.name)] * len(names)} if own else {}),
         }
 
     def estimate(method: Any, sample: Sample, asked: Columns) -> Estimate:

@@ -44,7 +44,12 @@ def printed_names(columns: Columns) -> dict[str, str]:
         names = {"observed": "observed", "at_least": "low", "best_guess": "value"}
         bounded = any(high < math.inf for high in columns["high"] if isinstance(high, float))
         return names | ({"at_most": "high"} if bounded else {})
-    return {f"target_{target}": "goal" for target in targets} if len(targets) == 1 else {}
+    names = {f"target_{target}": "goal" for target in targets} if len(targets) == 1 else {}
+    if columns.get("so_far_own"):  # effort's answer, first in the unit that was asked for
+        own, units = f"extra_{columns['own_unit'][0]}", set(columns["unit"])
+        names["extra_own" if own in columns else own] = "extra_own"
+        names[f"in_{units.pop() if len(units) == 1 else 'units'}"] = "value"
+    return names
 
 
 def narrowed(given: Columns, level: float | None, species: str, limit: int | None) -> Table:
@@ -54,6 +59,13 @@ def narrowed(given: Columns, level: float | None, species: str, limit: int | Non
         return Table("", columns, limit)
     renamed = printed_names(given)
     first = {new: columns.pop(old) for new, old in {"sample": "sample", **renamed}.items()}
+    if "so_far_own" in columns:
+        *_, own, theirs = first
+        for end in ("low", "high"):
+            first[f"{own}_{end}"] = columns.pop(f"extra_own_{end}")
+            first[f"{theirs}_{end}"] = columns.pop(end)
+        columns["unit"] = columns.pop("own_unit")
+        del columns["so_far_own"]
     columns = first | columns
     title = _take_title(columns, species)
     later = "later" in columns.get("split", ())

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from unseen.data.labels import Labels, LabelTable
+from unseen.data.lattice import RECORDS
 from unseen.data.sample import Sample
 from unseen.data.survey import BLANK, Survey
 from unseen.errors import InputError, option
@@ -20,13 +21,14 @@ from unseen.io.options import Options
 from unseen.io.reduce.assemble import assemble, named_by, with_units
 from unseen.io.reduce.calendar import by_calendar, worded
 from unseen.io.reduce.gather import Counted, gather
-from unseen.io.reduce.plan import NO_UNIT, VAGUE, Key, Plan
+from unseen.io.reduce.plan import NO_UNIT, VAGUE, Key, Plan, one_of
 from unseen.io.reduce.replicates import site_columns, with_parts
 from unseen.io.reduce.site_labels import Constant, as_labels, constants, with_labels, written_first
 from unseen.io.reduce.verdicts import judge, site_of_each
 from unseen.prose.wording import counted, listed, quoted, singular
 
 FILLED = "Took a blank sample or unit to be the same as the one above it."
+ZERO = "with a count of 0"
 MOST_RECOUNTED = 1_000_000  # records that are counted again, site by site, unasked
 
 
@@ -49,6 +51,8 @@ def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Pla
         found, plan = _count(grid, plan), replace(plan, notes=(*plan.notes, *refused.values()))
     if found.records == found.aside.total() or not found.samples:
         raise InputError(" ".join([f"{grid.name} has no records to count.", *aside_note(found)]))
+    if options.grid and plan.count and not (plan.in_units or options.gap):
+        found = _with_records(grid, plan, found)
     samples, labels = _labelled(grid, found, plan)
     notes = [_summary(grid, plan, found), *plan.notes]
     # With a table of sites, samples that are named as sites are its rows, and the replicates.
@@ -86,6 +90,15 @@ def _count(grid: Grid, plan: Plan) -> Counted:
     found = grid.engine(plan) if grid.engine and grid.sample else count_rows(grid, plan)
     found.samples = [s for s in found.samples if s.name != BLANK or s.counts.size]
     return found
+
+
+def _with_records(grid: Grid, plan: Plan, found: Counted) -> Counted:
+    """Cells are judged by their records: the individuals of one are not independent finds."""
+    nothing = r"^[+-]?[0.,]*0[0.,]*$" + f"|{one_of(*MISSING)}" * (plan.blank_count == 0)
+    each = _count(grid, replace(plan, count=None).with_rule(plan.count, nothing, ZERO))
+    sizes = {sample.name: sample.size for sample in each.samples}
+    samples = [replace(s, labels={**s.labels, RECORDS: sizes[s.name]}) for s in found.samples]
+    return replace(found, samples=samples, aside=each.aside)
 
 
 def _site_by_site(grid: Grid, plan: Plan) -> Plan | None:

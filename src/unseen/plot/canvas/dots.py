@@ -63,8 +63,12 @@ def draw_dots(
     *,
     colour_by_line: bool = False,
     ranked: bool = True,
+    endless: str = "",
 ) -> None:
-    """Too many lines to name are ranked by value. An arrow ends an interval that runs on."""
+    """Too many lines to name are ranked by value. An arrow ends an interval that runs on.
+
+    `endless` is what to write for an infinite estimate, which has no dot.
+    """
     names = values(rows, line)
     crowded = len(names) > MOST_LISTED
     if crowded and ranked:
@@ -104,6 +108,14 @@ def draw_dots(
     answered = {row[line] for row in rows if not math.isnan(row["value"])}
     if crowded and len(answered) < len(names):
         sheet.remarks.append(f"{len(names) - len(answered):,} with no estimate are left blank.")
+    infinite = {row[line] for row in rows if endless and row["value"] == math.inf}
+    if crowded and infinite:
+        sheet.remarks.append(f"{len(infinite):,} with no dot: {endless}.")
+    for name in () if crowded else infinite:
+        box = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
+        ax.text(
+            0.94 * edge, places[name], endless, ha="right", va="center", size=SMALL - 1, bbox=box
+        )
     for name in () if crowded else places.keys() - answered:
         where = ax.get_yaxis_transform()
         ax.text(0.02, places[name], "no estimate", transform=where, va="center", size=SMALL - 1)

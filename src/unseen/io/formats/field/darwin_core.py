@@ -31,6 +31,7 @@ COUNTED = (
     r"(?:ind(?:iv)?|indiv[ií]du(?:al|o|en)?s?|specimens?|(?:individual ?)?counts?"
     r"|(?:dna ?)?(?:sequence ?)?reads)$"
 )
+NO_COUNT = "A record with no count is one individual, and one with a count of 0 is an absence."
 UNKNOWN_STATUS, OTHER_QUANTITY = "of unknown status", "of another type of quantity"
 
 
@@ -57,7 +58,8 @@ def read(grid: Grid, options: Options) -> Survey:
     if stated and not selected(options, stated):
         status.refuse_unknown(grid.name, stated, grid.column(stated), options)
     # A survey counts what it finds. GBIF's mixed records often do not, and each is one find.
-    count = None if column(grid, "gbifid") else _count(grid)
+    # So is each sighting on a map, where a herd would otherwise make its cell look well known.
+    count = None if column(grid, "gbifid") or options.grid else _count(grid)
     survey = read_records(grid, _plan(grid, options, count), options)
     if stated and any(UNKNOWN_STATUS in note for note in survey.notes):
         status.refuse_unknown(grid.name, stated, values(grid, stated), options)
@@ -109,7 +111,7 @@ def _with_quantities(made: Plan, grid: Grid, options: Options) -> Plan:
     individuals, quantity = column(grid, "individualcount"), column(grid, "organismquantity")
     kind, note = column(grid, "organismquantitytype"), ""
     if made.count:
-        made, note = replace(made, blank_count=1), "A record with no count is one individual."
+        made, note = replace(made, blank_count=1), NO_COUNT
         if made.count == quantity and not options.count:
             pattern = f"{COUNTED}|{BLANK}"
             made = without(made, options, [kind], pattern, OTHER_QUANTITY, unless=True)
@@ -120,6 +122,8 @@ def _with_quantities(made: Plan, grid: Grid, options: Options) -> Plan:
                 made = without(made, options, [quantity], ZERO, "of absence")
     else:
         made = without(made, options, [individuals, quantity], ZERO, "of absence")
+        if individuals and "0" in grid.column(individuals):
+            made = replace(made, notes=(*made.notes, "A record with a count of 0 is an absence."))
     if "unit" not in made.keys and not made.count:
         made = replace(made, terms=replace(made.terms, individuals="records"))
         if individuals and any(grid.column(individuals)):
