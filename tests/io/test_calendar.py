@@ -10,6 +10,8 @@ import pytest
 
 import unseen
 from unseen import AmbiguousInputError, InputError, OptionError
+from unseen.prose.calendar import in_calendar_time
+from unseen.prose.manuscript import of_counts
 
 RECORDS = """station,timestamp,species,habitat,kind
 A,2021-03-02 10:00:00,fox,wood,mammal
@@ -157,6 +159,7 @@ def test_a_date_with_two_readings_is_a_question(options):
     ("options", "error", "words"),
     [
         ({"every": "night"}, OptionError, "makes no sense"),
+        ({"outside": "station"}, OptionError, "goes with"),
         ({"gap": "soon"}, OptionError, "30min"),
         ({"every": "day", "incidence": False}, OptionError, "does not go with"),
         ({"every": "day", "order": "kind"}, InputError, "is no date"),
@@ -336,3 +339,56 @@ def test_answers_of_never_and_of_now_are_drawn_in_the_own_unit():
         assert left.dataLim.x1 == pytest.approx(2 * 10 / 7)
         assert [text.get_text() for text in right.texts] == ["may never be reached"] * words
         pyplot.close(left.figure)
+
+
+def test_detections_keep_their_calendar_time(tmp_path):
+    pooled = read(deployments=ACTIVE, by="none", gap="30min")  # 5 detections in 10 days
+    for survey in (pooled, unseen.read(unseen.save(pooled, tmp_path / "saved.json"))):
+        for extra in ("20 days", "20 nights"):
+            new = unseen.new_species(survey, extra=extra, method="chao")
+            assert new["extra"] == [10]
+            assert "1.8 stations run at once" in " ".join(new.notes)
+    assert "(1.8 on average), that is about" in str(unseen.in_words(unseen.summary(pooled)))
+    each = unseen.effort(read(deployments=ACTIVE, gap="30min"), so_far="days", method="chao")
+    assert each["so_far_own"] == [10, 5, 3]
+    span = unseen.effort(read(by="none", gap="30min"), so_far="days", method="chao")
+    assert span["so_far_own"] == [7 * 3 / 2]
+
+
+def test_a_station_with_a_wrong_clock_is_a_question():
+    text = (
+        RECORDS + "C,2017-01-01 10:00:00,elk,wood,mammal\n" * 9 + "B,2021-04-01,elk,moor,mammal\n"
+    )
+    with pytest.raises(AmbiguousInputError, match="All the records of 'C'") as caught:
+        read(text, deployments=ACTIVE, by="none")
+    without, kept = (read(text, deployments=ACTIVE, by="none", **c) for c in caught.value.choices)
+    assert (units(without), units(kept)) == ({"sample": 15}, {"sample": 18})
+    for notes in (" ".join(without.notes), " ".join(kept.notes)):
+        assert "Nothing was recorded" not in notes
+        assert "Some records of 'B' are outside" in notes
+        assert "10 records outside" in notes
+    for gap in (None, 30):
+        assert list(read(text, deployments=ACTIVE, outside="station", gap=gap)) == ["A", "B"]
+
+
+def test_each_end_of_a_range_of_time_has_its_own_unit():
+    sample = read(deployments=ACTIVE)["A"]  # 10 days
+    said = in_calendar_time([(sample, 2.7), (sample, 480)])
+    assert said == " That is about 4 weeks to 13 years more."
+    assert in_calendar_time([(sample, 2.7), (sample, 7)]) == " That is about 4 to 10 more weeks."
+
+
+def test_nights_are_not_taken_for_weeks():
+    sites = {"station": ["A", "B"], "trap_nights": [40, 10], "weeks": [6, 2]}
+    with pytest.raises(OptionError, match="seems to count days"):
+        read(every="week", sites=sites, units="trap_nights")
+    assert units(read(every="week", sites=sites, units="weeks")) == {"A": 6, "B": 2}
+
+
+def test_the_methods_say_what_the_reading_did():
+    text = RECORDS + "A,2021-04-01 10:00:00,elk,wood,mammal\nA,2021-03-03 10:00:00,Mus sp.,wood,\n"
+    said = of_counts(read(text, deployments=ACTIVE, every="day", gap=30, keep_unidentified=False))
+    for words in ("read 9 records", "1 record outside", "1 record not ident", "within 30 minutes"):
+        assert words in said
+    assert "keep_unidentified" not in said
+    assert "We read" not in of_counts(read())

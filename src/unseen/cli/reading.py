@@ -84,6 +84,11 @@ OPTIONS = (
     click.option("--every", type=click.Choice(list(DAYS_IN)), help="Make units of the dates."),
     click.option("--deployments", metavar="FILE", help="When each station ran: start and end."),
     click.option("--gap", metavar="TIME", help="Count a burst of records once, as in 30min."),
+    click.option(
+        "--outside",
+        type=click.Choice(["station", "records"]),
+        help="What to leave out if all of a station's records are outside its deployments.",
+    ),
     _switch("day-first", "Whether 03/04/2021 is in April, where it could be either."),
     click.option("--sites", metavar="FILE", help="A table with a row of labels for each site."),
     click.option(

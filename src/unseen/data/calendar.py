@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from unseen.arrays import Dates
 from unseen.data.sample import Sample, Terms
+from unseen.data.units import Duration
 
 DAYS_IN = {"day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25}
 # These end the term for units, where none of the empty ones are known, or only some.
@@ -32,15 +34,31 @@ def pooled_terms(terms: Terms, samples: Iterable[Sample]) -> Terms:
     return terms
 
 
-def days_run(sample: Sample) -> float | None:
-    """The days on which any station ran; failing that, the span of the units' dates."""
+def period_named(word: str) -> str | None:
+    """The "week" of "weeks", and the "day" of "nights"."""
+    period = word.removesuffix("s").replace("night", "day")
+    return period if period in DAYS_IN else None
+
+
+def duration_of(dates: Dates, period: str | None) -> Duration | None:
+    """From the date of each station's every `period`; with none, the span of the dates."""
+    days = np.unique(dates.astype("M8[D]")).astype(float)
+    if period and days.size:
+        return Duration(days.size * DAYS_IN[period], dates.size / days.size)
+    # n dates have n - 1 gaps between them, and each stands for one gap.
+    return Duration(float(np.ptp(days) * days.size / (days.size - 1))) if days.size > 1 else None
+
+
+def duration(sample: Sample) -> Duration | None:
+    """The days on which any station ran; failing that, the span of the dates."""
     design, period = sample.design, period_of(sample)
     dates = design.date if design and len(design.names) == sample.effort else None
-    if dates is None or np.isnat(dates).any():
-        known = period and not sample.effort_term.startswith(STATION)
-        return sample.effort * DAYS_IN[period] if period and known else None
-    days = np.unique(dates.astype("M8[D]")).astype(float)
-    if period:
-        return days.size * DAYS_IN[period]
-    # n dates have n - 1 gaps between them, and each stands for one gap.
-    return float(np.ptp(days) * days.size / (days.size - 1)) if days.size > 1 else None
+    if dates is not None and not np.isnat(dates).any():
+        return duration_of(dates, period)
+    if period and not sample.effort_term.startswith(STATION):
+        return Duration(sample.effort * DAYS_IN[period], 1)
+    return sample.duration
+
+
+def days_run(sample: Sample) -> float | None:
+    return took.days if (took := duration(sample)) else None

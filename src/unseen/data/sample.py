@@ -10,7 +10,7 @@ import numpy as np
 from unseen.arrays import Floats, Ints
 from unseen.data.labels import Label
 from unseen.data.matrix import Matrix
-from unseen.data.units import Units
+from unseen.data.units import Duration, Units
 
 POOLED = "sample"  # the name of a sample that the input does not name
 INDEPENDENT, CLUMPED = "independent", "clumped"
@@ -42,6 +42,7 @@ class Sample:
         notes: What a reader of any answer about this sample should know.
         detail: Which species it holds, and in which units, where that is known.
         design: The units' names, positions and dates, where those are known.
+        duration: How long it took, for dated records that have no units to tell it.
         labels: What is known of its site, by heading.
         unfiltered: The low counts are known to be whole, however few they are.
         sampling: How individuals came: "independent" draws, or "clumped", as in the field.
@@ -74,6 +75,7 @@ class Sample:
     unread: str = ""
     parts: "tuple[Sample, ...]" = field(default=(), repr=False)
     shares: Mapping[str, Floats] = field(default_factory=dict, repr=False)
+    duration: Duration | None = field(default=None, repr=False)
 
     @classmethod
     def of_histogram(cls, counts: Ints, frequencies: Ints, **fields: Any) -> "Sample":

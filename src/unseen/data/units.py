@@ -7,6 +7,14 @@ from unseen.arrays import Dates, Ints
 from unseen.data.labels import Labels, labels_at
 
 
+@dataclass(frozen=True)
+class Duration:
+    """The days that sampling took, and where deployments tell, the mean stations running."""
+
+    days: float
+    stations: float | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Units:
     """Listed in order of position where that is known, and otherwise as the input first has them.

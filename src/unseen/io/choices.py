@@ -72,6 +72,7 @@ def fingerprint(survey: Survey) -> object:
             (
                 s.name * (len(survey) > 1),
                 s.units,
+                s.duration,
                 s.size,
                 s.counts.tobytes(),
                 s.frequencies.tobytes(),

@@ -167,6 +167,7 @@ def from_records(
     every: str | None = None,
     deployments: Any = None,
     gap: str | float | None = None,
+    outside: str | None = None,
     day_first: bool | None = None,
     sites: Any = None,
     where: Mapping[str, Any] | None = None,

@@ -19,6 +19,7 @@ OPENING = {"layout", "sheet", "header", "decimal", "encoding"}  # how to get at 
 CHOICES: dict[str, tuple[object, ...]]
 CHOICES = {"species_in": ("rows", "columns"), "decimal": (".", ","), "missing": (0, 1)}
 CHOICES |= {"every": tuple(DAYS_IN), "day_first": (True, False)}
+CHOICES |= {"outside": ("station", "records")}
 MINUTES = {"s": 1 / 60, "m": 1, "h": 60, "d": 1440}
 RANGES = {"species_columns": "columns", "species_rows": "rows", "sample_columns": "rows"}
 PLACING = ("latitude", "longitude", "uncertainty")  # the columns for `grid`
@@ -46,6 +47,7 @@ class Options:
     every: str | None = None
     deployments: Any = None
     gap: str | float | None = None
+    outside: str | None = None
     day_first: bool | None = None
     sites: Any = None
     where: Mapping[str, Any] | None = None

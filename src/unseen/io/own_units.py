@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from unseen.data.calendar import bare
+from unseen.data.calendar import DAYS_IN, STATION, bare, period_named
 from unseen.data.checks import checked, whole_option
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey
@@ -33,7 +33,17 @@ def read(reader: Callable[[Options], Survey], options: Options, column: str) -> 
                 f"{option('sites')}. For records, give {option('by')} with {option('unit')} or "
                 f"{option('every')}; for counts of units, {option('layout', FREQUENCIES)}."
             )
-        units = sample.labels[vocabulary.choose(list(sample.labels), "units", column)]
+        title = vocabulary.choose(list(sample.labels), "units", column)
+        units, period = (
+            sample.labels[title],
+            period_named(bare(sample.terms.units).removeprefix(STATION)),
+        )
+        named = {period_named(word) or word.removesuffix("s") for word in vocabulary.parts(title)}
+        if period and period not in named and (others := named & {"hour", *DAYS_IN}):
+            raise OptionError(
+                f"{quoted(title)} seems to count {min(others)}s, and the units are {period}s. Give "
+                f"a column of {period}s, or make the two agree with {option('every')}."
+            )
         least = sample.units or int(sample.counts.max(initial=1))
         if not isinstance(units, int | float) or units % 1 or units < least:
             raise InputError(

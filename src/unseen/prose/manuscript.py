@@ -13,6 +13,7 @@ from unseen.methods.numerics.cooccurrence import has_order
 from unseen.prose import groups
 from unseen.prose.backtest import IN_ORDER, RANDOM
 from unseen.prose.maps import of_cells
+from unseen.prose.reading import of_reading
 from unseen.prose.wording import capital, counted, effort_term, joined, percent, ranging
 from unseen.results import Result, show
 from unseen.version import __version__
@@ -124,6 +125,7 @@ def of_counts(survey: Survey) -> str:
         f"{' or '.join(kinds)} data ({ranging([s.species for s in samples], survey.terms.species)} "
         f"in {ranging([s.effort for s in samples], effort_term(survey))}"
         f"{' each' * (len(survey) > 1)}) with {PROGRAM}.{of_cells(samples)}"
+        f"{of_reading(survey.notes)}"
     )
 
 

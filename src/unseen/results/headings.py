@@ -59,7 +59,7 @@ def narrowed(given: Columns, level: float | None, species: str, limit: int | Non
         return Table("", columns, limit)
     renamed = printed_names(given)
     first = {new: columns.pop(old) for new, old in {"sample": "sample", **renamed}.items()}
-    if "so_far_own" in columns:
+    if columns.get("so_far_own"):
         *_, own, theirs = first
         for end in ("low", "high"):
             first[f"{own}_{end}"] = columns.pop(f"extra_own_{end}")

@@ -19,7 +19,7 @@ from unseen.data.labels import Label, Labels
 from unseen.data.matrix import Matrix
 from unseen.data.sample import INDEPENDENT, Sample, Terms, histogram
 from unseen.data.survey import Survey
-from unseen.data.units import Units
+from unseen.data.units import Duration, Units
 from unseen.errors import InputError, UnseenError
 from unseen.io.containers.source import Source
 from unseen.io.format_protocol import Format
@@ -84,6 +84,8 @@ def _to_dict(sample: Sample, held: Ints, pools: list[Sample]) -> dict[str, Any]:
     }
     if sample.unread:
         saved["unread"] = sample.unread
+    if sample.duration:
+        saved["duration"] = [n for n in vars(sample.duration).values() if n]
     if sample.shares:
         saved["shares"] = {name: amounts.tolist() for name, amounts in sample.shares.items()}
     if sample.pooled:
@@ -178,6 +180,8 @@ def _from_dict(
     )
     stated = as_stated(checked(sample), population=saved.get("population"))
     sample = replace(stated, sampling=sample.sampling)
+    if "duration" in saved:
+        sample = replace(sample, duration=Duration(*_amounts(saved["duration"]).tolist()))
     if "pool" in saved:
         pooled = pools[whole_option("pool", saved["pool"], least=0)]
         if sample.units or pooled.units or pooled.size < sample.size:
@@ -250,7 +254,7 @@ def _numbers(saved: Mapping[str, Any], key: str) -> Ints:
 def _amounts(values: Any) -> Floats:
     amounts = np.array(values, float)
     if amounts.ndim != 1 or not (np.isfinite(amounts) & (amounts > 0)).all():
-        raise ValueError("shares must be amounts above 0")
+        raise ValueError("amounts must be above 0")
     return amounts
 
 

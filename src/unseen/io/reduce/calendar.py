@@ -54,6 +54,7 @@ def by_calendar(grid: Grid, plan: Plan, options: Options) -> Plan:
         60 * as_minutes(options.gap) if options.gap else None,
         table,
         apart=bool(table or options.unit),
+        outside=options.outside,
     )
     return replace(
         plan,

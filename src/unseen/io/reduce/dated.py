@@ -10,12 +10,12 @@ from itertools import compress, pairwise
 import numpy as np
 
 from unseen.arrays import Bools, Floats, Ints
-from unseen.data.calendar import STATION
+from unseen.data.calendar import STATION, duration_of
 from unseen.data.sample import Terms
 from unseen.data.spelling import fold, spaced
 from unseen.data.survey import BLANK
-from unseen.data.units import Units
-from unseen.errors import InputError, option
+from unseen.data.units import Duration, Units
+from unseen.errors import AmbiguousInputError, InputError, option
 from unseen.io import names
 from unseen.io.dates import CLOCK, DAY, moments, too_vague
 from unseen.io.deployments import TABLE, Deployments, running
@@ -26,6 +26,7 @@ from unseen.io.reduce.verdicts import Judged
 from unseen.prose.wording import counted, listed, quoted, roughly
 
 UNDATED, OUTSIDE = "with no date", "outside any deployment"
+MOST_NAMED = 12
 EARLIEST, SPAN = -(2**20), 2**23  # days from 1970, wide enough for the years 1 to 9999
 # Columns that change while a station stands, even if its records all share one value.
 CHANGING = (*vocabulary.DATE, *vocabulary.VISIT, "year", "month", "season")
@@ -149,6 +150,14 @@ class Dated:
         row, days, state = running(periods)
         slots, slot = _slots(owner[row] * size + station[row], days), _slots(own, day)
         outside = ~np.isin(slot, slots[state > 0])
+        ours, theirs = (self.station, station) if table.link else (self.sample, owner)
+        titles = self.stations if table.link else self.samples
+        astray = self._astray(outside, ours, titles)
+        if self.calendar.outside == "station":
+            row, days, state, slots = (
+                a[~np.isin(theirs[row], astray)] for a in (row, days, state, slots)
+            )
+        self._set_aside(np.isin(ours, astray), OUTSIDE)
         if 2 * self.records[outside & self.kept].sum() > self.records[self.kept].sum():
             at = int((outside & self.kept).argmax())
             raise InputError(
@@ -156,6 +165,9 @@ class Dated:
                 f"{quoted(self.stations[self.station[at]] or self.samples[self.sample[at]])}. "
                 "Check the dates in both tables."
             )
+        if partly := np.unique(ours[outside & self.kept]).tolist() * (len(titles) > 1):
+            where = listed((titles[at] for at in partly), MOST_NAMED)
+            self.notes.append(f"Some records of {where} are {OUTSIDE}.")
         self._set_aside(outside, OUTSIDE)
         ran = (state == 2) | ((state == 1) & np.isin(slots, slot[self.kept]))
         if lost := np.setdiff1d(slots, slots[ran]).size:
@@ -165,11 +177,32 @@ class Dated:
             moved = np.zeros(size, np.int64)
             moved[listed_at] = places
             self.station, station = moved[self.station], moved[station]
-        if silent := np.setdiff1d(station[row[ran]], self.station[self.kept]).tolist():
+        heard = np.r_[self.station[self.kept], station[np.isin(theirs, astray)]]
+        if silent := np.setdiff1d(station[row[ran]], heard).tolist():
             self.notes.append(
                 f"Nothing was recorded at {listed(self.stations[s] for s in silent)}."
             )
         return owner[row[ran]], station[row[ran]], days[ran]
+
+    def _astray(self, outside: Bools, owner: Ints, titles: Sequence[str]) -> Ints:
+        """The stations with records, but none in their periods. Their days may not be empty."""
+        inside = owner[self.kept & ~outside]
+        astray = np.setdiff1d(owner[self.kept], inside) if inside.size else inside
+        if not astray.size:
+            return astray
+        which = listed((titles[at] for at in astray.tolist()), MOST_NAMED)
+        said = f"All the records of {which} are {OUTSIDE}"
+        if not self.calendar.outside:
+            example = self.written[int((self.kept & (owner == astray[0])).argmax())]
+            raise AmbiguousInputError(
+                f"{said}, such as that of {quoted(example)}. A clock may be wrong. Correct the "
+                f"dates; or leave out its days too, with {option('outside', 'station')}; or if it "
+                f"truly saw nothing, keep them, with {option('outside', 'records')}.",
+                [{"outside": "station"}, {"outside": "records"}],
+            )
+        fate = "were left out too" if self.calendar.outside == "station" else "count as empty"
+        self.notes.append(f"{said}, and the days there {fate}.")
+        return astray
 
     def _selected(self, table: Deployments, listed_at: Ints) -> Bools:
         """The rows that `where` leaves. A choice among species or records leaves all the effort."""
@@ -249,6 +282,15 @@ class Dated:
                 "give a species only one detection a day there."
             )
         return first
+
+    def durations(self, effort: tuple[Ints, Ints, Ints]) -> list[Duration | None]:
+        """How long each sample took, where no units will say so."""
+        sample, station, day = effort
+        size, period = len(self.stations), "day" if self.calendar.table else None
+        slots = np.unique(_slots(sample, day) * size + station) // size
+        ends = (slots // SPAN).searchsorted(np.arange(1, len(self.samples)))
+        dates = (slots % SPAN + EARLIEST).astype("M8[D]")
+        return [duration_of(own, period) for own in np.split(dates, ends)]
 
     def units(self, effort: tuple[Ints, Ints, Ints], found: Bools) -> tuple[Arranged, Terms]:
         """The units in order of time and then of their stations' names, and each find's unit."""

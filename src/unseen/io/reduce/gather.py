@@ -69,6 +69,7 @@ def gather(
         if plan.in_units:
             units, terms = dated.units(effort, found)
             notes += units.notes
+        ran, durations = np.unique(effort[0]), [] if plan.in_units else dated.durations(effort)
         notes, aside = notes + dated.notes, aside + dated.aside
     if "unit" in judged:
         unit_names, unit, _ = judged["unit"].named(visited, records)
@@ -87,7 +88,10 @@ def gather(
     described = _described(keys, plan, np.where(broken == 0, species, -1), len(species_names))
     samples = samples_of(sample_names, species_names, entries, units, described, plan.measured)
     if terms:  # a sample none of whose days ran was never sampled
-        samples = [replace(s, terms=terms) for s in samples if s.units != 0]
+        samples = [
+            replace(samples[at], terms=terms, duration=durations[at] if durations else None)
+            for at in ran.tolist()
+        ]
     return Counted(samples, int(records.sum()), aside, notes)
 
 

@@ -26,7 +26,7 @@ from unseen.prose.wording import listed, quoted
 OPTIONS = {"species", "count", "by", "unit", "units", "where", "ignore", "incidence", "order"}
 OPTIONS |= {"exact_names", "keep_unidentified", "round", "missing", "max_over"}
 OPTIONS |= {"grid", "latitude", "longitude", "uncertainty"}
-OPTIONS |= {"every", "deployments", "gap"}
+OPTIONS |= {"every", "deployments", "gap", "outside"}
 NAMING = ("species", "sample", "unit")  # the keys whose variants are merged
 VAGUE = "not identified to species"
 TOTALS = "of totals"
@@ -69,6 +69,7 @@ class Calendar:
     gap: float | None
     table: Deployments | None
     apart: bool
+    outside: str | None = None
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from unseen.data.labels import Labels, LabelTable
 from unseen.data.lattice import RECORDS
 from unseen.data.sample import Sample
 from unseen.data.survey import BLANK, Survey
-from unseen.errors import InputError, option
+from unseen.errors import InputError, OptionError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import design, vocabulary
@@ -38,6 +38,8 @@ def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Pla
         from unseen.io.reduce.cells import in_cells
 
         grid = in_cells(grid, options)
+    if options.outside and not (options.deployments or grid.deployments):
+        raise OptionError(f"{option('outside')} goes with {option('deployments')}. Leave it out.")
     if options.by_calendar:
         plan, guesses = by_calendar(grid, plan, options), ()
     refused: dict[str, str] = {}

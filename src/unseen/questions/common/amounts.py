@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from unseen.arrays import Bools, Floats
-from unseen.data.calendar import DAYS_IN, days_run
+from unseen.data.calendar import DAYS_IN, days_run, period_named
 from unseen.data.sample import Sample
 from unseen.data.spelling import fold
 from unseen.data.survey import Survey
@@ -54,8 +54,8 @@ class OwnUnit:
         samples = [sample for sample in survey.samples if not sample.unread]
         titles = dict.fromkeys(title for sample in samples for title in sample.labels)
         title = next((title for title in titles if fold(title) == fold(name)), None)
-        period, each = fold(name).removesuffix("s"), {}
-        if not title and period not in DAYS_IN:
+        period, each = period_named(fold(name)) or "", {}
+        if not (title or period):
             return None
         for sample in samples:
             found = sample.labels.get(title) if title else (days_run(sample) or 0) / DAYS_IN[period]
@@ -66,7 +66,7 @@ class OwnUnit:
                     f"in the table of {option('sites')}, or as in {option('so_far', '2 years')}."
                 )
             each[sample.name] = float(found)
-        return cls(1, title or f"{period}s", each)
+        return cls(1, title or fold(name).removesuffix("s") + "s", each)
 
     def at(self, sample: str) -> float:
         return self.each.get(sample, self.amount)
@@ -152,7 +152,7 @@ def in_time(given: Given) -> str | None:
     items = given if isinstance(given, list | tuple) else [given]
     texts = [str(item).strip() for item in items if not str(item).endswith(("x", "×"))]
     units = {re.sub(rf"^{NUMBER}\s*|s$", "", text) for text in texts}
-    return f"{units.pop()}s" if len(units) == 1 and units <= DAYS_IN.keys() else None
+    return f"{units.pop()}s" if len(units) == 1 and all(map(period_named, units)) else None
 
 
 def parse(name: str, given: Any, own: OwnUnit | None, most: float) -> tuple[Floats, Bools]:

@@ -6,10 +6,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
 
+from unseen.data.calendar import period_named
 from unseen.data.sample import Sample
 from unseen.data.survey import Survey, group_name
 from unseen.errors import InputError, option
 from unseen.methods.base import Confidence, Estimate, Method, attempt
+from unseen.prose.calendar import stations_note
 from unseen.prose.maps import poor_cells
 from unseen.prose.wording import sample_notes, sampling_notes
 from unseen.questions.common.batches import BATCH, Batch, in_batches
@@ -102,6 +104,8 @@ def as_result(
     names = sorted(dict.fromkeys([*first, *table]), key="note".__eq__)
     columns = {name: table[name] for name in names}
     notes = [*poor_cells(survey.samples), *notes]
+    if any(period_named(str(unit)) for unit in set(table.get("own_unit", ()))):
+        notes += stations_note(survey.samples)
     remarks = tuple(
         dict.fromkeys([*sample_notes(survey), *notes, *sampling_notes(survey, methods)])
     )
