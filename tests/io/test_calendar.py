@@ -359,7 +359,8 @@ def test_a_station_with_a_wrong_clock_is_a_question():
     text = (
         RECORDS + "C,2017-01-01 10:00:00,elk,wood,mammal\n" * 9 + "B,2021-04-01,elk,moor,mammal\n"
     )
-    with pytest.raises(AmbiguousInputError, match="All the records of 'C'") as caught:
+    text += "C,2021-03-01 09:00:00,,wood,\n"  # a blank, from before the clock was reset
+    with pytest.raises(AmbiguousInputError, match="All the finds at 'C'") as caught:
         read(text, deployments=ACTIVE, by="none")
     without, kept = (read(text, deployments=ACTIVE, by="none", **c) for c in caught.value.choices)
     assert (units(without), units(kept)) == ({"sample": 15}, {"sample": 18})
@@ -367,8 +368,12 @@ def test_a_station_with_a_wrong_clock_is_a_question():
         assert "Nothing was recorded" not in notes
         assert "Some records of 'B' are outside" in notes
         assert "10 records outside" in notes
+    sites = {"station": ["A", "B", "C"], "price": [1, 2, 3]}
     for gap in (None, 30):
-        assert list(read(text, deployments=ACTIVE, outside="station", gap=gap)) == ["A", "B"]
+        assert list(read(text, deployments=ACTIVE, outside="station", gap=gap, sites=sites)) == [
+            "A",
+            "B",
+        ]
 
 
 def test_each_end_of_a_range_of_time_has_its_own_unit():

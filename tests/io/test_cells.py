@@ -249,6 +249,8 @@ def test_a_cell_is_judged_by_its_records_and_not_by_its_herds(engine, tmp_path):
         (60, True),
     ]
     assert "30 records with a count of 0" in said(survey)
+    trees = reader(given, grid="1deg", count="count", sampling="independent")
+    assert not any(map(is_too_poor, trees.samples))
 
     names = {"species": "scientificName", "count": "individualCount"}
     frame.rename(names).with_columns(basisOfRecord=pl.lit("HumanObservation")).write_csv(path)

@@ -21,9 +21,9 @@ CELLS = {(-16.5, 179.5): RICH, (-16.5, -179.5): PLAIN, (-17.5, 178.5): POOR}
 
 @pytest.fixture(scope="module")
 def path(tmp_path_factory):
-    rows = (f"s{at},{n},{y},{x}\n" for (y, x), own in CELLS.items() for at, n in enumerate(own))
+    rows = (f"s{at},{y},{x}\n" * n for (y, x), own in CELLS.items() for at, n in enumerate(own))
     path = tmp_path_factory.mktemp("maps") / "records.csv"
-    path.write_text("species,count,lat,lon\n" + "".join(rows))
+    path.write_text("species,lat,lon\n" + "".join(rows))
     return path
 
 

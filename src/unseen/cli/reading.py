@@ -87,7 +87,7 @@ OPTIONS = (
     click.option(
         "--outside",
         type=click.Choice(["station", "records"]),
-        help="What to leave out if all of a station's records are outside its deployments.",
+        help="What to leave out if all of a station's finds are outside its deployments.",
     ),
     _switch("day-first", "Whether 03/04/2021 is in April, where it could be either."),
     click.option("--sites", metavar="FILE", help="A table with a row of labels for each site."),

@@ -90,7 +90,7 @@ def read(
             the units in which nothing was seen.
         gap: Records of a species at a station count once while each is within this time of the
             last, such as "30min".
-        outside: Where all of a station's records are outside its deployments, leave out the
+        outside: Where all of a station's finds are outside its deployments, leave out the
             "station" with its days, or only its "records".
         day_first: Whether 03/04/2021 is in April, where the dates could be read either way.
         sites: A file or a frame with a row for each site, whose columns become `survey.sites`.

@@ -160,7 +160,8 @@ def _ways(survey: Survey, table: SiteTable, options: Options) -> Iterator[_Join]
         theirs = names.joined([table.columns[title] for title in key], " / ")
         rows = {same(name): at for at, name in enumerate(theirs)}
         ours = {same(name): name for name in sites}
-        spare = [] if options.where else [name for name in theirs if same(name) not in ours]
+        selected = options.where or options.outside == "station"
+        spare = [] if selected else [name for name in theirs if same(name) not in ours]
         faults = {
             "has no row for": [name for identity, name in ours.items() if identity not in rows],
             "has rows that match no site:": spare,

@@ -13,7 +13,7 @@ STEPS = {
     r"The deployments give ": "The deployments gave ",
     r"(.* of those ran for only part of the \w+), and count": r"\1, and were counted whole",
     r"Left out (.* on which a station had a problem)": r"We left out \1",
-    r"(All the records of .*) are outside": r"\1 were outside",
+    r"(All the finds at .*) are outside": r"\1 were outside",
     r"For (.*) with no start or no end, took": r"For \1 with no start or no end, we took",
     r"Then took ": "We then took ",
 }

@@ -108,9 +108,14 @@ class Dated:
     def day(self) -> Ints:
         return (np.nan_to_num(self.seconds) // DAY).astype(np.int64)
 
+    @property
+    def finds(self) -> Bools:
+        """The kept records that no rule sets aside, as it does blanks and people."""
+        broken = np.bitwise_or.reduce([key.broken for key in self.judged.values()])
+        return self.kept & ~np.asarray(broken, bool)
+
     def _set_aside(self, rows: Bools, reason: str) -> None:
-        sound = ~np.bitwise_or.reduce([key.broken for key in self.judged.values()]).astype(bool)
-        self.aside += Counter({reason: int(self.records[rows & self.kept & sound].sum())})
+        self.aside += Counter({reason: int(self.records[rows & self.finds].sum())})
         self.kept = self.kept & ~rows
 
     def effort(self) -> tuple[Ints, Ints, Ints]:
@@ -165,7 +170,7 @@ class Dated:
                 f"{quoted(self.stations[self.station[at]] or self.samples[self.sample[at]])}. "
                 "Check the dates in both tables."
             )
-        if partly := np.unique(ours[outside & self.kept]).tolist() * (len(titles) > 1):
+        if partly := np.unique(ours[outside & self.finds]).tolist() * (len(titles) > 1):
             where = listed((titles[at] for at in partly), MOST_NAMED)
             self.notes.append(f"Some records of {where} are {OUTSIDE}.")
         self._set_aside(outside, OUTSIDE)
@@ -185,15 +190,14 @@ class Dated:
         return owner[row[ran]], station[row[ran]], days[ran]
 
     def _astray(self, outside: Bools, owner: Ints, titles: Sequence[str]) -> Ints:
-        """The stations with records, but none in their periods. Their days may not be empty."""
-        inside = owner[self.kept & ~outside]
-        astray = np.setdiff1d(owner[self.kept], inside) if inside.size else inside
-        if not astray.size:
-            return astray
+        """The stations with finds, but none in their periods. Their days may not be empty."""
+        astray = np.setdiff1d(owner[self.finds], owner[self.finds & ~outside])
+        if not astray.size or outside[self.kept].all():  # then the table is at fault
+            return astray[:0]
         which = listed((titles[at] for at in astray.tolist()), MOST_NAMED)
-        said = f"All the records of {which} are {OUTSIDE}"
+        said = f"All the finds at {which} are {OUTSIDE}"
         if not self.calendar.outside:
-            example = self.written[int((self.kept & (owner == astray[0])).argmax())]
+            example = self.written[int((self.finds & (owner == astray[0])).argmax())]
             raise AmbiguousInputError(
                 f"{said}, such as that of {quoted(example)}. A clock may be wrong. Correct the "
                 f"dates; or leave out its days too, with {option('outside', 'station')}; or if it "

@@ -9,7 +9,7 @@ import numpy as np
 
 from unseen.data.labels import Labels, LabelTable
 from unseen.data.lattice import RECORDS
-from unseen.data.sample import Sample
+from unseen.data.sample import INDEPENDENT, Sample
 from unseen.data.survey import BLANK, Survey
 from unseen.errors import InputError, OptionError, option
 from unseen.io import names
@@ -53,7 +53,8 @@ def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Pla
         found, plan = _count(grid, plan), replace(plan, notes=(*plan.notes, *refused.values()))
     if found.records == found.aside.total() or not found.samples:
         raise InputError(" ".join([f"{grid.name} has no records to count.", *aside_note(found)]))
-    if options.grid and plan.count and not (plan.in_units or options.gap):
+    in_herds = plan.count and not (plan.in_units or options.gap or options.sampling == INDEPENDENT)
+    if options.grid and in_herds:
         found = _with_records(grid, plan, found)
     samples, labels = _labelled(grid, found, plan)
     notes = [_summary(grid, plan, found), *plan.notes]
