@@ -1,6 +1,7 @@
 """The figure of groups, and what keeps panels and legends alike."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
@@ -43,3 +44,11 @@ def test_a_group_has_one_colour_and_the_legend_keeps_it_apart_from_the_lines():
     texts = sheet.figure.legends[0].get_texts()
     height = {text.get_text(): text.get_window_extent().y0 for text in texts}
     assert min(height["wood"], height["heath"]) > height["Predicted"] + 5
+
+
+def test_a_crowded_group_has_points_as_large_as_the_others():
+    counts = np.random.default_rng(0).poisson(3, (64, 8))
+    sites = {f"s{at}": "wood" if at > 2 else "bog" for at in range(64)}
+    survey = unseen.from_table(pd.DataFrame(counts, list(sites), list("abcdefgh")), sites=sites)
+    [ax] = sheet_of(compare(survey, group="group")).axes
+    assert len({line.get_markersize() for line in ax.lines if line.get_marker() == "o"}) == 1

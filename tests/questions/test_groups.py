@@ -12,6 +12,7 @@ import unseen
 from benchmarks.accuracy import groups as benchmark
 from unseen.prose.groups import findings
 from unseen.prose.manuscript import of_groups
+from unseen.results.groups import sections
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RNG = np.random.default_rng(5)
@@ -263,3 +264,85 @@ def test_bad_columns_are_refused():
         compare(with_sites(habitat="wood"), group="habitat")
     with pytest.raises(unseen.OptionError, match="sites="):
         compare(unseen.from_table(COUNTS), group="habitat")
+
+
+@pytest.mark.parametrize(
+    "places",
+    [
+        {"Quadrat": range(12)},
+        {"plot_id": range(12), "site": "one wood"},
+        {"plot": np.arange(12) // 2},  # numbered afresh in each group
+        {"site": np.arange(12) // 4, "trap": np.arange(12) // 2 % 2},
+    ],
+)
+def test_visits_to_a_plot_are_one_replicate(places):
+    counts = np.vstack([COUNTS, np.random.default_rng(1).poisson(COUNTS)])
+    labels = pd.concat([SITES[["habitat"]].assign(**places, visit=visit) for visit in (1, 2)])
+    names = [f"s{at}" for at in range(24)]
+    table = pd.DataFrame(counts, names, TABLE.columns)
+    sites = dict(zip(names, labels.to_dict("records"), strict=True))
+    found = compare(unseen.from_table(table, sites=sites), group="habitat")
+    means = np.reshape(found.where(quantity="site")["value"], (2, 12)).mean(axis=0)
+    expected = stats.ttest_ind(means[::2], means[1::2], equal_var=False).pvalue
+    assert found.where(quantity="difference")["p"] == pytest.approx([expected])
+    assert found.where(quantity="mean")["replicates"] == [6, 6]
+    assert "(12 in all)" in " ".join(of_groups(found))
+
+
+def test_a_number_that_plots_share_makes_no_visits():
+    for more in ({}, {"day": np.arange(12) % 4}):  # four woods, with a day each
+        survey = with_sites(plot=np.arange(12) // 4, **more)
+        assert difference(survey, group="habitat")["averaged_by"] is None
+
+
+@pytest.mark.parametrize(
+    ("layout", "by"), [("table", None), ("table", "habitat"), ("records", "habitat")]
+)
+def test_the_plots_of_a_lone_site_are_the_replicates(tmp_path, layout, by):
+    labels = pd.DataFrame({"plot": SITES.site, "site": "park", "habitat": SITES.habitat})
+    rows = labels.join(TABLE.reset_index(drop=True))
+    if layout == "records":
+        rows = rows.melt(list(labels), var_name="species", value_name="count")
+    rows.to_csv(tmp_path / "a.csv", index=False)
+    found = compare(unseen.read(tmp_path / "a.csv", by=by), group="habitat")
+    assert found.where(quantity="difference")["p"] == pytest.approx(
+        [difference(group="habitat")["p"]]
+    )
+    assert "instead taken as a sample of abundance data" in of_groups(found)[0]
+    assert "instead" not in " ".join(of_groups(compare(group="habitat")))
+
+
+def test_groups_that_name_the_samples_get_a_remedy_that_works():
+    records = visits().query("site in ('a', 'b')")
+    survey = unseen.from_records(records, species="species", count="count", by="habitat")
+    with pytest.raises(unseen.OptionError, match="each group is one site, with no replicates"):
+        compare(survey, group="habitat")
+    pooled = unseen.from_records(visits(), species="species", count="count", by="soil")
+    assert difference(pooled, group="habitat")["sites"] == 12
+    assert "several sites a group" in " ".join(unseen.compare(survey, method="chao").notes)
+
+
+def test_differences_within_blocks_say_what_they_rest_on():
+    survey = with_sites(habitat=["wood", "heath"] * 4 + ["wood", "bog"] * 2)
+    found = compare(survey, group="habitat", block="pair")
+    pairs, [said] = found.where(quantity="difference"), findings(found)
+    assert pairs["blocks"] == [4, 2, 0]
+    assert pairs["note"][2] == "There is no test: no 'pair' has both groups."
+    assert "not those of these means" in said
+    assert "wood − heath, in 4 pairs, was" in said
+    assert "We did not compare heath with bog, which shared no pair." in of_groups(found)
+
+
+def test_a_list_with_no_species_counts_as_none_and_says_so():
+    present = (TABLE > 2).astype(int)
+    present.iloc[0] = 0
+    found = unseen.compare(unseen.from_table(present, sites=SITES, incidence=True), group="habitat")
+    assert found["value"][0] == 0
+    assert "count as 0: 'a'." in " ".join(of_groups(found))
+    assert findings(found)[0].startswith("As listed, ")
+
+
+def test_a_p_near_one_is_not_printed_as_a_coverage_is():
+    rows = compare(group="habitat").where(quantity="difference").to_dicts()
+    table = sections([rows[0] | {"p": 0.999999951}], 0.95, "species", None)["difference"]
+    assert table.shown()["p"] == ["1"]

@@ -1,6 +1,7 @@
 """Each site as a point, beside its group's mean or along a gradient."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from unseen.plot.canvas.scales import Scale
 from unseen.plot.canvas.sheet import FONT, GREY, INK, SMALL, Sheet, style
 from unseen.plot.canvas.text import literal, short
 from unseen.plot.estimates import hill_scale
-from unseen.prose.groups import is_gradient, of_kind, p_value, standard
+from unseen.prose.groups import is_gradient, of_kind, p_value, taken
 from unseen.prose.wording import capital, counted, interval_name
 from unseen.results import Result, Row
 
@@ -29,7 +30,7 @@ def compare_groups(result: Result, sheet: Sheet) -> None:
     if aside := len({row["sample"] for row in of_kind(everything, "site") if row not in sites}):
         sheet.remarks.append(f"Set aside, and not drawn: {counted(aside, 'sites')}.")
     y = hill_scale(sites, result.source)
-    y = replace(y, label=f"{y.label} at {standard(sites)}", from_zero=False)
+    y = replace(y, label=f"{y.label} {taken(sites)}", from_zero=False)
     names = [name for name in values(of_kind(everything, "site"), "group") if name is not None]
     panels, gradient = grouped(rows, "q", "method"), is_gradient(rows)
     columns = 1 if len(names) > 8 and not gradient else 0
@@ -60,10 +61,18 @@ def _name(ax: Axes, names: list[str], letters: int) -> None:
     ax.set_xlim(-0.55, len(names) - 0.45)
 
 
-def _points(sheet: Sheet, ax: Axes, sites: list[Row], x: list[float], y: Scale, at: int) -> None:
-    colour, size = style(at)[0], 5 if len(sites) < 60 else 2.5
+def _points(
+    sheet: Sheet, ax: Axes, sites: list[Row], x: list[float], y: Scale, at: int, most: int
+) -> None:
+    """All groups take the size that suits the one with the `most` sites."""
+    colour, size = style(at)[0], 5 if most < 60 else 3
     ax.plot(x, column(sites, "value"), "o", color=colour, ms=size, mew=0, alpha=0.8, zorder=3)
-    sheet.key("A site", color=GREY, marker="o", linestyle="")
+    sheet.key(
+        "A sample" if sites and sites[0]["averaged_by"] else "A site",
+        color=GREY,
+        marker="o",
+        linestyle="",
+    )
     for place, row in zip(x, sites, strict=True):
         text = f"{row['sample']}\n{y.read(row['value'], row['low'], row['high'])}"
         sheet.tips.append((ax, place, row["value"], text))
@@ -76,11 +85,12 @@ def _between(
     blocks = [row["block"] if heading else at for at, row in enumerate(sites)]
     # Spread by the golden ratio, so that a block's sites keep one offset and their line its slope.
     offsets = {block: (at * 0.618) % 1 - 0.5 for at, block in enumerate(dict.fromkeys(blocks))}
+    most = max(Counter(row["group"] for row in sites).values())
     lines: dict[object, list[tuple[float, float]]] = {}
     for at, name in enumerate(names):
         own = [pair for pair in zip(blocks, sites, strict=True) if pair[1]["group"] == name]
         x = [at - BESIDE + 0.24 * offsets[block] for block, _ in own]
-        _points(sheet, ax, [row for _, row in own], x, y, at)
+        _points(sheet, ax, [row for _, row in own], x, y, at, most)
         for place, (block, row) in zip(x, own, strict=True):
             if len(own) == 1 and row["low"] < row["high"] < math.inf:
                 ax.plot([place] * 2, [row["low"], row["high"]], color=style(at)[0], linewidth=0.8)
@@ -103,7 +113,7 @@ def _along(sheet: Sheet, ax: Axes, rows: list[Row], y: Scale, interval: str) -> 
     """The line and the limits of its slope pass through the sites' mean."""
     sites = of_kind(rows, "site")
     x, found = column(sites, "group"), column(sites, "value")
-    _points(sheet, ax, sites, x.tolist(), y, 0)
+    _points(sheet, ax, sites, x.tolist(), y, 0, len(sites))
     along = np.array([x.min(), x.mean(), x.max()])
     for row in of_kind(rows, "difference"):
         slopes = [row["value"], row["low"], row["high"]]

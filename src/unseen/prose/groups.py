@@ -9,7 +9,16 @@ from unseen.data.labels import label_text
 from unseen.data.survey import Survey
 from unseen.errors import option
 from unseen.prose.maps import are_cells
-from unseen.prose.wording import counted, interval_name, joined, listed, percent, quoted, roughly
+from unseen.prose.wording import (
+    capital,
+    counted,
+    interval_name,
+    joined,
+    listed,
+    percent,
+    quoted,
+    roughly,
+)
 from unseen.results import Result, Row, show
 from unseen.results.groups import measure_of
 from unseen.results.headings import KINDS
@@ -52,7 +61,15 @@ def samples_only(survey: Survey) -> str:
     kinds = [title for title, cells in columns if 1 < len(set(cells)) < len(cells)]
     if any(sample.parts for sample in survey.samples) or are_cells(survey.samples):
         return text
-    return f"{text} To test groups of sites, give {option('group', *kinds[:1])}."
+    if not kinds:
+        return f"{text} A test takes several sites a group, and their column as {option('group')}."
+    return f"{text} To test groups of sites, give {option('group', kinds[0])}."
+
+
+def unshared(blocks: int, heading: str) -> str:
+    """Why two groups have no test within blocks."""
+    some = "only one" if blocks else "no"
+    return f"There is no test: {some} {quoted(heading)} has both groups."
 
 
 def of_kind(rows: Sequence[Row], quantity: str) -> list[Row]:
@@ -84,15 +101,42 @@ def standard(rows: Sequence[Row]) -> str:
     return counted(round(site["size"]), site["unit"])
 
 
+def taken(rows: Sequence[Row]) -> str:
+    """Such as "at 210 individuals". Lists are not standardised."""
+    return "as listed" if are_lists(rows) else f"at {standard(rows)}"
+
+
+def _replicates(rows: Sequence[Row]) -> int:
+    """Where samples were averaged, the number of their means; 0 if nothing was compared."""
+    first = _first_order(rows)
+    return sum(row["replicates"] for row in of_kind(first, "mean") or of_kind(first, "difference"))
+
+
+def _bare(rows: Sequence[Row]) -> Iterator[str]:
+    if bare := [row["sample"] for row in _kept(rows) if row["value"] == 0]:
+        yield f"Sites that were searched and had no species count as 0: {listed(bare)}."
+
+
+def recounted(rows: Sequence[Row], survey: Survey) -> Iterator[str]:
+    """Where the data were read as units, and yet the sites were compared by their counts."""
+    first = survey.samples[0]
+    if all(s.units for s in survey.samples) and _kept(rows)[0]["unit"] == first.terms.individuals:
+        yield (
+            f"Where sites were compared, each of the {first.effort_term} was instead taken as a "
+            f"sample of abundance data, with the {first.terms.individuals} counted in it."
+        )
+
+
 def notes(rows: Sequence[Row], floor: int) -> list[str]:
     kept, factor = _kept(rows), quoted(rows[0]["factor"])
-    said = [f"The replicates are {len(kept):,} sites, each taken at {standard(rows)}."]
+    said = [f"The replicates are {len(kept):,} sites, each taken {taken(rows)}."]
     if by := rows[0]["averaged_by"]:
+        means = f", {count:,} in all" if (count := _replicates(rows)) else ""
         said = [
-            f"{len(kept):,} samples were each taken at {standard(rows)}. Those of one {quoted(by)} "
-            "are in one group and not independent, so their means are the replicates."
+            f"{len(kept):,} samples were each taken {taken(rows)}. Those of one {quoted(by)} in a "
+            f"group are not independent, so their means are the replicates{means}."
         ]
-    said += [LISTS] * are_lists(rows)
+    said += [*[LISTS] * are_lists(rows), *_bare(rows)]
     if aside := _aside(rows):
         said.append(
             f"Set aside, for the reason in each one's note: {listed(aside, 20)}. "
@@ -155,6 +199,7 @@ def methods(rows: Sequence[Row], measure: str, estimator: str, level: float) -> 
     """Sentences for the methods paragraph. `measure` is what was compared."""
     kept, first = _kept(rows), rows[0]
     base, factor, block = first["base"], first["factor"], first["blocked_by"]
+    each_is = "samples" if (averaged := first["averaged_by"]) else "sites"
     other = [row["coverage" if base == "size" else "size"] for row in kept]
     ends = [end(other) for end in (min, max)]
     reached = (
@@ -173,21 +218,22 @@ def methods(rows: Sequence[Row], measure: str, estimator: str, level: float) -> 
             f"{f' ({reached})' * bool(reached)} by rarefaction"
             f"{' and extrapolation' * (not within)}, for each site alone, with {estimator}."
         )
+    yield from _bare(rows)
     left = Counter(row["note"] for row in of_kind(_first_order(rows), "site") if row not in kept)
     for note, count in left.items():
         why = note.removeprefix("Set aside").strip(":. ").partition(". ")[0]
         each = "each because " if count > 1 else "because "
-        yield f"We set aside {counted(count, 'sites')}, {each}{why[:1].lower()}{why[1:]}."
+        yield f"We set aside {counted(count, each_is)}, {each}{why[:1].lower()}{why[1:]}."
     sizes = Counter(label_text(row["group"]) for row in kept)
     pairs = of_kind(_first_order(rows), "difference")
     tests = list(dict.fromkeys(row["test"] for row in pairs if not math.isnan(row["p"])))
     if not tests:
         yield pairs[0]["note"]
         return
-    averaged = first["averaged_by"]
     how = " or ".join(dict.fromkeys(TESTS[test] for test in tests))
-    replicates = f"the mean of each {averaged}" if averaged else "the sites"
-    each_is = "samples" if averaged else "sites"
+    replicates = "the sites"
+    if averaged:
+        replicates = f"the mean of each {averaged} ({_replicates(rows):,} in all)"
     what = f"The slope along {factor} ({counted(len(kept), each_is)}) was estimated"
     if not is_gradient(rows):
         each = joined(f"{name} ({counted(count, each_is)})" for name, count in sizes.items())
@@ -196,6 +242,9 @@ def methods(rows: Sequence[Row], measure: str, estimator: str, level: float) -> 
     yield f"{what}{inside} by {how}, with {replicates} as the replicates."
     if any(row["note"].startswith(UNPAIRED) for row in pairs):
         yield f"Each difference used only the sites whose {block} had both groups."
+    if apart := [f"{row['sample']} with {row['other']}" for row in pairs if row.get("blocks") == 0]:
+        which = joined(apart) if len(apart) <= NAMED else f"{len(apart):,} pairs of groups"
+        yield f"We did not compare {which}, which shared no {block}."
     yield f"Tests are two-sided, and intervals are at the {percent(level)} level."
     yield from _adjusted(rows)
     for row in of_kind(rows, "overall")[:1]:
@@ -220,7 +269,7 @@ def _figures(number: float) -> str:
 def caption(result: Result) -> str:
     rows = result.to_dicts()
     first, interval = rows[0], interval_name(result.level)
-    text = f"Each point is a site, at {standard(rows)}. "
+    text = f"Each point is a {'sample' if first['averaged_by'] else 'site'}, {taken(rows)}. "
     if is_gradient(rows):
         return f"{text}The line is the slope along {first['factor']}, and the fan its {interval}."
     joins = f" Grey lines join the sites of one {first['blocked_by']}."
@@ -254,26 +303,34 @@ def _found(rows: Sequence[Row], measure: str, level: float) -> str:
         inside += [p_value(row["p"])] if not math.isnan(row["p"]) else []
         return f"{value} ({'; '.join(inside)})" if inside else f"{value} (not tested)"
 
-    pairs, at = of_kind(rows, "difference"), standard(rows)
+    pairs, at = of_kind(rows, "difference"), capital(taken(rows))
     tested = sorted((row for row in pairs if not math.isnan(row["p"])), key=lambda row: row["p"])
     clear = [row for row in tested if row["p"] < 1 - level]
     doubt = "" if tested else f" {pairs[0]['note']}"
     if is_gradient(rows):
         verdict = " That is no clear trend." * bool(tested and not clear)
         change = f"{amount(pairs[0])} {pairs[0]['sample']}"
-        return f"At {at}, {measure} changed by {change}.{verdict}{doubt}"
+        return f"{at}, {measure} changed by {change}.{verdict}{doubt}"
     means = [row for row in of_kind(rows, "mean") if not math.isnan(row["value"])]
     each = [f"{_figures(row['value'])} in {row['sample']}" for row in means]
     text = (
-        f"At {at}, {measure} averaged {joined(each)}."
+        f"{at}, {measure} averaged {joined(each)}."
         if len(means) <= 8
-        else f"At {at}, {measure} was compared in {len(means):,} groups."
+        else f"{at}, {measure} was compared in {len(means):,} groups."
     )
     for row in of_kind(rows, "overall"):
         text += f" Over all the groups, {p_value(row['p'])}."
-    named = pairs if len(pairs) <= NAMED else clear[:NAMED]
-    for row in (row for row in named if not math.isnan(row["value"])):
-        text += f" The difference {row['sample']} − {row['other']} was {amount(row)}."
+    known = [row for row in pairs if not math.isnan(row["value"])]
+    named = known if len(known) <= NAMED else clear[:NAMED]
+    if any(row["note"].startswith(UNPAIRED) for row in named):
+        text += (
+            f" Differences use only the sites whose {rows[0]['blocked_by']} has both groups, so "
+            "they are not those of these means."
+        )
+    for row in named:
+        kind = "pairs" if row["test"] == PAIRED else "blocks"
+        over = f", in {counted(row['blocks'], kind)}," if row.get("blocks") else ""
+        text += f" The difference {row['sample']} − {row['other']}{over} was {amount(row)}."
     if len(clear) > len(named):
         text += f" {len(clear) - len(named):,} more differences were clear."
     return text + " No difference is clear." * bool(tested and not clear) + doubt

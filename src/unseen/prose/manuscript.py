@@ -135,7 +135,9 @@ def of_groups(result: Result) -> list[str]:
     estimator = f"the estimators of Chao and colleagues ({_cited('chao')})"
     if rows[0]["method"].startswith("mixture"):
         estimator = f"{OWN_MODEL} at order 0, and at higher orders {estimator}"
-    return list(groups.methods(rows, HILL.format("0, 1 and 2"), estimator, result.level or 0))
+    assert isinstance(result.source, Survey)
+    done = groups.methods(rows, HILL.format("0, 1 and 2"), estimator, result.level or 0)
+    return [*groups.recounted(rows, result.source), *done]
 
 
 def of_ranking(result: Result) -> list[str]:

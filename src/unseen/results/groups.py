@@ -9,6 +9,7 @@ from unseen.results.table import Table
 # The sites' own columns follow these.
 COLUMNS = (
     *("sample", "quantity", "method", "measure", "q", "group", "block", "other", "sites"),
+    *("replicates", "blocks"),
     *(
         "effort",
         "unit",
@@ -40,8 +41,11 @@ SHOWN = {
         "high",
         "se",
     ),
-    "mean": ("group", "sites", "value", "low", "high"),
-    "difference": ("sample", "other", "value", "low", "high", "thinned", "df", "p", "test"),
+    "mean": ("group", "sites", "replicates", "value", "low", "high"),
+    "difference": (
+        *("sample", "other", "blocks", "value", "low", "high"),
+        *("thinned", "df", "p", "test"),
+    ),
     "overall": ("value", "df", "p", "test"),
 }
 TITLES = {
@@ -74,6 +78,8 @@ def sections(
         if len(own) == len(rows):
             names += [name for name in first if name not in (*COLUMNS, *named.values())]
         columns = {name: [row.get(name) for row in own] for name in [*names, "note"]}
+        if "p" in columns:  # unlike a coverage, it may as well read as 1
+            columns["p"] = [round(p, 3) if p and p > 0.999 else p for p in columns["p"]]
         remarks = [f"q = {show(first['q'])}"] * ("q" not in varying)
         if quantity == "site":
             [place, *_] = [*filter(None, columns.pop(first["base"])), None]

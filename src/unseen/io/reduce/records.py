@@ -22,7 +22,7 @@ from unseen.io.reduce.assemble import assemble, named_by, with_units
 from unseen.io.reduce.calendar import by_calendar, worded
 from unseen.io.reduce.gather import Counted, gather
 from unseen.io.reduce.plan import NO_UNIT, VAGUE, Key, Plan, one_of
-from unseen.io.reduce.replicates import site_columns, with_parts
+from unseen.io.reduce.replicates import site_columns, telling, with_parts
 from unseen.io.reduce.site_labels import Constant, as_labels, constants, with_labels, written_first
 from unseen.io.reduce.verdicts import judge, site_of_each
 from unseen.prose.wording import counted, listed, quoted, singular
@@ -60,7 +60,8 @@ def read_records(grid: Grid, plan: Plan, options: Options, guesses: Sequence[Pla
     notes = [_summary(grid, plan, found), *plan.notes]
     # With a table of sites, samples that are named as sites are its rows, and the replicates.
     are_sites = options.sites is not None and vocabulary.find(options.by or (), vocabulary.SITE)
-    if options.by and not (are_sites or options.grid) and (apart := _site_by_site(grid, plan)):
+    pools = options.by and not (are_sites or options.grid)
+    if pools and (apart := _site_by_site(plan, samples)):
         if options.detail or found.records <= MOST_RECOUNTED:
             samples = with_parts(samples, _labelled(grid, _count(grid, apart), apart)[0])
         else:
@@ -104,10 +105,10 @@ def _with_records(grid: Grid, plan: Plan, found: Counted) -> Counted:
     return replace(found, samples=samples, aside=each.aside)
 
 
-def _site_by_site(grid: Grid, plan: Plan) -> Plan | None:
+def _site_by_site(plan: Plan, samples: Sequence[Sample]) -> Plan | None:
     """The plan for the sites that its samples pool, if the records name any."""
     by, unit = (plan.keys[key].columns if key in plan.keys else () for key in ("sample", "unit"))
-    if not (by and (within := site_columns(plan.labels, by, unit))):
+    if not (by and (within := site_columns(telling(plan.labels, samples), by, unit))):
         return None
     if (table := plan.calendar and plan.calendar.table) and not table.shared.keys() >= {
         *by,

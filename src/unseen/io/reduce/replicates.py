@@ -1,15 +1,21 @@
 """The sites that `by` pools, which each sample keeps as its `parts`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from unseen.data.parts import in_individuals
 from unseen.data.sample import Sample
 from unseen.data.spelling import fold
 from unseen.data.survey import BLANK
-from unseen.io.detect.vocabulary import DATE, SITE, UNIT, VISIT, find
+from unseen.io.detect.vocabulary import DATE, SITE, UNIT, VISIT, find, words
 
-TIMES = (*DATE, *VISIT, "year", "month", "season", "night", "time", "timestamp")
+TIMES = (*DATE, *VISIT, *words("year month season night time timestamp interval round period"))
+
+
+def telling(headings: Iterable[str], samples: Sequence[Sample]) -> list[str]:
+    """Less those with one value throughout: where all is one site, its plots are the sites."""
+    values = {heading: {s.labels.get(heading) for s in samples} for heading in headings}
+    return [heading for heading, own in values.items() if len(own) > 1 or None in own]
 
 
 def site_columns(

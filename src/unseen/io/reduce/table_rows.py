@@ -14,7 +14,7 @@ from unseen.io import names
 from unseen.io.options import Options
 from unseen.io.reduce.assemble import samples_of, with_units
 from unseen.io.reduce.order import Timing, arrange
-from unseen.io.reduce.replicates import site_columns, with_parts
+from unseen.io.reduce.replicates import site_columns, telling, with_parts
 from unseen.io.reduce.site_labels import labels_of, with_labels
 
 Groups = tuple[Sequence[str], Ints]  # names, and each row's place among them
@@ -53,9 +53,13 @@ def samples_of_rows(
     sites, site = units if units and not by else (found, sample)
     labels = labels_of(matrix.row_labels, by or unit, site.tolist(), len(sites), options.decimal)
     samples = with_labels(samples, LabelTable(sites, labels), of_units=bool(units and not by))
+    if units and unit and by and len(found) == 1:  # the units of a lone sample are its sites
+        rest = {t: cells for t, cells in matrix.row_labels.items() if t not in (*by, *labels)}
+        own = labels_of(rest, unit, units[1].tolist(), len(units[0]), options.decimal)
+        samples = with_labels(samples, LabelTable(units[0], own), of_units=True)
     if options.by and len(found) < matrix.height:
         if within is None:
-            within = site_columns(list(matrix.row_labels), by, unit, rows=True)
+            within = site_columns(telling(matrix.row_labels, samples), by, unit, rows=True)
             if not (within or unit):  # the rows have nothing else to go by
                 numbered = {**matrix.row_labels, ROW: Numbered(matrix.height)}
                 matrix, within = replace(matrix, row_labels=numbered), [ROW]

@@ -9,6 +9,7 @@ from unseen.data.survey import Survey
 from unseen.errors import InputError, OptionError, option
 from unseen.io.options import Columns
 from unseen.methods.protocols import EstimatesDiversity, ReachesCoverage
+from unseen.prose.groups import recounted
 from unseen.questions.common.arguments import Given, as_numbers, need_two, only_one
 from unseen.questions.common.ask import Data, as_result, as_survey
 from unseen.questions.common.choice import MethodChoice, choose
@@ -126,6 +127,7 @@ def compare(
     present = dict.fromkeys(name for row in rows for name in row)
     names = dict.fromkeys([*(name for name in COLUMNS if name in present), *present])
     table = {name: [row.get(name) for row in rows] for name in names}
-    notes = [*kind.remarks(methods), *(note for _, own in answers for note in own)]
+    notes = [*kind.remarks(methods), *recounted(rows, survey)]
+    notes += [note for _, own in answers for note in own]
     survey = Survey(survey.samples, notes=survey.notes, paths=sites.paths)
     return as_result("compare_groups", table, survey, asked.confidence, notes)

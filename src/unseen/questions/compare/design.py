@@ -12,8 +12,9 @@ from unseen.data.sample import POOLED, Sample
 from unseen.data.spelling import fold
 from unseen.data.survey import BLANK, Survey, group_name
 from unseen.errors import InputError, OptionError, option
-from unseen.io.detect.vocabulary import SITE, choose, find, squeezed
+from unseen.io.detect.vocabulary import AREAS, SITE, UNIT, choose, find, squeezed
 from unseen.io.options import Columns
+from unseen.io.reduce.replicates import TIMES
 from unseen.prose.wording import listed, quoted
 from unseen.questions.common.arguments import as_list
 from unseen.questions.common.ask import Data, as_survey
@@ -82,28 +83,66 @@ def design_of(survey: Survey, group: Columns, block: Columns, categorical: bool)
         design = _design(survey, owners, sites, headings, categorical)
         pools = dict(zip(design.sites, owners, strict=True)) if pooled else None
         return _averaged(design, headings.get("group", [design.factor]), pools)
-    for name, given in wishes.items():
-        for wish in given if titles else ():
-            choose(list(titles), name, wish if not wish.isdecimal() else f"column {wish}")
-    raise OptionError(
-        f"The sites have no column {listed(w for ws in wishes.values() for w in ws)}. Add a "
-        f"table of them with {option('sites')}; in records, name them with {option('by')}. "
-        f"To compare the samples themselves, leave out {option('group')}."
+    raise _unusable(wishes, list(titles))
+
+
+def _unusable(wishes: Mapping[str, Sequence[str]], titles: Sequence[str]) -> OptionError:
+    """The column may be in the file, and yet be no label of the sites."""
+    wished = listed(wish for given in wishes.values() for wish in given)
+    why = f"{wished} is no label of the sites. Add a table of them with {option('sites')}."
+    try:
+        for name, given in wishes.items():
+            for wish in given if titles else ():
+                choose(titles, name, wish if not wish.isdecimal() else f"column {wish}")
+    except OptionError as error:
+        why = str(error)
+    return OptionError(
+        f"{why} If it varies within a sample, give it and the sites' column as {option('by')}. "
+        "If it already names the samples, each group is one site, with no replicates: leave out "
+        f"{option('group')} to compare those."
     )
 
 
 def _pool_alike(samples: Sequence[Sample]) -> bool:
     """Whether each pools as many parts, all of one site. A pool of more places is the richer."""
-    places = (set(_places(sample.parts, ())[1].values()) for sample in samples)
+    places = (set(_named(s.parts, _titles(s.parts, PLACES)[:1]).values()) for s in samples)
     return len({len(sample.parts) for sample in samples}) == 1 and max(map(len, places)) < 2
 
 
-def _places(sites: Sequence[Sample], taken: Sequence[str]) -> tuple[str | None, dict[str, Label]]:
-    """The column that names where each was taken, if there is one."""
-    title = find(
-        [t for t in dict.fromkeys(t for s in sites for t in s.labels) if t not in taken], PLACES
-    )
-    return title, _texts(_column(sites, [title])) if title else {}
+def _titles(sites: Sequence[Sample], words: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
+    """The sites' headings that are among the words, in the words' order."""
+    own = [t for t in dict.fromkeys(t for s in sites for t in s.labels) if t not in taken]
+    return list(dict.fromkeys(filter(None, (find(own, [word]) for word in words))))
+
+
+def _named(sites: Sequence[Sample], titles: Sequence[str]) -> dict[str, Label]:
+    return _texts(_column(sites, titles)) if titles else {}
+
+
+def _repeats(labels: Mapping[str, Label]) -> bool:
+    named = [label for label in labels.values() if label is not None]
+    return len(set(named)) < len(named)
+
+
+def _revisited(design: Design, taken: Sequence[str]) -> tuple[str | None, dict[str, Label]]:
+    """The heading and names of the largest places that hold several samples, all of one group."""
+    sites = design.sites.samples
+    titles = _titles(sites, [*PLACES, *UNIT], taken)
+    found = [(title, _named(sites, [title])) for title in titles]
+    if found := [(t, own) for t, own in found if _repeats(own) and _within(own, design.groups)]:
+        return min(found, key=lambda pair: len(set(pair[1].values())))
+    # Names that recur in several groups are of one place only if times tell its samples apart.
+    whole = [*taken, *_titles(sites, AREAS, taken), *titles]
+    times = _titles(sites, TIMES, taken)
+    if (
+        titles
+        and _repeats(places := _named(sites, whole))
+        and _within(places, design.groups)
+        and not _repeats(_named(sites, [*whole, *times]))
+        and not _within(_named(sites, times), design.groups)
+    ):
+        return titles[-1], places
+    return None, {}
 
 
 def _within(inner: Mapping[str, Label], outer: Mapping[str, Label]) -> bool:
@@ -117,12 +156,10 @@ def _averaged(design: Design, taken: Sequence[str], pools: Mapping[str, Label] |
     """With the replicates: blocks, sites sampled repeatedly, or `pools`, that lie in one group."""
     if design.blocks and _within(design.blocks, design.groups):
         return replace(design, averaged_by=design.blocked_by, replicates=design.blocks)
-    title, places = _places(design.sites.samples, taken)
-    named = [place for place in places.values() if place is not None]
-    repeated = len(set(named)) < len(named) and _within(places, design.groups)
-    if pools and not (repeated and not _within(places, pools)):
+    title, places = _revisited(design, taken)
+    if pools and (not places or _within(places, pools)):
         title, places = _heading(design.sites.samples, pools) or "sample", dict(pools)
-    elif not repeated:
+    elif not places:
         return design
     if design.blocks and not _within(places, design.blocks):
         raise InputError(

@@ -115,19 +115,21 @@ class _Trial:
     def sites(self, places: Sequence[int] | Ints) -> int:
         return int(self.sizes[list(places)].sum())
 
+    def used(self, places: Sequence[int] | Ints) -> Row:
+        """What an estimate rests on."""
+        row = {"sites": self.sites(places)}
+        row |= {"replicates": len(places)} if self.design.averaged_by else {}
+        return row | ({"blocks": np.unique(self.block[list(places)]).size} if self.blocked else {})
+
     def slope(self) -> Iterator[Row]:
         row = self.judged(lambda y: tests.slope(y, self.x, self.block), 1)
-        sites = self.sites(tests.crossed(self.x, self.block))
-        yield row | {
-            "sample": f"per unit of {self.design.factor}",
-            "sites": sites,
-            "test": words.SLOPE,
-        }
+        row |= self.used(tests.crossed(self.x, self.block))
+        yield row | {"sample": f"per unit of {self.design.factor}", "test": words.SLOPE}
 
     def between(self, pairs: Sequence[tuple[str, str]]) -> Iterator[Row]:
         groups = {name: at for name, at in self.places.items() if name is not None}
         for name, at in groups.items():
-            row = {"sample": name, "quantity": "mean", "group": name, "sites": self.sites(at)}
+            row = {"sample": name, "quantity": "mean", "group": name, **self.used(at)}
             yield row | _estimate(tests.mean(self.y[at]), self.level) | {"note": ""}
         ways = [self.way(*pair) for pair in pairs]
         among = sum(not math.isnan(effect(self.y).se) for effect, _ in ways)
@@ -135,6 +137,8 @@ class _Trial:
         for (first, second), (effect, said) in zip(pairs, ways, strict=True):
             row = self.judged(effect, max(among, 1)) | {"sample": first, "other": second}
             row |= said | {"note": row["note"] or said["note"]}
+            if said.get("blocks", 2) < 2 and math.isnan(row["se"]):
+                row["note"] = words.unshared(said["blocks"], self.design.blocked_by or "")
             if self.sites(groups[first]) == self.sites(groups[second]) == 1:
                 row |= self.samples_alone(groups[first][0], groups[second][0])
             rows.append(row)
@@ -148,14 +152,14 @@ class _Trial:
         if not self.blocked:
             lopsided = tests.is_lopsided(len(a), len(b))
             test, how = (words.CAUTIOUS, tests.cautious) if lopsided else (words.WELCH, tests.welch)
-            return lambda y: how(y[a], y[b]), {"test": test, "sites": self.sites(a + b), "note": ""}
+            return lambda y: how(y[a], y[b]), {"test": test, "note": "", **self.used(a + b)}
         at = np.array(a + b, np.int64)
         at = at[tests.crossed(self.x[at], self.block[at])]
         x, block = np.isin(at, a).astype(float), self.block[at]
         test = words.PAIRED if at.size == 2 * np.unique(block).size else words.BLOCKED
         unused = [self.names[place] for place in sorted({*a, *b} - set(at.tolist()))]
         note = f"{words.UNPAIRED}: {listed(unused)}." * bool(unused)
-        said = {"test": test, "sites": self.sites(at), "note": note}
+        said = {"test": test, "note": note, **self.used(at)}
         return lambda y: tests.slope(y[at], x, block), said
 
     def judged(self, effect: Callable[[Floats], Effect], among: int) -> Row:
