@@ -28,7 +28,8 @@ def compare_groups(result: Result, sheet: Sheet) -> None:
     if not (sites := of_kind(rows, "site")):
         raise InputError("The figure needs the sites' rows. Choose rows only by q or by method.")
     if aside := len({row["sample"] for row in of_kind(everything, "site") if row not in sites}):
-        sheet.remarks.append(f"Set aside, and not drawn: {counted(aside, 'sites')}.")
+        each = "samples" if sites[0]["averaged_by"] else "sites"
+        sheet.remarks.append(f"Set aside, and not drawn: {counted(aside, each)}.")
     y = hill_scale(sites, result.source)
     y = replace(y, label=f"{y.label} {taken(sites)}", from_zero=False)
     names = [name for name in values(of_kind(everything, "site"), "group") if name is not None]
