@@ -111,8 +111,8 @@ class Dated:
     @property
     def finds(self) -> Bools:
         """The kept records that no rule sets aside, as it does blanks and people."""
-        broken = np.bitwise_or.reduce([key.broken for key in self.judged.values()])
-        return self.kept & ~np.asarray(broken, bool)
+        sound: Bools = np.bitwise_or.reduce([key.broken for key in self.judged.values()]) == 0
+        return self.kept & sound
 
     def _set_aside(self, rows: Bools, reason: str) -> None:
         self.aside += Counter({reason: int(self.records[rows & self.finds].sum())})
