@@ -328,7 +328,7 @@ def test_differences_within_blocks_say_what_they_rest_on():
     pairs, [said] = found.where(quantity="difference"), findings(found)
     assert pairs["blocks"] == [4, 2, 0]
     assert pairs["note"][2] == "There is no test: no 'pair' has both groups."
-    assert "not those of these means" in said
+    assert "need not match these means" in said
     assert "wood − heath, in 4 pairs, was" in said
     assert "We did not compare heath with bog, which shared no pair." in of_groups(found)
 

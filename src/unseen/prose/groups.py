@@ -114,7 +114,7 @@ def _replicates(rows: Sequence[Row]) -> int:
 
 def _bare(rows: Sequence[Row]) -> Iterator[str]:
     if bare := [row["sample"] for row in _kept(rows) if row["value"] == 0]:
-        yield f"Sites that were searched and had no species count as 0: {listed(bare)}."
+        yield f"Sites with no species count as 0: {listed(bare)}."
 
 
 def recounted(rows: Sequence[Row], survey: Survey) -> Iterator[str]:
@@ -325,7 +325,7 @@ def _found(rows: Sequence[Row], measure: str, level: float) -> str:
     if any(row["note"].startswith(UNPAIRED) for row in named):
         text += (
             f" Differences use only the sites whose {rows[0]['blocked_by']} has both groups, so "
-            "they are not those of these means."
+            "they need not match these means."
         )
     for row in named:
         kind = "pairs" if row["test"] == PAIRED else "blocks"
