@@ -396,3 +396,31 @@ def test_a_nameless_total_over_footnotes(read):
     total[2] += 1
     with pytest.raises(unseen.InputError, match="has no name"):
         read(csv(["site", "Total (all)", *NAMES], *rows, total))
+
+
+def test_sums_of_groups_after_the_species_are_not_counted_unasked(read):
+    counts = community(12)
+    sums = np.c_[counts[:, :5].sum(axis=1), counts[:, 5:].sum(axis=1)]
+    header = ["site", *NAMES, "small_abundance", "large_abundance"]
+    text = csv(header, *([f"s{at}", *counts[at], *sums[at]] for at in range(12)))
+    [(_, survey), *_] = choices(read, text)
+    assert list(histograms(survey).values()) == list(map(tally, counts))
+
+
+def test_a_column_of_ids_before_the_species(read):
+    counts, codes = community(13), [f"Abax{letter}ova" for letter in "abcdefghijklmnop"]
+    survey = read(csv(["ID", *codes], *([7 * at % 13 + 1, *counts[at]] for at in range(12))))
+    assert list(histograms(survey).values()) == list(map(tally, counts))
+
+
+def test_bracken_stacked_by_sample(read):
+    header = [
+        "sample",
+        "name",
+        "taxonomy_id",
+        "taxonomy_lvl",
+        "new_est_reads",
+        "fraction_total_reads",
+    ]
+    rows = ([s, NAMES[at], 500 + at, "S", n, n / 109] for s in "ab" for at, n in enumerate(A))
+    assert histograms(read(csv(header, *rows))) == {"a": tally(A), "b": tally(A)}

@@ -23,6 +23,10 @@ from unseen.io.detect.profile import Profile
 from unseen.prose.wording import listed
 
 RANGE_OF = {"columns": "species_columns", "rows": "sample_columns"}  # by where the species are
+SUMS = re.compile(  # or the numbers of things; unless most of the columns are so named
+    r"(?i)(?<![a-z])(?:count|abundance|richness|total|individuals)(?![a-z])|[a-z][ _.]?#$"
+    r"|[a-z][ _.](?:no|nr|num|number)$"
+)
 PRESUMED = 3.0  # that a column of numbers holds counts
 HOLE = 5.0  # against a column between counts being anything else
 
@@ -176,6 +180,8 @@ def _names(headings: Sequence[str], of_species: bool) -> _Names:
         describes[matching(re.compile(names.SAMPLE_ID).match)] = 0
     if of_species and {"x", "y"} <= set(map(str.lower, headings)):
         describes[matching(lambda heading: heading.lower() in ("x", "y"))] = 1
+    if 2 * (sums := matching(SUMS.search if of_species else SUMS.fullmatch)).sum() < len(headings):
+        describes[sums] = describes[sums].clip(0.75)
     shapes = list(map(_shape, headings))
     sizes = Counter(shapes)
     plain = Counter(shape for shape, how in zip(shapes, describes, strict=True) if how < 1)
@@ -197,8 +203,9 @@ def _names(headings: Sequence[str], of_species: bool) -> _Names:
     is_group = matching(names.MAYBE_TAXON.match) & unnamed if of_species else nothing
     is_odd = ~(is_taxon | is_alike | is_group) & matching(bool) & bool(is_uniform)
     # Among taxa, a plain word may be a group. It is likelier none if all such stand at the edges.
-    within = np.maximum.accumulate(is_taxon) & np.maximum.accumulate(is_taxon[::-1])[::-1]
-    is_apart = is_taxon.any() and not (is_odd & within).any()
+    usual = is_taxon | is_alike * of_species
+    within = np.maximum.accumulate(usual) & np.maximum.accumulate(usual[::-1])[::-1]
+    is_apart = usual.any() and not (is_odd & within).any()
     oddness = is_odd * (2 + 2.0 * (is_apart & (describes == 0)))
     describes[is_measure & (describes == 0.5) & matching(lambda h: "%" not in h)] = 0.75
     return _Names(describes, is_measure, is_taxon, is_alike & ~is_taxon, oddness)

@@ -42,7 +42,7 @@ def amount_guesses(seen: Preview, species: Sequence[str]) -> list[Guess[Amount]]
             is_measure = bool(p.fractional[at]) or vocabulary.describing(title) > 0
             doubt = 1 - 2.0 * crossed + vocabulary.describing(title)
             measures.append(Guess(doubt, Amount(column, is_measure)))
-        if vocabulary.is_measure(title) and not vocabulary.says_count(title):
+        if vocabulary.is_measure(title) and (p.fractional[at] or not vocabulary.says_count(title)):
             is_named = likeness(title, vocabulary.MEASURE) == 1
             is_cover = is_named and not re.match("(?i)bio|basal", title)  # as no individual has
             is_amount = is_cover or (summed and (is_named or not p.patterned[at]))
@@ -53,7 +53,7 @@ def amount_guesses(seen: Preview, species: Sequence[str]) -> list[Guess[Amount]]
     # Of many columns with no such heading, any one is the less likely to be the count.
     unnamed = sum(guess.doubt > -CLEAR for guess in counts)
     counts = [Guess(d + (d > -CLEAR) * min(1.5, np.log(max(unnamed, 1))), own) for d, own in counts]
-    guesses = counts + measures * all(guess.doubt > -CLEAR for guess in counts)
+    guesses = counts + measures * all(guess.doubt > -1 for guess in counts)
     guesses = list({g.value.column: g for g in sorted(guesses, key=lambda g: -g.doubt)}.values())
     if not guesses:
         return [Guess(3.0 * (listed and bool(p.fractional.any())), Amount(None))]

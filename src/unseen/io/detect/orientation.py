@@ -30,7 +30,7 @@ def for_rows(rows: Labels, columns: Labels, values: Floats | None = None) -> flo
     # Samples are more often numbered than species are.
     numbered = int(share(second, NUMBERED) - share(first, NUMBERED) > 0.8) * bool(first)
     numbered -= int(share(first, NUMBERED) - share(second, NUMBERED) > 0.8) * bool(second)
-    by_values = 0 if values is None else _by_values(values)
+    by_values = 0 if values is None else _by_values(values) + _by_rarity(values)
     return _for_species(rows) - _for_species(columns) + 3 * codes + 1.5 * numbered + by_values
 
 
@@ -80,7 +80,22 @@ def _by_values(values: Floats) -> float:
         logs = np.log(totals[totals > 0])
         if logs.size < 3:
             return 0
-        spreads.append((logs.std(ddof=1) + 0.05, logs.size))
-    (of_rows, rows), (of_columns, columns) = spreads
+        spreads.append((logs.std(ddof=1) + 0.05, logs.size, np.median(totals)))
+    (of_rows, rows, in_rows), (of_columns, columns, in_columns) = spreads
     ratio = float(np.log(of_rows / of_columns))
+    if (in_columns if ratio > 0 else in_rows) <= 2 * amounts[amounts > 0].min():
+        return 0  # the samples would be all but empty
     return float(np.clip(3 * ratio, -3, 3)) * min(1, (rows if ratio > 0 else columns) / 24)
+
+
+def _by_rarity(values: Floats) -> float:
+    """Many species are seen once or twice. Hardly ever is none of eight or more species rare."""
+    amounts = np.abs(np.nan_to_num(values, posinf=0, neginf=0))
+    if min(amounts.shape) < 8 or not amounts.any():
+        return 0
+    rows, columns = (amounts.sum(axis=axis) / amounts[amounts > 0].min() for axis in (1, 0))
+
+    def are_species(own: Floats, others: Floats) -> bool:
+        return bool(np.mean(own <= 3) >= 0.1 and np.quantile(others, 0.1) >= 20)
+
+    return 2.5 * (are_species(rows, columns) - are_species(columns, rows))

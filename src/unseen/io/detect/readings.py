@@ -118,10 +118,13 @@ def _has_count(titles: list[str]) -> bool:
     return bool(vocabulary.find(titles, vocabulary.COUNT))
 
 
+def _are_numbered(titles: list[str]) -> bool:
+    return len({re.sub(r"\d+$", "", title) for title in titles}) == 1
+
+
 def _are_parts(titles: list[str]) -> bool:
     """Whether columns hold parts of one count, such as males and females."""
-    numbered = len({re.sub(r"\d+$", "", title) for title in titles}) == 1
-    words = (*vocabulary.STAGES, *vocabulary.COUNT * numbered)
+    words = (*vocabulary.STAGES, *vocabulary.COUNT * _are_numbered(titles))
     return all(vocabulary.squeezed(re.sub(r"\d+$", "", title)) in words for title in titles)
 
 
@@ -168,7 +171,10 @@ def _records(
         is_row = 1 < len(block) <= 12 and block[-1] - block[0] < len(block)
         if is_row and not is_named and (are_parts or (is_plain and _repeat(list(cells)))):
             together = str(vocabulary.spell_range(grid.headings, block))
-            yield Guess(doubt + (unused + 1.5) * (not are_parts), Records(columns, together))
+            yield Guess(
+                doubt + (unused + 1.5 - 1.75 * _are_numbered(titles)) * (not are_parts),
+                Records(columns, together),
+            )
 
 
 def _title(grid: Grid, amount: Amount) -> str:

@@ -35,7 +35,8 @@ def species_guesses(grid: Grid, seen: Preview, options: Options) -> list[Guess[t
         if is_only or find([headings[at]], vocabulary.SPECIES):
             free[at] = grid.column(headings[at])
     titles = [headings[at] for at in free]
-    genus = find(titles, vocabulary.GENUS)
+    genus = max(titles, key=lambda title: likeness(title, vocabulary.GENUS), default="")
+    genus *= likeness(genus, vocabulary.GENUS) > 0
     lineage = [title for word in vocabulary.LINEAGE if (title := find(titles, [word]))]
 
     def naming(at: int) -> tuple[str, ...]:
@@ -47,7 +48,8 @@ def species_guesses(grid: Grid, seen: Preview, options: Options) -> list[Guess[t
         return (genus, title) if genus and genus != title and is_epithet else (title,)
 
     guesses = _ranked(free, headings)
-    guesses = guesses if has_text else [Guess(0, at) for _, at in guesses[:1]]
+    if not has_text:  # beside many columns, an id may as well be a sample's
+        guesses = [Guess(min(doubt, 1.0 * (len(grid.used) > 2)), at) for doubt, at in guesses[:1]]
     if has_text and guesses[0].doubt > SURE + 0.5:  # no text will do, but codes in numbers might
         coded = {
             at: grid.column(headings[at]) for at in seen.numeric[:20] if _may_be_codes(grid, at)

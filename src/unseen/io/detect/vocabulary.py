@@ -51,7 +51,7 @@ GENUS = words("genus genero genre gattung genere")
 DATE = words("date eventdate observationdate observedon samplingdate collectiondate datum fecha")
 MEASURE = words("""cover coverage percent percentage pct proportion relative biomass density
     basalarea importance cobertura recouvrement deckung biomasa biomassa biomasse densidad
-    densidade densite porcentaje frac fraction perc prop""")
+    densidade densite porcentaje frac fraction cov perc prop""")
 # Columns that may hold numbers, yet are neither counts, nor a species, nor a sample.
 OTHER = words("""id index row record key unnamed0 year month time hour season lat latitude lon
     long lng longitude decimallatitude decimallongitude easting northing elevation elev altitude
@@ -178,7 +178,8 @@ def says_count(heading: str) -> float:
         return 1
     is_numbering = describes(heading) or _ENDING.search(heading)
     said = parts(heading) - (set() if heading[:1] in "nN" else {"n", "no"})
-    return 0.5 * (not is_numbering and not said.isdisjoint((*COUNT, "no", "total")))
+    is_said = "abun" in heading.lower() or not said.isdisjoint((*COUNT, "no", "total"))
+    return 0.5 * (is_said and not is_numbering)
 
 
 def is_known(heading: str) -> bool:

@@ -12,7 +12,7 @@ from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import design, vocabulary
 from unseen.io.detect.readings import Records
 from unseen.io.layouts.reshape import with_column, with_lists_split, with_sum
-from unseen.io.numbers import PRESENT
+from unseen.io.numbers import MISSING, PRESENT
 from unseen.io.options import ROWS, Options
 from unseen.io.reduce import plan
 from unseen.io.reduce.plan import Key, Plan, make_plan
@@ -54,11 +54,11 @@ def read(grid: Grid, options: Options, way: Records) -> Survey:
     def planned(unit: Sequence[str] = ()) -> Plan:
         key = Key(tuple(unit), "-" if unit in times else " / ") if unit else None
         made = make_plan(grid, options, KIND, site=site, unit=key, in_units=True)
-        if way.is_measure and (
-            options.asks_for_units or options.every
-        ):  # a species that is listed was there
-            blank = PRESENT if options.missing is None else options.missing
-            made = replace(made, measured=True, blank_count=blank)
+        if way.is_measure and (options.asks_for_units or options.every):
+            is_slip = options.missing is None and _blanks_are_slips(grid, count)
+            made = replace(
+                made, measured=True, blank_count=PRESENT if is_slip else made.blank_count
+            )
         return replace(made, spare=spare, notes=notes)
 
     # The same plot in another site is another unit.
@@ -93,6 +93,12 @@ def read(grid: Grid, options: Options, way: Records) -> Survey:
         )
         return survey.with_notes([*survey.notes, note])
     return survey
+
+
+def _blanks_are_slips(grid: Grid, heading: str) -> bool:
+    """If they are few and no record is of none, a species that is listed was there."""
+    filled = [cell for cell in grid.column(heading) if cell.lower() not in MISSING]
+    return len(filled) > 0.95 * len(grid.sample) and all(map(grid.numbers.or_nan, filled))
 
 
 def _holders(grid: Grid, options: Options, site: str | None, plot: str) -> list[str]:

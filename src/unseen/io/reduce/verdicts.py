@@ -71,7 +71,7 @@ def as_record_counts(totals: Floats, plan: Plan, place: Callable[[int], str]) ->
     if (missing := np.isnan(totals)).any():
         ways: list[dict[str, object]] = [{"missing": 1}, {"missing": 0}, {"count": ROWS}]
         if (totals == 0).any():  # records of none show that a record need not be a find
-            ways = [{"missing": 0}, {"missing": 1}]
+            ways = [ways[1], ways[0], ways[2]]
         raise AmbiguousInputError(f"{place(int(missing.argmax()))} is missing.", ways)
     if not plan.in_units:
         return as_counts(totals, place, [{"incidence": True}, {"shares": True}])

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from unseen.data.sample import POOLED
 from unseen.data.survey import Survey
-from unseen.errors import option
+from unseen.errors import InputError, option
 from unseen.io import names
 from unseen.io.containers.cell_grid import Grid
 from unseen.io.detect import vocabulary
 from unseen.io.format_protocol import Format
 from unseen.io.formats.sequencing import ranks
 from unseen.io.options import Options
+from unseen.prose.wording import quoted
 
 # Per cent, reads in the clade, reads of its own, perhaps two counts of minimizers, rank, id, name.
 CODE = r"(?:[URDKPCOFGS]\d*|-)"
@@ -54,7 +55,17 @@ def _report(grid: Grid) -> Report | None:
 
 
 def recognises(grid: Grid, options: Options) -> bool:
-    return options.species_in != "columns" and _report(grid) is not None
+    if options.species_in == "columns" or not (report := _report(grid)):
+        return False
+    texts = [grid.headings[at] for at in grid.used if at not in grid.numeric]
+    if not (sample := vocabulary.find(texts, vocabulary.SITE)):
+        return True
+    if len({row[report.rank] for row in grid.sample}) > 1:
+        raise InputError(
+            f"{grid.name} stacks the reports of several samples, by {quoted(sample)}, at several "
+            "ranks. Give each report as a file of its own, or keep the rows of one rank."
+        )
+    return False  # stacked at one rank, they are plain records
 
 
 def read(grid: Grid, options: Options) -> Survey:
