@@ -53,7 +53,8 @@ def _trials(
         except UnseenError as error:
             ways: list[Keywords] = getattr(error, "choices", [])
             new = (way for way in ways if way not in offered and way.keys() - choice.keys())
-            further = [(choice | way, offered + ways) for way in new]
+            # What is still no plain count when rounded was not an estimated one.
+            further = [(choice | way, offered + ways) for way in new if "round" not in choice]
             is_likeliest = choice | proposed[0] == choice
             waiting = [*further[:1], *waiting, *further[1:] * is_likeliest]
             yield choice, None if further else error

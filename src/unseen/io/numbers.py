@@ -14,7 +14,8 @@ from unseen.errors import AmbiguousInputError, InputError
 from unseen.prose.wording import quoted
 
 PRESENT = 2.0**-20  # stands for a mark of presence: above zero, and no count
-MARKS = dict.fromkeys(("x", "×", "✓", "+", "r", "2a", "2b", "2m", "<1"), PRESENT)
+MARKS = dict.fromkeys(("x", "×", "✓", "+", "r", "2a", "2b", "2m"), PRESENT)
+MARKS |= dict.fromkeys((f"<{gap}{n}" for gap in ("", " ") for n in (0.1, 0.5, 1, 5)), PRESENT)
 MARKS |= dict.fromkeys(("yes", "true", "present"), 1.0)
 MARKS |= dict.fromkeys(("", "-", "–", "—", ".", "no", "false", "absent"), 0.0)
 MISSING = frozenset(("", "na", "n/a", "nan", "null", "none", "#n/a", "?"))

@@ -38,7 +38,10 @@ def amount_guesses(seen: Preview, species: Sequence[str]) -> list[Guess[Amount]]
     counts, measures = [], []
     for at, title in enumerate(titles):
         column = seen.numeric[at]
-        if summed and p.zeros[at] > 0.1 and (crossed or p.fractional[at]) and _varies(p, at):
+        has_zeros, gaps = np.mean(seen.cells[:, at] == 0) > 0.1, np.isnan(seen.cells[:, at]).mean()
+        if gaps > 0.3 and not (vocabulary.says_count(title) or vocabulary.is_measure(title)):
+            continue
+        if summed and has_zeros and (crossed or p.fractional[at]) and _varies(p, at):
             is_measure = bool(p.fractional[at]) or vocabulary.describing(title) > 0
             doubt = 1 - 2.0 * crossed + vocabulary.describing(title)
             measures.append(Guess(doubt, Amount(column, is_measure)))

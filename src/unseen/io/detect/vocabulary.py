@@ -132,7 +132,7 @@ _HINTS = _DESCRIBING.difference(SPECIES, _IN_NAMES).union(MEASURE, ["total", "to
 _HINTS_OF_SAMPLES = _HINTS.difference(PLACES, SITE, UNIT, VISIT, ["key"])
 # "Wing mm" is a measurement, and "0-5 cm" a sample.
 _ENDING = re.compile(
-    r"(?i)[a-z)][ _.(\[]+(?:m|km|ha|mm|cm|g|kg|m2|min|deg|[°º]c)[ _.)\]]*$"
+    r"(?i)[a-z)][ _.(\[]+(?:m|km|ha|mm|cm|g|kg|m2|min|deg|k?hz|[°º]c)[ _.)\]]*$"
     r"|^[a-z]{1,2}id$|[a-z](?:[ _.]id|_key|(?-i:ID|Key))$"
 )
 
