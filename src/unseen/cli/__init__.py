@@ -1,6 +1,7 @@
 """The command line: it parses and prints, nothing else."""
 
 import difflib
+import gc
 import importlib
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,7 @@ class Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        gc.set_threshold(50_000)  # by default, collecting takes a tenth of a short run
         ctx.meta["command"] = ["unseen", *args]
         if args and args[0] not in (*COMMANDS, "-h", "--help", "--version"):
             if not Path(args[0]).exists() and args[0].isalpha():

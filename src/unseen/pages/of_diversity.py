@@ -138,17 +138,18 @@ class Diversity:
 
     def beta(self, known: Survey) -> dict[str, list[Part]]:
         """Among the sites of each group, or else among all the samples. It may not apply."""
-        data = known
+        data, group = known, self.design.get("group")
+        title = group if isinstance(group, str) else GROUP
         if self.sites:
             columns = self.design.get("group"), self.design.get("block")
             sites = design_of(self.survey, *columns, categorical=True).sites
             data = sites.with_samples(
-                replace(sites[row["sample"]], labels={GROUP: row["group"]}) for row in self.sites
+                replace(sites[row["sample"]], labels={title: row["group"]}) for row in self.sites
             )
         if not 1 < len(data) <= MOST_FOR_BETA:
             return {}
         try:
-            found = beta(data, group=GROUP if self.sites else None, quantity=SHOWN, **self.asked)
+            found = beta(data, group=title if self.sites else None, quantity=SHOWN, **self.asked)
         except UnseenError:
             return {}
         if np.isnan(found["value"]).all():
